@@ -1,0 +1,165 @@
+package source
+
+import (
+	"math"
+	"slices"
+
+	"github.com/reckon/reckon/algorithms/frame"
+	"github.com/reckon/reckon/internal/host"
+)
+
+// chunked is a sequence that grows without copying what it holds.
+type chunked[T any] struct {
+	full [][]T
+	last []T
+}
+
+func (c *chunked[T]) add(v T) {
+	if len(c.last) == cap(c.last) {
+		c.full = append(c.full, c.last)
+		c.last = make([]T, 0, min(max(2*cap(c.last), 64), 1<<15))
+	}
+	c.last = append(c.last, v)
+}
+
+// drain returns the sequence as one slice and empties it.
+func (c *chunked[T]) drain() []T {
+	all := slices.Concat(append(c.full, c.last)...)
+	*c = chunked[T]{}
+	return all
+}
+
+// builder collects one column, as numbers until a value shows it is not one.
+type builder struct {
+	name     string
+	declared bool // categorical whatever it holds
+	values   chunked[float64]
+	rows     int
+	bytes    int // of text kept
+
+	// While the column is numeric: the text of the numbers that came as text,
+	// each ended by a NUL, and their rows. As labels, 1.10 and 1.1 differ.
+	spelled     []byte
+	spelledRows chunked[int32]
+
+	levels *levels // nil while the column is numeric
+	blobs  bool
+}
+
+func newBuilder(name string, categorical bool) *builder {
+	b := &builder{name: name, declared: categorical}
+	if categorical {
+		b.levels = newLevels(nil)
+	}
+	return b
+}
+
+func (b *builder) add(v host.Value) {
+	x := math.NaN()
+	switch {
+	case v.Kind == host.KindBlob:
+		b.blobs = true
+	case Absent(v):
+	case b.levels != nil:
+		x = b.label(v.String())
+	case v.Kind == host.KindText:
+		var kind spelling
+		if x, kind = spell(v.Bytes()); kind == number {
+			b.keepSpelling(v.Bytes())
+		} else {
+			b.becomeCategorical()
+			x = b.label(v.Bytes())
+		}
+	default:
+		if x = v.Float(); math.Abs(x) >= 1<<53 {
+			b.addLarge(v)
+			return
+		}
+	}
+	b.values.add(x)
+	b.rows++
+}
+
+// addLarge adds an infinity, or a number whose digits a float may not keep.
+func (b *builder) addLarge(v host.Value) {
+	x := v.Float()
+	if math.IsInf(x, 0) {
+		b.becomeCategorical()
+		x = b.label(v.String())
+	} else {
+		b.keepSpelling(v.String())
+	}
+	b.values.add(x)
+	b.rows++
+}
+
+func (b *builder) keepSpelling(text string) {
+	b.spelled = append(append(b.spelled, text...), 0)
+	b.spelledRows.add(int32(b.rows))
+	b.bytes += len(text)
+}
+
+func (b *builder) label(text string) float64 {
+	code := b.levels.find(text)
+	if code < 0 {
+		code = b.levels.add(text)
+		b.bytes += len(text) + 64 // with its place in the map
+	}
+	return float64(code)
+}
+
+// becomeCategorical turns the numbers so far into labels.
+func (b *builder) becomeCategorical() {
+	b.levels = newLevels(nil)
+	rows := b.spelledRows.drain()
+	for i, x := range b.values.drain() {
+		switch {
+		case len(rows) > 0 && int(rows[0]) == i:
+			end := slices.Index(b.spelled, 0)
+			x = b.label(string(b.spelled[:end]))
+			b.spelled, rows = b.spelled[end+1:], rows[1:]
+		case !frame.Missing(x):
+			x = b.label(host.Real(x).String())
+		}
+		b.values.add(x)
+	}
+	b.spelled = nil
+}
+
+func (b *builder) finish() frame.Column {
+	column := frame.Numbers(b.name, b.values.drain())
+	if b.levels != nil {
+		column.Categorical, column.Levels = true, b.levels.labels
+	}
+	return column
+}
+
+// firstStray returns the row of the first word in a categorical column of which
+// at least 80% is numbers, or -1. Codes such as 007 are not words.
+func firstStray(column frame.Column) int {
+	kinds := make([]spelling, len(column.Levels))
+	for i, label := range column.Levels {
+		_, kinds[i] = spell(label)
+	}
+	if !slices.Contains(kinds, number) && !slices.Contains(column.Levels, "+Inf") && !slices.Contains(column.Levels, "-Inf") {
+		return -1
+	}
+	stray, known, numbers := -1, 0, 0
+	for i, x := range column.Values {
+		if frame.Missing(x) {
+			continue
+		}
+		known++
+		label, kind := column.Levels[int(x)], kinds[int(x)]
+		if kind == number || label == "+Inf" || label == "-Inf" {
+			numbers++
+		}
+		if kind == word && stray < 0 {
+			stray = i
+		}
+	}
+	if 5*numbers < 4*known {
+		return -1
+	}
+	return stray
+}

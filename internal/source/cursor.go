@@ -1,0 +1,229 @@
+// Package source reads the tables and queries that functions are given as
+// text: safely, on the caller's connection, and typed into columns.
+package source
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/reckon/reckon/internal/host"
+)
+
+// Cursor is an open source.
+type Cursor struct {
+	// Columns describes each row that Step returns.
+	Columns []host.Column
+
+	conn     host.Conn
+	stmt     host.Stmt
+	row      []host.Value // the statement's row, which may end with a rowid
+	idColumn int          // position in row, or -1 to count rows
+	key      int          // position of the primary key, or -1
+	count    int
+}
+
+// Open starts reading a table, a view or one read-only SELECT. It refuses a
+// source that could write, or touch a file.
+func Open(conn host.Conn, source string) (*Cursor, error) {
+	query, from, err := resolve(conn, source)
+	if err != nil {
+		return nil, err
+	}
+	stmt, err := prepareReadOnly(conn, query)
+	if err != nil {
+		return nil, err
+	}
+	c := &Cursor{Columns: stmt.Columns(), conn: conn, stmt: stmt}
+	if c.key, err = primaryKey(conn, c.Columns); err != nil {
+		c.Close()
+		return nil, err
+	}
+	if c.idColumn = c.Index("id"); c.idColumn < 0 {
+		c.idColumn = c.key
+	}
+	if c.idColumn < 0 && from != "" {
+		c.addRowid(from)
+	}
+	return c, nil
+}
+
+// resolve returns the query for a source and, for a table or view, its quoted name.
+func resolve(conn host.Conn, source string) (query, from string, err error) {
+	source = strings.TrimSpace(source)
+	if source == "" {
+		return "", "", errors.New("the source is empty; give a table's name or a SELECT")
+	}
+	if strings.ContainsRune(source, 0) {
+		return "", "", errors.New("the source holds a NUL character; give a table's name or a SELECT")
+	}
+	names := []string{host.QuoteName(source), host.QuoteName(unquote(source))}
+	if database, table, dotted := strings.Cut(source, "."); dotted {
+		names = append(names, host.QuoteName(unquote(database))+"."+host.QuoteName(unquote(table)))
+	}
+	for _, name := range slices.Compact(names) {
+		stmt, _, err := conn.Prepare("SELECT * FROM " + name)
+		if err == nil {
+			stmt.Close()
+			return "SELECT * FROM " + name, name, nil
+		}
+		missing, unknown := strings.CutPrefix(err.Error(), "no such table: ")
+		if !unknown || unquoted(missing) != unquoted(name) {
+			return "", "", fmt.Errorf("source %.60s: %w", source, err)
+		}
+	}
+	switch verb := firstWord(source); {
+	case verb == "select" || verb == "with" || verb == "values":
+		return source, "", nil
+	case strings.ContainsAny(source, " \t\n("):
+		return "", "", fmt.Errorf("source %.60q is neither a table nor a read-only SELECT; %s", source, listTables(conn))
+	default:
+		return "", "", fmt.Errorf("no such table: %.60s; %s", source, listTables(conn))
+	}
+}
+
+// unquoted drops a name's double quotes, as SQLite does in its messages.
+func unquoted(name string) string { return strings.ReplaceAll(name, `"`, "") }
+
+func unquote(name string) string {
+	if last := len(name) - 1; last > 0 {
+		switch ends := name[:1] + name[last:]; ends {
+		case `""`, "``", "[]":
+			return strings.ReplaceAll(name[1:last], ends[1:]+ends[1:], ends[1:])
+		}
+	}
+	return name
+}
+
+func listTables(conn host.Conn) string {
+	rows, err := host.Query(conn, `SELECT name FROM (SELECT name, type FROM sqlite_master UNION ALL SELECT name, type FROM sqlite_temp_master)
+		WHERE type IN ('table', 'view') AND name NOT GLOB 'sqlite_*' AND name NOT GLOB 'reckon_*' ORDER BY name`)
+	if err != nil || len(rows) == 0 {
+		return "the database has no tables yet; load one with reckon import"
+	}
+	names := make([]string, len(rows))
+	for i, row := range rows {
+		names[i] = row[0].String()
+	}
+	return "the tables are " + List(names)
+}
+
+// List joins names for a message, cutting a long list short.
+func List(names []string) string {
+	const most = 30
+	if len(names) > most {
+		return fmt.Sprintf("%s and %d more", strings.Join(names[:most], ", "), len(names)-most)
+	}
+	return strings.Join(names, ", ")
+}
+
+// primaryKey returns the position of the one-column primary key of the table
+// that the columns come from, or -1.
+func primaryKey(conn host.Conn, columns []host.Column) (int, error) {
+	var from host.Column
+	for _, column := range columns {
+		if from.Table == "" {
+			from = column
+		} else if column.Table != "" && column.Table != from.Table {
+			return -1, nil
+		}
+	}
+	if from.Table == "" {
+		return -1, nil
+	}
+	info, err := host.Query(conn, "PRAGMA "+host.QuoteName(from.Database)+".table_info("+host.QuoteName(from.Table)+")")
+	keys := slices.DeleteFunc(info, func(row []host.Value) bool { return row[5].Int() == 0 })
+	if len(keys) != 1 {
+		return -1, err
+	}
+	return slices.IndexFunc(columns, func(c host.Column) bool { return c.Origin == keys[0][1].String() }), nil
+}
+
+// addRowid reads the rowid as well, where the source has one.
+func (c *Cursor) addRowid(from string) {
+	if c.Index("_rowid_") >= 0 {
+		return
+	}
+	stmt, _, err := c.conn.Prepare("SELECT *, _rowid_ FROM " + from)
+	if err != nil {
+		return
+	}
+	// Older versions of SQLite give a view a rowid that is always NULL.
+	if stmt.Columns()[len(c.Columns)].Table == "" {
+		stmt.Close()
+		return
+	}
+	c.stmt.Close()
+	c.stmt, c.idColumn = stmt, len(c.Columns)
+}
+
+// Index returns the position of the named column, ignoring case, or -1.
+func (c *Cursor) Index(name string) int {
+	return slices.IndexFunc(c.Columns, func(column host.Column) bool { return strings.EqualFold(column.Name, name) })
+}
+
+// Names returns the names of the columns.
+func (c *Cursor) Names() []string {
+	names := make([]string, len(c.Columns))
+	for i, column := range c.Columns {
+		names[i] = column.Name
+	}
+	return names
+}
+
+// Find is Index with an error for a name that is absent or stands twice.
+func (c *Cursor) Find(name string) (int, error) {
+	at := c.Index(name)
+	if at < 0 {
+		return -1, fmt.Errorf("the source has no column %.60q; its columns are %s", name, List(c.Names()))
+	}
+	for _, other := range c.Columns[at+1:] {
+		if strings.EqualFold(other.Name, name) {
+			return -1, fmt.Errorf("the source has two columns called %s; rename one with AS", name)
+		}
+	}
+	return at, nil
+}
+
+// UseID makes the named column, unless the name is empty, identify the rows.
+func (c *Cursor) UseID(name string) (err error) {
+	if name != "" {
+		c.idColumn, err = c.Find(name)
+	}
+	return err
+}
+
+// Step returns the next row, or nil after the last. The row is borrowed until
+// the next call.
+func (c *Cursor) Step() ([]host.Value, error) {
+	row, err := c.stmt.Step()
+	if row == nil {
+		return nil, err
+	}
+	c.row = row
+	c.count++
+	return row[:len(c.Columns)], nil
+}
+
+// ID identifies the current row: by the column given to UseID, a column called
+// id, the primary key, the rowid or else its position from 1. It is borrowed.
+func (c *Cursor) ID() host.Value {
+	if c.idColumn < 0 {
+		return host.Integer(c.count)
+	}
+	return c.row[c.idColumn]
+}
+
+// Place names the current row for a message.
+func (c *Cursor) Place() string { return place(c.count, c.ID()) }
+
+func place(position int, id host.Value) string {
+	if id == host.Integer(position) || id.IsNull() {
+		return fmt.Sprintf("row %d", position)
+	}
+	return fmt.Sprintf("row %d (id %.40s)", position, id)
+}
+
+// Close releases the source.
+func (c *Cursor) Close() { c.stmt.Close() }

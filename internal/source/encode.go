@@ -1,0 +1,67 @@
+package source
+
+import (
+	"fmt"
+	"math"
+
+	"github.com/reckon/reckon/algorithms/frame"
+	"github.com/reckon/reckon/internal/host"
+)
+
+// Absent reports whether v stands for no value: NULL, or the empty text that
+// the stock shell imports in its place.
+func Absent(v host.Value) bool {
+	return v.Kind == host.KindNull || v.Kind == host.KindText && v.Bytes() == ""
+}
+
+// Number reads a value that must be a finite number, or text that spells one.
+// An absent value gives NaN.
+func Number(v host.Value) (float64, error) {
+	switch {
+	case v.IsNumber():
+		if x := v.Float(); !math.IsInf(x, 0) {
+			return x, nil
+		}
+		return 0, fmt.Errorf("%s is not a finite number", v)
+	case Absent(v):
+		return math.NaN(), nil
+	case v.Kind == host.KindText:
+		if x, kind := spell(v.Bytes()); kind != word {
+			return x, nil
+		}
+	}
+	return 0, fmt.Errorf("%.40q is not a number", v.Bytes())
+}
+
+// Encoder turns SQL values into the numbers that a fitted model expects.
+type Encoder struct {
+	Fields []frame.Field
+	levels []*levels
+}
+
+// NewEncoder returns an encoder for the fields that a model was fitted on.
+func NewEncoder(fields []frame.Field) *Encoder {
+	e := &Encoder{Fields: fields, levels: make([]*levels, len(fields))}
+	for j, field := range fields {
+		if field.Categorical {
+			e.levels[j] = newLevels(field.Levels)
+		}
+	}
+	return e
+}
+
+// Encode returns v as a value of field j. NaN stands for an absent value or an
+// unseen category; Absent tells them apart.
+func (e *Encoder) Encode(j int, v host.Value) (float64, error) {
+	if known := e.levels[j]; known != nil {
+		if code := known.find(v.String()); code >= 0 {
+			return float64(code), nil
+		}
+		return math.NaN(), nil
+	}
+	x, err := Number(v)
+	if err != nil {
+		return 0, fmt.Errorf("column %s: %w; give a number, or NULL if it is unknown", e.Fields[j].Name, err)
+	}
+	return x, nil
+}

@@ -1,0 +1,67 @@
+package source
+
+import (
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/reckon/reckon/algorithms/frame"
+)
+
+// Below this many rows, distinct values are no sign of an identifier.
+const identifierRows = 20
+
+// identifies says why a column names rows rather than describing them, or "".
+func identifies(column frame.Column, primaryKey bool) string {
+	switch {
+	case primaryKey && distinct(column):
+		return "it is the primary key"
+	case isKey(column.Name, false) && distinct(column):
+		return "it is an identifier"
+	case len(column.Values) < identifierRows:
+		return ""
+	case !column.Categorical && numbersRows(column):
+		return "it just numbers the rows"
+	case 2*len(column.Levels) >= identifierRows && 10*len(column.Levels) > 9*countKnown(column.Values):
+		return "nearly all its values differ, as names do"
+	default:
+		return ""
+	}
+}
+
+// isKey reports whether a column is declared or named as an identifier.
+func isKey(name string, primaryKey bool) bool {
+	name = strings.ToLower(name)
+	return primaryKey || name == "id" || strings.HasSuffix(name, "_id")
+}
+
+func countKnown(values []float64) int {
+	n := 0
+	for _, x := range values {
+		if !frame.Missing(x) {
+			n++
+		}
+	}
+	return n
+}
+
+func distinct(column frame.Column) bool {
+	known := frame.Known(column.Values)
+	slices.Sort(known)
+	n := len(known)
+	return n > 0 && len(slices.Compact(known)) == n
+}
+
+// numbersRows reports whether a column holds distinct integers with few gaps.
+// More gaps are allowed when they ascend, as after some rows were deleted.
+func numbersRows(column frame.Column) bool {
+	low, high := math.Inf(1), math.Inf(-1)
+	for _, x := range column.Values {
+		if x != math.Trunc(x) {
+			return false
+		}
+		low, high = min(low, x), max(high, x)
+	}
+	span := (high - low + 1) / float64(len(column.Values))
+	return span >= 1 && (span <= 1.25 || span <= 1.6 && slices.IsSorted(column.Values)) && distinct(column)
+}

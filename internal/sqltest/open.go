@@ -1,0 +1,8 @@
+package sqltest
+
+import (
+	"github.com/reckon/reckon/internal/sqlite"
+)
+
+// open returns a connection of the host under test.
+func open(path string) (connection, error) { return sqlite.Open(path, sqlite.Create) }
