@@ -1,0 +1,62 @@
+package dialect
+
+import (
+	"github.com/reckon/reckon/algorithms/formula"
+)
+
+// branch is one arm of a chain of conditions.
+type branch struct {
+	condition formula.Expr
+	unless    bool // taken when the condition is not true
+	value     formula.Expr
+}
+
+// branches turns a tree of cases into one chain and its last value. At each
+// fork the chain follows the larger side, so a tree of n leaves nests at most
+// log2(n) deep however lopsided it is.
+func branches(e formula.Expr) (chain []branch, otherwise formula.Expr) {
+	for e.Op == formula.OpCase {
+		args := e.Args
+		for ; len(args) > 3; args = args[2:] {
+			chain = append(chain, branch{condition: args[0], value: args[1]})
+		}
+		if leaves(args[1]) > leaves(args[2]) {
+			chain, e = append(chain, branch{condition: args[0], unless: true, value: args[2]}), args[1]
+		} else {
+			chain, e = append(chain, branch{condition: args[0], value: args[1]}), args[2]
+		}
+	}
+	return chain, e
+}
+
+func leaves(e formula.Expr) int {
+	if e.Op != formula.OpCase {
+		return 1
+	}
+	n := leaves(e.Args[len(e.Args)-1])
+	for i := 1; i < len(e.Args); i += 2 {
+		n += leaves(e.Args[i])
+	}
+	return n
+}
+
+// nullable reports whether the number e can be missing.
+func nullable(e formula.Expr) bool {
+	switch e.Op {
+	case formula.OpNull, formula.OpColumn:
+		return true
+	case formula.OpSum, formula.OpProduct, formula.OpLn, formula.OpExp, formula.OpCase:
+		return anyNullable(e.Args)
+	default:
+		return false
+	}
+}
+
+func anyNullable(args []formula.Expr) bool {
+	for _, arg := range args {
+		if nullable(arg) {
+			return true
+		}
+	}
+	return false
+}

@@ -1,0 +1,248 @@
+package dialect
+
+import (
+	"math"
+	"math/big"
+	"strconv"
+	"strings"
+
+	"github.com/reckon/reckon/algorithms/formula"
+	"github.com/reckon/reckon/internal/host"
+)
+
+type sqlWriter struct {
+	writer
+	*engine
+	table string
+}
+
+func renderSQL(d Dialect, table string, e formula.Expr) (string, error) {
+	w := &sqlWriter{writer: writer{dialect: d, gap: " ", callCost: 5, operatorCost: 3}, engine: d.engine(), table: table}
+	w.expr = w.write
+	w.result(e)
+	return w.finish(w.Len(), w.longest, w.engine.deepest)
+}
+
+// result writes the outermost value. Whole constants stay integers there, as
+// the numbers of clusters and rules are.
+func (w *sqlWriter) result(e formula.Expr) {
+	switch {
+	case e.Op == formula.OpNumber && e.Value == math.Trunc(e.Value) && math.Abs(e.Value) < 1e6:
+		w.put(w.decimal(e.Value))
+	case e.Op == formula.OpCase:
+		w.cases(e, w.result)
+	default:
+		w.operand(e, formula.OpAny, formula.OpSum)
+	}
+}
+
+func (w *sqlWriter) write(e formula.Expr) {
+	switch e.Op {
+	case formula.OpNumber:
+		w.put(w.number(e.Value))
+	case formula.OpNull:
+		w.put("CAST(NULL AS ", w.float, ")")
+	case formula.OpColumn:
+		defer w.descend(2 * w.callCost)()
+		if w.dialect == SQLite {
+			w.put("CAST(nullif(", w.column(e.Column), ", '') AS REAL)")
+		} else {
+			w.put("CAST(", w.column(e.Column), " AS ", w.float, ")")
+		}
+	case formula.OpFill:
+		w.form(1, "coalesce(@, @)", e.Args[0], formula.Number(e.Value))
+	case formula.OpSum, formula.OpProduct:
+		w.arithmetic(e)
+	case formula.OpLn:
+		w.call("ln", e.Args)
+	case formula.OpExp:
+		w.call("exp", e.Args)
+	case formula.OpLeast:
+		w.call(w.least, grouped(e))
+	case formula.OpGreatest:
+		w.call(w.greatest, grouped(e))
+	case formula.OpCase:
+		w.cases(e, w.write)
+	case formula.OpPositiveOr:
+		w.form(3, "coalesce(nullif("+w.greatest+"(@, 0), 0), @)", e.Args[0], formula.Number(e.Value))
+	case formula.OpArgMin:
+		w.argMin(e.Args)
+	case formula.OpLess, formula.OpAtMost:
+		w.compare(e)
+	case formula.OpIn:
+		w.in(w.column(e.Column), e.Labels)
+	case formula.OpIsMissing:
+		defer w.descend(2 * w.callCost)()
+		w.put("coalesce(CAST(", w.column(e.Column), " AS ", w.varchar, "), '') = ''")
+	case formula.OpAll:
+		w.logic(e, " AND ", "1 = 1")
+	case formula.OpAny:
+		w.logic(e, " OR ", "1 = 0")
+	}
+}
+
+func (w *sqlWriter) column(name string) string {
+	w.refuseNUL(w.table + name)
+	if w.table != "" {
+		return w.name(w.table) + "." + w.name(name)
+	}
+	return w.name(name)
+}
+
+func (w *sqlWriter) number(x float64) string {
+	switch text := w.decimal(x); {
+	case strings.Contains(text, "E"):
+		return text
+	case w.dialect == Postgres && !strings.Contains(text, "."):
+		return text + ".0" // integers would overflow
+	default:
+		return text + w.suffix
+	}
+}
+
+func (w *sqlWriter) cases(e formula.Expr, value func(formula.Expr)) {
+	defer w.descend(w.callCost + 1)()
+	chain, otherwise := branches(e)
+	w.put("CASE")
+	for _, b := range chain {
+		switch c := b.condition; {
+		case !b.unless:
+			w.form(0, " WHEN @", c)
+		case c.Op == formula.OpAtMost && !anyNullable(c.Args):
+			w.form(0, " WHEN @", formula.Less(c.Args[1], c.Args[0]))
+		default:
+			// SQLite would read TRUE as a column's name, if there were one.
+			w.form(1, " WHEN NOT coalesce(@, 1 = 0)", c)
+		}
+		w.put(" THEN ")
+		value(b.value)
+	}
+	if otherwise.Op != formula.OpNull {
+		w.put(" ELSE ")
+		value(otherwise)
+	}
+	w.put(" END")
+}
+
+func (w *sqlWriter) argMin(xs []formula.Expr) {
+	least := formula.Least(xs...)
+	switch {
+	case len(xs) == 1:
+		w.put("1")
+	case w.dialect == Spark: // its CASE would repeat the operand in every arm
+		w.put("array_position(")
+		w.call("array", xs)
+		w.form(1, ", @)", least)
+	case w.dialect == DuckDB: // likewise
+		w.put("list_position(")
+		w.call("list_value", xs)
+		w.form(1, ", @)", least)
+	default:
+		w.form(1, "CASE @", least)
+		for i, x := range xs[:len(xs)-1] {
+			w.form(1, " WHEN @ THEN "+strconv.Itoa(i+1), x)
+		}
+		w.put(" ELSE ", strconv.Itoa(len(xs)), " END")
+	}
+}
+
+// compare writes a comparison, with a constant on the right.
+func (w *sqlWriter) compare(e formula.Expr) {
+	x, bound, operator := e.Args[0], e.Args[1], " <"
+	// above is whether values equal to the bound go with the larger ones.
+	above := e.Op == formula.OpLess
+	if x.Op == formula.OpNumber && bound.Op != formula.OpNumber {
+		x, bound, operator, above = bound, x, " >", !above
+	}
+	if e.Op == formula.OpAtMost {
+		operator += "="
+	}
+	w.operand(x)
+	w.put(operator, " ")
+	if w.dialect == SQLite && bound.Op == formula.OpNumber {
+		w.put(sqliteBound(w.decimal(bound.Value), bound.Value, above))
+	} else {
+		w.operand(bound)
+	}
+}
+
+// sqliteBound returns the literal for a bound x, whose shortest spelling is
+// text. Older SQLite rounds a decimal twice, to 64 bits and then 53, and so
+// misreads about one in 2,000 as the next float. Such a bound is moved to take
+// in both readings, as a value may be stored either as a float or as text, and
+// gets enough digits to be read exactly.
+func sqliteBound(text string, x float64, above bool) string {
+	wide, _, err := big.ParseFloat(text, 10, 64, big.ToNearestEven)
+	if err != nil {
+		return text
+	}
+	switch misread, _ := wide.Float64(); {
+	case misread == x:
+		return text
+	case above:
+		x = min(x, misread)
+	default:
+		x = max(x, misread)
+	}
+	return strconv.FormatFloat(x, 'g', 18, 64)
+}
+
+// in writes the test of a column's label. Text must match exactly, and a
+// stored number matches the label that is its shortest spelling.
+func (w *sqlWriter) in(column string, labels []string) {
+	defer w.descend(3 * w.callCost)()
+	var texts, numbers []string
+	numeric := false
+	for _, label := range labels {
+		if w.dialect != SQLite {
+			w.refuseNUL(label)
+		}
+		texts = append(texts, w.text(label))
+		x, err := strconv.ParseFloat(strings.TrimSpace(label), 64)
+		if err != nil || math.IsNaN(x) || math.IsInf(x, 0) {
+			continue
+		}
+		numeric = true
+		if n, err := strconv.ParseInt(label, 10, 64); err == nil && w.dialect == SQLite && host.Integer(n).String() == label {
+			numbers = append(numbers, label)
+		} else if host.Real(x).String() == label {
+			numbers = append(numbers, w.number(x))
+		}
+	}
+	asText := "CAST(" + column + " AS " + w.varchar + ")"
+	switch {
+	case w.dialect == SQLite:
+		if numeric {
+			w.put("+") // drops the column's affinity, which would equate '007' and 7
+		}
+		w.put(column, " COLLATE BINARY", among(append(texts, numbers...)))
+	case numbers == nil:
+		w.put(asText, among(texts))
+	default:
+		w.put("CASE WHEN ", strings.Replace(w.fractional, "@", column, 1), " THEN CAST(", asText, " AS ", w.float, ")", among(numbers),
+			" ELSE ", asText, among(texts), " END")
+	}
+}
+
+func among(literals []string) string {
+	if len(literals) == 1 {
+		return " = " + literals[0]
+	}
+	return " IN (" + strings.Join(literals, ", ") + ")"
+}
+
+func (w *sqlWriter) logic(e formula.Expr, operator, empty string) {
+	if len(e.Args) == 0 {
+		w.put(empty)
+	}
+	for i, arg := range grouped(e) {
+		if i > 0 {
+			w.put(operator)
+		}
+		if len(e.Args) > widest {
+			w.operand(arg, formula.OpAny, formula.OpAll)
+		} else {
+			w.operand(arg, formula.OpAny)
+		}
+	}
+}
