@@ -1,0 +1,16 @@
+package main
+
+import "github.com/urfave/cli/v2"
+
+// commands lists the commands in the order that --help shows them.
+func commands() []*cli.Command {
+	return []*cli.Command{
+		// Files in and out.
+
+		// Reports.
+
+		// The time log.
+
+		// The tour.
+	}
+}

@@ -1,0 +1,82 @@
+// Command reckon estimates software projects from their history, in SQL, on an
+// ordinary SQLite file.
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/signal"
+	"syscall"
+
+	"github.com/urfave/cli/v2"
+)
+
+// The exit statuses that a Unix shell gives for SIGINT and SIGPIPE.
+const (
+	exitInterrupted = 130
+	exitClosedPipe  = 141
+)
+
+func main() { os.Exit(run(os.Args)) }
+
+func run(args []string) int {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	defer stop()
+	context.AfterFunc(ctx, stop) // a second Ctrl-C ends the process at once
+	// A closed pipe becomes a failed write, so that the database is closed in order.
+	signal.Ignore(syscall.SIGPIPE)
+
+	app := newApp()
+	line, err := arrange(app, args[1:])
+	if err == nil {
+		app.Action = func(c *cli.Context) error { return runShell(c, line.flags[0]) }
+		err = app.RunContext(ctx, line.args(args[0]))
+	}
+	switch {
+	case err == nil:
+		return 0
+	case errors.Is(err, syscall.EPIPE):
+		return exitClosedPipe
+	case ctx.Err() != nil:
+		fmt.Fprintln(os.Stderr, "reckon: interrupted")
+		return exitInterrupted
+	default:
+		fmt.Fprintln(os.Stderr, "reckon:", err)
+		return 1
+	}
+}
+
+func newApp() *cli.App {
+	app := &cli.App{
+		Name:                      "reckon",
+		HelpName:                  "reckon",
+		Usage:                     "estimate software projects from their history, in SQL",
+		UsageText:                 "reckon [flags] DB [SQL…]\nreckon COMMAND [flags] ARGUMENT…",
+		Description:               "Runs the SQL arguments, else standard input, else an interactive shell, as sqlite3 does.",
+		Flags:                     shellFlags(),
+		Commands:                  commands(),
+		DisableSliceFlagSeparator: true,
+		Reader:                    os.Stdin,
+		Writer:                    os.Stdout,
+		ErrWriter:                 os.Stderr,
+		OnUsageError:              usageError,
+		ExitErrHandler:            func(*cli.Context, error) {},
+	}
+	prepare(app.Commands)
+	return app
+}
+
+// prepare gives every command the same handling of mistakes.
+func prepare(commands []*cli.Command) {
+	for _, command := range commands {
+		command.OnUsageError = usageError
+		command.HideHelpCommand = len(command.Subcommands) == 0
+		prepare(command.Subcommands)
+	}
+}
+
+func usageError(c *cli.Context, err error, _ bool) error {
+	return fmt.Errorf("%w; see %s --help", err, c.Command.HelpName)
+}
