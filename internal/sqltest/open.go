@@ -1,3 +1,5 @@
+//go:build !libreckon
+
 package sqltest
 
 import (
