@@ -4,9 +4,8 @@ import (
 	"errors"
 
 	"github.com/reckon/reckon/algorithms/frame"
+	"github.com/reckon/reckon/algorithms/regress"
 	"github.com/reckon/reckon/internal/host"
-	"github.com/reckon/reckon/internal/options"
-	"github.com/reckon/reckon/internal/source"
 )
 
 func init() {
@@ -16,12 +15,6 @@ func init() {
 			"Give the inputs as one object, or as pairs of a name and a value. NULLs and unseen categories count as missing.",
 		Example: "SELECT name, predict('effort', 'size', size, 'lang', lang, 'team', team, 'platform', platform,\n" +
 			"  'experience', experience, 'reuse', reuse) FROM backlog",
-	}, &Function{
-		Name: "predict_rows", Group: Predict, Args: []string{"model", "source"}, Options: []options.Spec{idOption}, rows: predictRows,
-		Columns: []string{"id", "actual", "prediction", "low", "high", "zone", "note"},
-		Summary: "Predicts each row of a source. actual is the row's own target, where the source has it. " +
-			"For k-means and rules, prediction and zone are the cluster or rule, and there is no range.",
-		Example: "SELECT * FROM predict_rows('effort', 'backlog')",
 	})
 }
 
@@ -48,7 +41,15 @@ func predict(c *call) (host.Value, error) {
 	if err != nil {
 		return host.Null, err
 	}
-	return label(p.Predict(m.inputs.row)), nil
+	r, ok := p.(*regress.Model)
+	if !ok {
+		return label(p.Predict(m.inputs.row)), nil
+	}
+	value, floored := r.Floored(m.inputs.row)
+	if floored {
+		c.tell(flooredNote)
+	}
+	return host.Real(value), nil
 }
 
 // label is the number of a cluster or rule, or NULL.
@@ -57,21 +58,4 @@ func label(x float64) host.Value {
 		return host.Null
 	}
 	return host.Integer(int(x))
-}
-
-func predictRows(c *call) (host.Rows, error) {
-	m, p, err := c.predictor()
-	if err != nil {
-		return nil, err
-	}
-	var ids source.IDs
-	var out []float64
-	err = c.scan(1, newInputs(m.inputs.Fields), nil, func(cursor *source.Cursor, _ []host.Value, in *inputs) error {
-		ids.Add(cursor.ID())
-		out = append(out, p.Predict(in.row))
-		return nil
-	})
-	return host.Indexed(len(out), func(i int, row []host.Value) {
-		row[0], row[2], row[5] = ids.At(i), label(out[i]), label(out[i])
-	}), err
 }

@@ -22,7 +22,7 @@ func identifies(column frame.Column, primaryKey bool) string {
 		return ""
 	case !column.Categorical && numbersRows(column):
 		return "it just numbers the rows"
-	case 2*len(column.Levels) >= identifierRows && 10*len(column.Levels) > 9*countKnown(column.Values):
+	case 2*len(column.Levels) >= identifierRows && 10*len(column.Levels) > 9*CountKnown(column.Values):
 		return "nearly all its values differ, as names do"
 	default:
 		return ""
@@ -35,7 +35,8 @@ func isKey(name string, primaryKey bool) bool {
 	return primaryKey || name == "id" || strings.HasSuffix(name, "_id")
 }
 
-func countKnown(values []float64) int {
+// CountKnown returns how many values are not missing.
+func CountKnown(values []float64) int {
 	n := 0
 	for _, x := range values {
 		if !frame.Missing(x) {

@@ -1,0 +1,129 @@
+package regress
+
+import (
+	"math"
+
+	"github.com/reckon/reckon/algorithms/frame"
+)
+
+// Split sends a row left or right by one input.
+type Split struct {
+	Input int `json:"input,omitempty"`
+	// Cut sends numbers up to it left.
+	Cut float64 `json:"cut,omitempty"`
+	// Sides has an L or an R for each level of a categorical input.
+	Sides       string `json:"sides,omitempty"`
+	MissingLeft bool   `json:"missing_left,omitempty"`
+}
+
+// Left reports whether a value of the input goes left.
+func (s *Split) Left(x float64) bool {
+	switch {
+	case frame.Missing(x):
+		return s.MissingLeft
+	case s.Sides != "":
+		return s.Sides[int(x)] == 'L'
+	default:
+		return x <= s.Cut
+	}
+}
+
+// Node is a split or a leaf.
+type Node struct {
+	// Right is the position of a split's right child, and 0 in a leaf. The left
+	// child follows its parent.
+	Right int `json:"right,omitempty"`
+	Split
+	Equation
+	// Rows counts a leaf's training rows, and ErrorPct is 100 × its unsmoothed
+	// training RMSE ÷ the target's deviation. An ensemble leaves both out.
+	Rows     int     `json:"rows,omitempty"`
+	ErrorPct float64 `json:"error_pct,omitempty"`
+
+	zone int32
+}
+
+// Tree lists its nodes depth first, left before right.
+type Tree []Node
+
+// Leaf returns the leaf that a row reaches.
+func (t Tree) Leaf(row []float64) *Node {
+	at := 0
+	for node := &t[0]; ; node = &t[at] {
+		switch {
+		case node.Right == 0:
+			return node
+		case node.Left(row[node.Input]):
+			at++
+		default:
+			at = node.Right
+		}
+	}
+}
+
+// Estimator predicts a target as the sum of its trees.
+type Estimator struct {
+	// Log says that the sum is the logarithm of the estimate.
+	Log bool `json:"log,omitempty"`
+	// Floor, if positive, replaces an estimate at or below zero.
+	Floor float64 `json:"floor,omitempty"`
+	Terms []Term  `json:"terms"`
+	Trees []Tree  `json:"trees"`
+	// Ensemble describes an estimator whose trees are not meant to be read.
+	Ensemble *Ensemble `json:"ensemble,omitempty"`
+	Rows     int       `json:"rows"`
+	Errors   Errors    `json:"errors"`
+	// Notes are what the method has to say about its fit.
+	Notes []string `json:"-"`
+}
+
+// Ensemble says what a sum of many trees is made of.
+type Ensemble struct {
+	Members []string `json:"members"`
+	// Influence is each input's share of the variation in the estimates.
+	Influence []float64 `json:"influence"`
+}
+
+// maxLog keeps the exponential finite and above zero.
+const maxLog = 700
+
+// Sum returns the sum of the trees for a row, and the first tree's leaf.
+func (e *Estimator) Sum(row []float64) (float64, *Node) {
+	first := e.Trees[0].Leaf(row)
+	sum := first.Intercept
+	if len(e.Trees) == 1 {
+		for k, at := range first.Terms {
+			term := &e.Terms[at]
+			sum += first.Coefficients[k] * term.Value(row[term.Input])
+		}
+		return sum, first
+	}
+	values := make([]float64, 0, 64)
+	for k := range e.Terms {
+		values = append(values, e.Terms[k].Value(row[e.Terms[k].Input]))
+	}
+	sum = first.Value(values)
+	for _, tree := range e.Trees[1:] {
+		sum += tree.Leaf(row).Value(values)
+	}
+	return sum, first
+}
+
+// finish turns a sum into an estimate.
+func (e *Estimator) finish(sum float64) (estimate float64, floored bool) {
+	switch {
+	case e.Log:
+		return math.Exp(min(max(sum, -maxLog), maxLog)), false
+	case e.Floor > 0 && sum <= 0:
+		return e.Floor, true
+	default:
+		return sum, false
+	}
+}
+
+// Predict returns the estimate for a row.
+func (e *Estimator) Predict(row []float64) float64 {
+	sum, _ := e.Sum(row)
+	estimate, _ := e.finish(sum)
+	return estimate
+}

@@ -1,0 +1,126 @@
+package regress
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/reckon/reckon/algorithms/frame"
+	"github.com/reckon/reckon/algorithms/parallel"
+)
+
+// Data is a history to learn from. No value of Y is missing.
+type Data struct {
+	X frame.Frame
+	Y []float64
+	// Target is the name of Y.
+	Target string
+}
+
+// Take returns a copy of the given rows.
+func (d Data) Take(rows []int) Data {
+	return Data{X: d.X.Take(rows), Y: frame.Take(d.Y, rows), Target: d.Target}
+}
+
+// Settings are the choices that every method shares.
+type Settings struct {
+	Logs Logs
+	// By, if not empty, names a categorical column. Each of its values with at
+	// least MinGroup rows gets an estimator of its own.
+	By       string
+	MinGroup int
+	// Level is the share of actual values that a range should hold. At 0 the
+	// model measures no errors and has no ranges.
+	Level float64
+	Seed  uint64
+}
+
+// Fit returns a model whose inputs are all the columns of data.X.
+func Fit(ctx context.Context, method Method, data Data, settings Settings) (*Model, error) {
+	if len(data.Y) == 0 {
+		return nil, errors.New("there are no rows to learn from")
+	}
+	f := fitter{method: method, Settings: settings, positive: slices.Min(data.Y) > 0}
+	if !f.Logs.Set && method.Habits().Logs {
+		f.Logs = Logs{Target: f.positive, All: f.positive}
+	}
+	if f.Logs.Target && !f.positive {
+		return nil, fmt.Errorf("log needs every %s above zero", data.Target)
+	}
+	m := &Model{Target: data.Target, Fields: data.X.Fields(), Level: settings.Level, By: -1}
+	for _, column := range data.X.Columns {
+		var span []float64
+		if low, high := Span(column.Values); !column.Categorical && low <= high {
+			span = []float64{low, high}
+		}
+		m.Spans = append(m.Spans, span)
+	}
+	members := [][]int{nil}
+	if settings.By != "" {
+		if m.By = data.X.Index(settings.By); m.By < 0 || !m.Fields[m.By].Categorical {
+			return nil, fmt.Errorf("by needs a categorical column, and %s is not one", settings.By)
+		}
+		members = m.group(data.X.Columns[m.By], settings.MinGroup)
+	}
+	m.Estimators = make([]*Estimator, len(members))
+	var meter *parallel.Meter
+	if len(members) > 1 {
+		meter = parallel.Expect(ctx, len(members))
+	}
+	err := parallel.For(ctx, len(members), func(g int) (err error) {
+		defer meter.Advance(1)
+		rows := data
+		if g > 0 {
+			rows = data.Take(members[g])
+		}
+		m.Estimators[g], err = f.calibrated(ctx, rows)
+		return err
+	})
+	if err != nil {
+		return nil, err
+	}
+	m.prepare()
+	return m, nil
+}
+
+// group sets m.Groups and returns the rows of each estimator; nil stands for
+// the pooled one's.
+func (m *Model) group(by frame.Column, least int) [][]int {
+	rows := make([][]int, len(by.Levels))
+	for i, level := range by.Values {
+		if !frame.Missing(level) {
+			rows[int(level)] = append(rows[int(level)], i)
+		}
+	}
+	members := [][]int{nil}
+	m.Groups = make([]int, len(rows))
+	for level := range rows {
+		if len(rows[level]) >= max(least, 1) {
+			m.Groups[level] = len(members)
+			members = append(members, rows[level])
+		}
+	}
+	return members
+}
+
+type fitter struct {
+	Settings
+	method   Method
+	positive bool // every target is above zero
+}
+
+// fit runs the method once.
+func (f *fitter) fit(ctx context.Context, data Data, rough bool) (*Estimator, error) {
+	task := NewTask(data.X, data.Y, f.Logs)
+	task.Seed, task.Rough = f.Seed, rough
+	e, err := f.method.Fit(ctx, task)
+	if err != nil {
+		return nil, err
+	}
+	e.Log, e.Rows = f.Logs.Target, len(data.Y)
+	if f.positive && !e.Log && !f.method.Habits().NoFloor {
+		e.Floor = slices.Min(data.Y)
+	}
+	return e, nil
+}

@@ -1,0 +1,110 @@
+package regress
+
+import (
+	"github.com/reckon/reckon/algorithms/formula"
+)
+
+// Formula returns Predict as an expression over the inputs' names.
+func (m *Model) Formula() formula.Expr {
+	var cases []formula.Expr
+	for level, g := range m.Groups {
+		if g > 0 {
+			by := m.Fields[m.By]
+			cases = append(cases, formula.In(by.Name, by.Levels[level]), m.estimatorFormula(m.Estimators[g]))
+		}
+	}
+	return formula.Case(append(cases, m.estimatorFormula(m.Estimators[0]))...)
+}
+
+func (m *Model) estimatorFormula(e *Estimator) formula.Expr {
+	terms := make([]formula.Expr, len(e.Terms))
+	for k := range e.Terms {
+		terms[k] = m.termFormula(&e.Terms[k])
+	}
+	trees := make([]formula.Expr, len(e.Trees))
+	for i, tree := range e.Trees {
+		trees[i] = m.nodeFormula(tree, 0, terms)
+	}
+	switch sum := formula.Sum(trees...); {
+	case e.Log:
+		return formula.Exp(between(sum, -maxLog, maxLog))
+	case e.Floor > 0:
+		return formula.PositiveOr(sum, e.Floor)
+	default:
+		return sum
+	}
+}
+
+func between(x formula.Expr, low, high float64) formula.Expr {
+	return formula.Least(formula.Greatest(x, formula.Number(low)), formula.Number(high))
+}
+
+func (m *Model) termFormula(t *Term) formula.Expr {
+	field := m.Fields[t.Input]
+	if field.Categorical {
+		var scores []float64
+		labels := map[float64][]string{}
+		for level, score := range t.Scores {
+			if score != t.Fill {
+				if labels[score] == nil {
+					scores = append(scores, score)
+				}
+				labels[score] = append(labels[score], field.Levels[level])
+			}
+		}
+		var cases []formula.Expr
+		for _, score := range scores {
+			cases = append(cases, formula.In(field.Name, labels[score]...), formula.Number(score))
+		}
+		return formula.Case(append(cases, formula.Number(t.Fill))...)
+	}
+	// The fill is a mean, so its inverse passes through the steps below unchanged.
+	x := formula.Fill(formula.Column(field.Name), t.Invert(t.Fill))
+	if t.Limits != nil {
+		x = between(x, t.Limits[0], t.Limits[1])
+	}
+	switch {
+	case !t.Log:
+		return x
+	case t.Smallest == 0:
+		return formula.Ln(formula.Sum(formula.Number(1), formula.Greatest(x, formula.Number(0))))
+	case t.Limits != nil && t.Limits[0] > 0:
+		return formula.Ln(x)
+	default:
+		return formula.Ln(formula.PositiveOr(x, t.Smallest))
+	}
+}
+
+// nodeFormula writes a subtree. A split's last branch joins the same CASE, to
+// keep the nesting shallow.
+func (m *Model) nodeFormula(tree Tree, at int, terms []formula.Expr) formula.Expr {
+	var cases []formula.Expr
+	for tree[at].Right != 0 {
+		// The condition is that of the side which a missing value does not take.
+		node, taken, other := &tree[at], at+1, tree[at].Right
+		if node.MissingLeft {
+			taken, other = other, taken
+		}
+		cases, at = append(cases, m.sideFormula(&node.Split, !node.MissingLeft), m.nodeFormula(tree, taken, terms)), other
+	}
+	leaf := &tree[at]
+	sum := []formula.Expr{formula.Number(leaf.Intercept)}
+	for k, term := range leaf.Terms {
+		sum = append(sum, formula.Product(formula.Number(leaf.Coefficients[k]), terms[term]))
+	}
+	return formula.Case(append(cases, formula.Sum(sum...))...)
+}
+
+func (m *Model) sideFormula(s *Split, left bool) formula.Expr {
+	switch field := m.Fields[s.Input]; {
+	case !field.Categorical && left:
+		return formula.AtMost(formula.Column(field.Name), formula.Number(s.Cut))
+	case !field.Categorical:
+		return formula.Less(formula.Number(s.Cut), formula.Column(field.Name))
+	default:
+		if labels := labelsWhere(field, func(level int) bool { return s.Left(float64(level)) == left }); labels != nil {
+			return formula.In(field.Name, labels...)
+		}
+		return formula.Any()
+	}
+}

@@ -1,0 +1,156 @@
+package regress
+
+import (
+	"slices"
+
+	"github.com/reckon/reckon/algorithms/frame"
+)
+
+// Model is a fitted regression. It does not change once it is fitted, or
+// decoded and validated, so goroutines may share it.
+type Model struct {
+	Target string        `json:"target"`
+	Fields []frame.Field `json:"inputs"`
+	// Spans hold each numeric input's least and greatest training value.
+	Spans [][]float64 `json:"spans"`
+	Level float64     `json:"level"`
+	// By is the input that picks an estimator, or -1. Groups holds the position
+	// in Estimators for each of its levels; the pooled estimator is first.
+	By         int          `json:"by"`
+	Groups     []int        `json:"groups,omitempty"`
+	Estimators []*Estimator `json:"estimators"`
+
+	bands [][]band // for each estimator
+}
+
+// Estimate is a prediction with what is known about it.
+type Estimate struct {
+	// Low and High are NaN when the model has too few rows for a range.
+	Value, Low, High float64
+	// Zone numbers the leaf from 1, and is 0 for an ensemble.
+	Zone int32
+	// Floored says that the equation gave zero or less.
+	Floored bool
+	// Pooled says that the row's group has no estimator of its own.
+	Pooled bool
+}
+
+// prepare numbers the zones and works out the ranges.
+func (m *Model) prepare() {
+	var zone int32
+	m.bands = make([][]band, len(m.Estimators))
+	for _, g := range m.order() {
+		e := m.Estimators[g]
+		for i := range e.Trees[0] {
+			if node := &e.Trees[0][i]; node.Right == 0 && e.Ensemble == nil {
+				zone++
+				node.zone = zone
+			}
+		}
+		m.bands[g] = m.errors(g).bands(m.Level)
+	}
+}
+
+// order lists the estimators as they are shown: the groups, then the pool.
+func (m *Model) order() []int { return append(frame.Sequence(len(m.Estimators))[1:], 0) }
+
+// errors returns an estimator's own errors, or the pool's where they are too few.
+func (m *Model) errors(g int) *Errors {
+	if own := &m.Estimators[g].Errors; len(own.Residuals) >= RowsFor(m.Level) {
+		return own
+	}
+	return &m.Estimators[0].Errors
+}
+
+// pick returns the position of a row's estimator.
+func (m *Model) pick(row []float64) int {
+	if m.By < 0 || frame.Missing(row[m.By]) {
+		return 0
+	}
+	return m.Groups[int(row[m.By])]
+}
+
+// Inputs returns the columns that a row holds, in order.
+func (m *Model) Inputs() []frame.Field { return m.Fields }
+
+// Predict returns the estimate for a row.
+func (m *Model) Predict(row []float64) float64 { return m.Estimators[m.pick(row)].Predict(row) }
+
+// Floored is Predict, and reports whether the equation gave zero or less.
+func (m *Model) Floored(row []float64) (estimate float64, floored bool) {
+	e := m.Estimators[m.pick(row)]
+	sum, _ := e.Sum(row)
+	return e.finish(sum)
+}
+
+// Estimate returns the estimate for a row, with its range and zone.
+func (m *Model) Estimate(row []float64) Estimate {
+	g := m.pick(row)
+	sum, leaf := m.Estimators[g].Sum(row)
+	estimate := Estimate{Zone: leaf.zone, Pooled: m.By >= 0 && g == 0}
+	estimate.Value, estimate.Floored = m.Estimators[g].finish(sum)
+	estimate.Low, estimate.High = around(m.bands[g], estimate.Value)
+	return estimate
+}
+
+// Outside reports whether a value of input j lies beyond the training values.
+func (m *Model) Outside(j int, x float64) bool {
+	span := m.Spans[j]
+	return span != nil && (x < span[0] || x > span[1])
+}
+
+// IsEnsemble reports whether the model is a sum of many trees, with no zones.
+func (m *Model) IsEnsemble() bool { return m.Estimators[0].Ensemble != nil }
+
+// Trim drops the terms and inputs that the model does not use, and returns the
+// former position of each input that remains. Call it before sharing the model.
+func (m *Model) Trim() []int {
+	var inputs []*int
+	if m.By >= 0 {
+		inputs = append(inputs, &m.By)
+	}
+	for _, e := range m.Estimators {
+		var terms []*int
+		for _, tree := range e.Trees {
+			for i := range tree {
+				node := &tree[i]
+				if node.Right != 0 {
+					inputs = append(inputs, &node.Input)
+				}
+				for k := range node.Terms {
+					terms = append(terms, &node.Terms[k])
+				}
+			}
+		}
+		e.Terms = frame.Take(e.Terms, renumber(terms, len(e.Terms)))
+		for k := range e.Terms {
+			inputs = append(inputs, &e.Terms[k].Input)
+		}
+	}
+	kept := renumber(inputs, len(m.Fields))
+	m.Fields, m.Spans = frame.Take(m.Fields, kept), frame.Take(m.Spans, kept)
+	for _, e := range m.Estimators {
+		if e.Ensemble != nil {
+			e.Ensemble.Influence = frame.Take(e.Ensemble.Influence, kept)
+		}
+	}
+	return kept
+}
+
+// renumber rewrites references to n things as references to those of them that
+// are referred to, and returns their former positions.
+func renumber(references []*int, n int) []int {
+	used := make([]bool, n)
+	for _, at := range references {
+		used[*at] = true
+	}
+	kept := slices.DeleteFunc(frame.Sequence(n), func(i int) bool { return !used[i] })
+	now := make([]int, n)
+	for position, former := range kept {
+		now[former] = position
+	}
+	for _, at := range references {
+		*at = now[*at]
+	}
+	return kept
+}

@@ -1,0 +1,164 @@
+package regress
+
+import (
+	"context"
+	"math"
+	"slices"
+
+	"github.com/reckon/reckon/algorithms/frame"
+)
+
+// Method is a way to fit a regression.
+type Method interface {
+	// Fit returns an estimator's terms and trees for at least one row. Its
+	// inputs are the task's columns.
+	Fit(ctx context.Context, task *Task) (*Estimator, error)
+	Habits() Habits
+}
+
+// Habits are a method's defaults for the steps around its fit.
+type Habits struct {
+	// Logs takes logarithms wherever the data allows, unless told otherwise.
+	Logs bool
+	// NoFloor lets estimates of a positive target fall to zero or below.
+	NoFloor bool
+}
+
+// Task is one fit's training data.
+type Task struct {
+	X frame.Frame
+	// Y is the target, or its logarithm.
+	Y []float64
+	// Terms holds a term for each column. A numeric one has its logarithm chosen
+	// and its mean as the fill.
+	Terms []Term
+	// Values holds each numeric column's term for every row, and each
+	// categorical column as it is.
+	Values [][]float64
+	Seed   uint64
+	// Rough marks a fit that only measures errors, and may search less.
+	Rough bool
+}
+
+// Logs says which columns are replaced by their logarithms.
+type Logs struct {
+	// Set is false to follow the method's habit.
+	Set    bool
+	Target bool
+	// All takes every numeric input that has no negative value.
+	All bool
+	// Inputs are positions of further columns, which must not be negative.
+	Inputs []int
+}
+
+// NewTask prepares rows for a method. If logs.Target is set, y must be positive.
+func NewTask(x frame.Frame, y []float64, logs Logs) *Task {
+	t := &Task{X: x, Y: y, Terms: make([]Term, len(x.Columns)), Values: make([][]float64, len(x.Columns))}
+	if logs.Target {
+		t.Y = make([]float64, len(y))
+		for i, v := range y {
+			t.Y[i] = math.Log(v)
+		}
+	}
+	for j, column := range x.Columns {
+		t.Terms[j], t.Values[j] = Term{Input: j}, column.Values
+		if !column.Categorical {
+			t.prepareNumbers(j, logs.All || slices.Contains(logs.Inputs, j))
+		}
+	}
+	return t
+}
+
+func (t *Task) prepareNumbers(j int, log bool) {
+	term, values := &t.Terms[j], t.Values[j]
+	if log {
+		if low, _ := Span(values); low >= 0 {
+			term.Log, term.Smallest = true, low
+		}
+	}
+	gaps := slices.ContainsFunc(values, frame.Missing)
+	if term.Log || gaps {
+		values = slices.Clone(values)
+		t.Values[j] = values
+	}
+	if term.Log {
+		for i, x := range values {
+			if !frame.Missing(x) {
+				values[i] = term.transform(x)
+			}
+		}
+	}
+	term.Fill = Mean(values)
+	for i := 0; gaps && i < len(values); i++ {
+		if frame.Missing(values[i]) {
+			values[i] = term.Fill
+		}
+	}
+}
+
+// Span returns the least and greatest known value, or NaN when there is none.
+func Span(values []float64) (low, high float64) {
+	low, high = math.Inf(1), math.Inf(-1)
+	for _, x := range values {
+		if x < low {
+			low = x
+		}
+		if x > high {
+			high = x
+		}
+	}
+	if low > high {
+		return math.NaN(), math.NaN()
+	}
+	return low, high
+}
+
+// Mean returns the mean of the known values, or 0 when there is none. It is
+// exact for a constant, and keeps its precision far from zero.
+func Mean(values []float64) float64 {
+	first := slices.IndexFunc(values, func(x float64) bool { return !frame.Missing(x) })
+	if first < 0 {
+		return 0
+	}
+	origin, sum, n := values[first], 0.0, 0.0
+	for _, x := range values[first:] {
+		if !frame.Missing(x) {
+			sum += x - origin
+			n++
+		}
+	}
+	return origin + sum/n
+}
+
+// Spread returns the mean of values, none missing, and their sum of squares
+// around it.
+func Spread(values []float64) (mean, squares float64) {
+	mean = Mean(values)
+	for _, x := range values {
+		squares += (x - mean) * (x - mean)
+	}
+	return mean, squares
+}
+
+// Single returns the estimator of one equation, whose squared errors over the
+// task's rows add up to sse.
+func (t *Task) Single(terms []Term, equation Equation, sse float64) *Estimator {
+	leaf := Node{Equation: equation, Rows: len(t.Y)}
+	if _, squares := Spread(t.Y); squares > 0 {
+		leaf.ErrorPct = 100 * math.Sqrt(sse/squares)
+	}
+	return &Estimator{Terms: terms, Trees: []Tree{{leaf}}}
+}
+
+// Median is the baseline method: the median of the target, whatever the inputs.
+type Median struct{}
+
+// Fit implements Method.
+func (Median) Fit(_ context.Context, t *Task) (*Estimator, error) {
+	median := frame.Median(t.Y)
+	mean, squares := Spread(t.Y)
+	return t.Single(nil, Equation{Intercept: median}, squares+float64(len(t.Y))*(mean-median)*(mean-median)), nil
+}
+
+// Habits implements Method.
+func (Median) Habits() Habits { return Habits{} }

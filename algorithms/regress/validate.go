@@ -1,0 +1,91 @@
+package regress
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+)
+
+// MaxDepth limits a tree. A split leaves at least a fifth of its rows on each
+// side, so no fit comes near it.
+const MaxDepth = 200
+
+// Validate checks a decoded model and makes it ready for use.
+func (m *Model) Validate() error {
+	switch {
+	case len(m.Estimators) == 0 || slices.Contains(m.Estimators, nil):
+		return errors.New("an estimator is missing")
+	case len(m.Spans) != len(m.Fields) || slices.ContainsFunc(m.Spans, notPair):
+		return errors.New("the spans do not match the inputs")
+	case m.Level < 0 || m.Level >= 1:
+		return errors.New("the level is not a fraction")
+	case m.By >= 0 && !m.covers(m.By, len(m.Groups), true),
+		slices.ContainsFunc(m.Groups, func(g int) bool { return g < 0 || g >= len(m.Estimators) }),
+		m.By < 0 && len(m.Estimators) > 1:
+		return errors.New("the groups do not match the estimators")
+	}
+	for _, e := range m.Estimators {
+		if err := m.validateEstimator(e); err != nil {
+			return err
+		}
+	}
+	m.prepare()
+	return nil
+}
+
+func notPair(values []float64) bool { return values != nil && len(values) != 2 }
+
+// covers reports whether input j exists, is of the given kind, and has that many levels.
+func (m *Model) covers(j, levels int, categorical bool) bool {
+	return j >= 0 && j < len(m.Fields) && m.Fields[j].Categorical == categorical && len(m.Fields[j].Levels) == levels
+}
+
+func (m *Model) validateEstimator(e *Estimator) error {
+	switch {
+	case len(e.Trees) == 0 || e.Ensemble == nil && len(e.Trees) > 1:
+		return errors.New("the number of trees is wrong")
+	case (e.Ensemble != nil) != m.IsEnsemble() || e.Ensemble != nil && len(e.Ensemble.Influence) != len(m.Fields):
+		return errors.New("the ensemble does not match the inputs")
+	case len(e.Errors.Predictions) != len(e.Errors.Residuals) || !slices.IsSorted(e.Errors.Predictions):
+		return errors.New("the residuals do not match their predictions")
+	}
+	for k, term := range e.Terms {
+		if !m.covers(term.Input, len(term.Scores), term.Scores != nil) || notPair(term.Limits) || term.Smallest < 0 {
+			return fmt.Errorf("term %d does not match its input", k)
+		}
+	}
+	for _, tree := range e.Trees {
+		if end, err := m.validateNode(e, tree, 0, 0); err != nil {
+			return err
+		} else if end != len(tree) {
+			return errors.New("a tree has nodes that no row can reach")
+		}
+	}
+	return nil
+}
+
+// validateNode checks the subtree that starts at a position and returns its end.
+func (m *Model) validateNode(e *Estimator, tree Tree, at, depth int) (int, error) {
+	if at >= len(tree) || depth > MaxDepth {
+		return 0, fmt.Errorf("a tree is cut short, or more than %d levels deep", MaxDepth)
+	}
+	node := &tree[at]
+	if len(node.Terms) != len(node.Coefficients) || slices.ContainsFunc(node.Terms, func(k int) bool { return k < 0 || k >= len(e.Terms) }) {
+		return 0, fmt.Errorf("the equation of node %d does not match the terms", at)
+	}
+	if node.Right == 0 {
+		return at + 1, nil
+	}
+	if !m.covers(node.Input, len(node.Sides), node.Sides != "") || strings.Trim(node.Sides, "LR") != "" {
+		return 0, fmt.Errorf("the split of node %d does not match its input", at)
+	}
+	end, err := m.validateNode(e, tree, at+1, depth+1)
+	if err != nil {
+		return 0, err
+	}
+	if end != node.Right {
+		return 0, fmt.Errorf("node %d points to the wrong child", at)
+	}
+	return m.validateNode(e, tree, end, depth+1)
+}

@@ -1,0 +1,18 @@
+package sqlfuncs
+
+import (
+	"context"
+
+	"github.com/reckon/reckon/algorithms/frame"
+	"github.com/reckon/reckon/algorithms/profile"
+)
+
+// leakNotes warns of inputs that give a target away. It runs inside compute.
+func leakNotes(ctx context.Context, inputs frame.Frame, target frame.Column) ([]string, error) {
+	leaks, err := profile.Leaks(ctx, inputs, target)
+	notes := make([]string, len(leaks))
+	for i, leak := range leaks {
+		notes[i] = inputs.Columns[leak.Column].Name + " " + leak.Reason + "; unless it is known beforehand, name it in ignore"
+	}
+	return notes, err
+}

@@ -1,0 +1,72 @@
+package sqlfuncs
+
+import (
+	"slices"
+
+	"github.com/reckon/reckon/algorithms/linear"
+	"github.com/reckon/reckon/algorithms/m5p"
+	"github.com/reckon/reckon/algorithms/regress"
+	"github.com/reckon/reckon/internal/host"
+	"github.com/reckon/reckon/internal/options"
+)
+
+// learner is a regression method. An entry in learners gives it a fit function,
+// a kind of model, and a place in cross_validate and compare_methods.
+type learner struct {
+	name    string
+	summary string
+	example string
+	options []options.Spec
+	method  func(options.Values) regress.Method
+}
+
+var wekaOption = options.Spec{Name: "weka", Type: options.Bool, Default: "false",
+	Summary: "Give Weka's results exactly, its negative estimates and unit-dependent choices included."}
+
+var learners = []*learner{{
+	name:    "m5p",
+	summary: "Fits an M5P model tree: zones of similar rows, each with a linear equation.",
+	example: "SELECT model_text(m5p_fit('projects', 'effort', '{min_leaf: 30, log: true, ignore: [expert, finished]}'))",
+	options: []options.Spec{
+		{Name: "min_split", Type: options.Integer, Default: "4", Min: 2, Summary: "The fewest rows that a node needs to be split."},
+		{Name: "min_leaf", Type: options.Integer, Default: "2", Min: 1, Summary: "The fewest rows in a zone."},
+		{Name: "prune", Type: options.Bool, Default: "true", Summary: "Replace a subtree by one equation where that does as well."},
+		{Name: "smooth", Type: options.Bool, Default: "true", Summary: "Blend each zone's equation with those above it."},
+		{Name: "leaves", Type: options.Choice, Default: "linear", Choices: []string{"linear", "constant"}, Summary: "What a zone predicts with."},
+		wekaOption,
+	},
+	method: func(o options.Values) regress.Method {
+		return m5p.Options{
+			MinSplit: o.Int("min_split"), MinLeaf: o.Int("min_leaf"), Prune: o.Bool("prune"), Smooth: o.Bool("smooth"),
+			Constant: o.Choice("leaves") == "constant", Weka: o.Bool("weka"),
+		}
+	},
+}, {
+	name:    "linear",
+	summary: "Fits a least-squares linear regression.",
+	example: "SELECT model_text(linear_fit('projects', 'effort', '{log: true, features: [size, lang]}'))",
+	options: []options.Spec{
+		{Name: "select", Type: options.Bool, Default: "true", Summary: "Drop columns that are collinear or add nothing."},
+		{Name: "ridge", Type: options.Number, Default: "0", Max: 1e12, Summary: "Added to the diagonal of the standardised cross-products; with weka, at least 1e-8."},
+		wekaOption,
+	},
+	method: func(o options.Values) regress.Method {
+		method := linear.Options{Select: o.Bool("select"), Ridge: o.Number("ridge"), Weka: o.Bool("weka")}
+		if method.Weka {
+			method.Ridge = max(method.Ridge, linear.WekaRidge)
+		}
+		return method
+	},
+}}
+
+func init() {
+	for _, l := range learners {
+		kinds[l.name] = func() Payload { return &regress.Model{} }
+		declare(&Function{
+			Name: l.name + "_fit", Group: Fit, Args: []string{"source", "target"}, Example: l.example,
+			Summary: l.summary + " Rows with no target are skipped, and missing inputs are filled with a typical value.",
+			Options: fitOptions(slices.Concat(l.options, regressionOptions)...),
+			scalar:  func(c *call) (host.Value, error) { return fitRegression(c, l) },
+		})
+	}
+}
