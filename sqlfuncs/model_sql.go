@@ -47,7 +47,7 @@ func shrinking(kind string) string {
 	case "kmeans":
 		return "fit it with a smaller k or fewer features"
 	case "rules":
-		return "fit it with a smaller top or a larger min_support"
+		return "fit it with a smaller max_rules, a larger min_support or fewer features"
 	default:
 		return "fit it with fewer features or without by"
 	}

@@ -12,17 +12,20 @@ import (
 	"github.com/reckon/reckon/algorithms/formula"
 )
 
-// Excel's limits: a formula's characters and nested calls, the characters of a
-// string literal, and the conditions of one IFS.
+// Excel's limits: a formula's characters and nested calls, and the characters
+// of a string literal.
 const (
-	excelLength   = 8192
-	excelDepth    = 64
-	excelText     = 255
-	excelBranches = 126
+	excelLength = 8192
+	excelDepth  = 64
+	excelText   = 255
 )
 
-// excelWriter writes a formula for a row of an Excel table. Inside it a missing
-// number is #N/A, which arithmetic passes on as SQL does NULL.
+// excelChain is the longest chain of IF, which leaves depth for what is in it.
+const excelChain = 40
+
+// excelWriter writes a formula for a row of an Excel table. It uses only
+// functions that Excel 2007 has, since files spell newer ones differently. A
+// number that may be missing is computed only after a test that it is not.
 type excelWriter struct {
 	writer
 	table string
@@ -34,12 +37,24 @@ func renderExcel(table string, e formula.Expr) (string, error) {
 	}
 	w := &excelWriter{writer: writer{dialect: Excel, callCost: 1}, table: table}
 	w.expr = w.write
-	if nullable(e) {
-		w.form(1, `=IFNA(@,"")`, e)
-	} else {
-		w.form(0, "=@", e)
-	}
+	w.put("=")
+	w.result(e)
 	return w.finish(len(utf16.Encode([]rune(w.String()))), excelLength, excelDepth)
+}
+
+// result writes the outermost value, which is empty text where it is missing.
+func (w *excelWriter) result(e formula.Expr) {
+	switch {
+	case e.Op == formula.OpNull:
+		w.put(`""`)
+	case e.Op == formula.OpCase:
+		chain, otherwise := branches(e)
+		w.cases(chain, otherwise, w.result)
+	case nullable(e):
+		w.form(1, `IF(@,"",@)`, missing(e), e)
+	default:
+		w.write(e)
+	}
 }
 
 func (w *excelWriter) write(e formula.Expr) {
@@ -49,12 +64,12 @@ func (w *excelWriter) write(e formula.Expr) {
 	case formula.OpNull:
 		w.form(1, "NA()")
 	case formula.OpColumn:
-		w.cellOr(e.Column, "NA()")
+		w.put("(0+", w.cell(e.Column), ")")
 	case formula.OpFill:
 		if x := e.Args[0]; x.Op == formula.OpColumn {
-			w.cellOr(x.Column, w.decimal(e.Value))
+			w.cellOr(x.Column, w.decimal(e.Value), "")
 		} else {
-			w.form(1, "IFNA(@,@)", x, formula.Number(e.Value))
+			w.form(1, "IF(@,@,@)", missing(x), formula.Number(e.Value), x)
 		}
 	case formula.OpSum, formula.OpProduct:
 		if e.Op == formula.OpProduct && len(e.Args) == 2 && reflect.DeepEqual(e.Args[0], e.Args[1]) {
@@ -71,15 +86,16 @@ func (w *excelWriter) write(e formula.Expr) {
 	case formula.OpGreatest:
 		w.call("MAX", grouped(e))
 	case formula.OpCase:
-		w.cases(branches(e))
+		chain, otherwise := branches(e)
+		w.cases(chain, otherwise, w.write)
 	case formula.OpPositiveOr:
 		w.positiveOr(e)
 	case formula.OpArgMin:
 		w.argMin(e.Args)
 	case formula.OpLess:
-		w.compare("@<@", e.Args)
+		w.compare(e.Args[0], "<", ">", e.Args[1])
 	case formula.OpAtMost:
-		w.compare("@<=@", e.Args)
+		w.compare(e.Args[0], "<=", ">=", e.Args[1])
 	case formula.OpIn:
 		w.in(w.cell(e.Column), e.Labels)
 	case formula.OpIsMissing:
@@ -104,48 +120,78 @@ func (w *excelWriter) cell(column string) string {
 	return "[@[" + column + "]]"
 }
 
-// cellOr is a cell's number, which may be stored as text, or blank if it is empty.
-func (w *excelWriter) cellOr(column, blank string) {
+// cellOr is blank for an empty cell, and otherwise the cell's number, which may
+// be stored as text, followed by rest.
+func (w *excelWriter) cellOr(column, blank, rest string) {
 	defer w.descend(2)()
 	cell := w.cell(column)
-	w.put("IF(", cell, `="",`, blank, ",0+", cell, ")")
+	w.put("IF(", cell, `="",`, blank, ",0+", cell, rest, ")")
 }
 
-func (w *excelWriter) compare(template string, args []formula.Expr) {
-	if anyNullable(args) {
-		w.form(1, "IFNA("+template+",FALSE)", args...)
-	} else {
-		w.form(0, template, args...)
+func (w *excelWriter) compare(a formula.Expr, operator, mirrored string, b formula.Expr) {
+	if a.Op == formula.OpNumber {
+		a, operator, b = b, mirrored, a
+	}
+	switch {
+	case a.Op == formula.OpColumn && b.Op == formula.OpNumber:
+		w.cellOr(a.Column, "FALSE", operator+w.decimal(b.Value))
+	case nullable(a) || nullable(b):
+		w.form(1, "IF(@,FALSE,@"+operator+"@)", missing(formula.Sum(a, b)), a, b)
+	default:
+		w.form(0, "@"+operator+"@", a, b)
 	}
 }
 
-// cases nests IF, which every spreadsheet has, unless the chain is long.
-func (w *excelWriter) cases(chain []branch, otherwise formula.Expr) {
+// cases nests IF. A chain too long for that is halved, at the price of testing
+// the first half's conditions twice.
+func (w *excelWriter) cases(chain []branch, otherwise formula.Expr, value func(formula.Expr)) {
 	if len(chain) == 0 {
-		w.write(otherwise)
+		value(otherwise)
 		return
 	}
 	defer w.descend(1)()
-	opening, closing, arms := "IF(", "", 1
-	if len(chain)+w.depth > excelDepth*3/4 {
-		opening, closing, arms = "IFS(", "TRUE,", min(len(chain), excelBranches)
+	w.put("IF(")
+	taken := 1
+	if len(chain) > excelChain {
+		taken = len(chain) / 2
+		w.anyTaken(chain[:taken])
+		w.put(",")
+		w.cases(chain[:taken-1], chain[taken-1].value, value)
+	} else {
+		w.condition(chain[0])
+		w.put(",")
+		value(chain[0].value)
 	}
-	w.put(opening)
-	for _, b := range chain[:arms] {
-		if b.unless {
-			w.form(1, "NOT(@),@,", b.condition, b.value)
-		} else {
-			w.form(0, "@,@,", b.condition, b.value)
-		}
-	}
-	w.put(closing)
-	w.cases(chain[arms:], otherwise)
+	w.put(",")
+	w.cases(chain[taken:], otherwise, value)
 	w.put(")")
 }
 
-// positiveOr writes x only once, by catching a division by zero. That would
-// also hide a bad cell, so the fallback reads every cell again.
+func (w *excelWriter) condition(b branch) {
+	if b.unless {
+		w.form(1, "NOT(@)", b.condition)
+	} else {
+		w.write(b.condition)
+	}
+}
+
+// anyTaken adds conditions up, as OR has a limit of arguments.
+func (w *excelWriter) anyTaken(chain []branch) {
+	for _, b := range chain {
+		w.put("(")
+		w.condition(b)
+		w.put(")+")
+	}
+	w.put("0>0")
+}
+
+// positiveOr writes a long x only once, by catching a division by zero. That
+// would also hide a bad cell, so the fallback reads every cell again.
 func (w *excelWriter) positiveOr(e formula.Expr) {
+	if x := e.Args[0]; x.Op != formula.OpSum && x.Op != formula.OpCase || nullable(x) {
+		w.write(formula.Case(formula.Less(formula.Number(0), x), x, formula.Number(e.Value)))
+		return
+	}
 	w.form(2, "IFERROR(1/(1/MAX(@,0)),@", e.Args[0], formula.Number(e.Value))
 	var seen []string
 	var reread func(e formula.Expr)
@@ -153,7 +199,7 @@ func (w *excelWriter) positiveOr(e formula.Expr) {
 		if e.Column != "" && e.Op != formula.OpIsMissing && !slices.Contains(seen, e.Column) {
 			seen = append(seen, e.Column)
 			if w.put("+0*"); e.Op == formula.OpColumn {
-				w.cellOr(e.Column, "0")
+				w.cellOr(e.Column, "0", "")
 			} else {
 				w.put("LEN(", w.cell(e.Column), ")")
 			}
@@ -208,4 +254,31 @@ func (w *excelWriter) logic(e formula.Expr, name, empty string) {
 	} else {
 		w.call(name, grouped(e))
 	}
+}
+
+// missing returns the condition that the number e is missing.
+func missing(e formula.Expr) formula.Expr {
+	switch {
+	case !nullable(e):
+		return formula.Any()
+	case e.Op == formula.OpNull:
+		return formula.All()
+	case e.Op == formula.OpColumn:
+		return formula.IsMissing(e.Column)
+	case e.Op == formula.OpCase: // IF can choose between conditions too
+		args := slices.Clone(e.Args)
+		for i := range args {
+			if i%2 == 1 || i == len(args)-1 {
+				args[i] = missing(args[i])
+			}
+		}
+		return formula.Case(args...)
+	}
+	var conditions []formula.Expr
+	for _, arg := range e.Args {
+		if nullable(arg) {
+			conditions = append(conditions, missing(arg))
+		}
+	}
+	return formula.Any(conditions...)
 }
