@@ -16,5 +16,5 @@ func withDatabase(c *cli.Context, path string, mode sqlite.Mode, use func(db *co
 	}
 	defer db.Close()
 	defer db.InterruptOn(c.Context)()
-	return use(db)
+	return db.Explain(use(db))
 }

@@ -11,6 +11,8 @@ import (
 	"syscall"
 
 	"github.com/urfave/cli/v2"
+
+	"github.com/reckon/reckon/internal/shell"
 )
 
 // The exit statuses that a Unix shell gives for SIGINT and SIGPIPE.
@@ -34,9 +36,12 @@ func run(args []string) int {
 		app.Action = func(c *cli.Context) error { return runShell(c, line.flags[0]) }
 		err = app.RunContext(ctx, line.args(args[0]))
 	}
+	var exit *shell.ExitError
 	switch {
 	case err == nil:
 		return 0
+	case errors.As(err, &exit):
+		return exit.Status
 	case errors.Is(err, syscall.EPIPE):
 		return exitClosedPipe
 	case ctx.Err() != nil:

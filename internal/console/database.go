@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/reckon/reckon/internal/host"
+	"github.com/reckon/reckon/internal/shellfuncs"
 	"github.com/reckon/reckon/internal/sqlite"
 	"github.com/reckon/reckon/sqlfuncs"
 )
@@ -21,7 +22,7 @@ type DB struct {
 	*Console
 	// Path is the name the database was opened by.
 	Path    string
-	created bool
+	created string // the file, if Open created it
 }
 
 // Open opens a database. A file that it creates is removed again by Close if
@@ -34,8 +35,12 @@ func (c *Console) Open(path string, mode sqlite.Mode) (*DB, error) {
 		return nil, fmt.Errorf("cannot open %s: %w", path, whyNotOpen(path, mode, err))
 	}
 	conn.WaitWhenBusy(sqlite.BusyTimeout)
-	db := &DB{Conn: conn, Console: c, Path: path, created: absent}
-	if err := sqlfuncs.Register(conn, sqlfuncs.Hooks{Note: c.Note, Progress: c.Progress}); err != nil {
+	db := &DB{Conn: conn, Console: c, Path: path}
+	if absent {
+		db.created = conn.Filename()
+	}
+	err = errors.Join(sqlfuncs.Register(conn, sqlfuncs.Hooks{Note: c.Note, Progress: c.Progress}), shellfuncs.Register(conn, c.Note))
+	if err != nil {
 		db.Close()
 		return nil, err
 	}
@@ -62,29 +67,44 @@ func whyNotOpen(path string, mode sqlite.Mode, reported error) error {
 // Close rolls back any open transaction and closes the database.
 func (db *DB) Close() {
 	db.EndProgress()
-	if file := db.Filename(); db.created && file != "" {
-		db.removeIfEmpty(file)
+	if db.created != "" {
+		db.removeIfEmpty()
 	}
+	db.created = ""
 	db.Conn.Close()
 }
 
-func (db *DB) removeIfEmpty(file string) {
-	empty := func() bool {
-		info, err := os.Stat(file)
-		return err == nil && info.Size() == 0
+// IsNew reports whether Open created the file, and nothing is stored in it yet.
+func (db *DB) IsNew() bool {
+	info, err := os.Stat(db.created)
+	return err == nil && info.Size() == 0
+}
+
+// Explain adds the way out to an error that comes from the state of the file.
+func (db *DB) Explain(err error) error {
+	if err == nil {
+		return nil
 	}
+	var failure *sqlite.Error
+	if !errors.As(err, &failure) || failure.Advice() == "" || strings.Contains(err.Error(), failure.Advice()) {
+		return err
+	}
+	return fmt.Errorf("%w (%s); %s", err, db.Path, failure.Advice())
+}
+
+func (db *DB) removeIfEmpty() {
 	if db.InTransaction() {
 		_ = host.Exec(db, "ROLLBACK")
 	}
 	// The lock keeps another program from storing its first rows meanwhile.
 	db.WaitWhenBusy(0)
-	if !empty() || host.Exec(db, "PRAGMA main.journal_mode = MEMORY") != nil || host.Exec(db, "BEGIN EXCLUSIVE") != nil || !empty() {
+	if !db.IsNew() || host.Exec(db, "PRAGMA main.journal_mode = MEMORY") != nil || host.Exec(db, "BEGIN EXCLUSIVE") != nil || !db.IsNew() {
 		return
 	}
-	if os.Remove(file) != nil {
+	if os.Remove(db.created) != nil {
 		// Windows removes only a closed file, so no other writer can lose by it.
 		db.Conn.Close()
-		_ = os.Remove(file)
+		_ = os.Remove(db.created)
 	}
 }
 

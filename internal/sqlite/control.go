@@ -10,8 +10,24 @@ import (
 // Version is the engine's version, such as "3.54.1".
 const Version = lib.SQLITE_VERSION
 
-// Busy reports whether another connection's lock caused the failure.
-func (e *Error) Busy() bool { return e.Code == lib.SQLITE_BUSY }
+// Advice says what to do about a failure that comes from the state of the
+// database file, and is "" for any other.
+func (e *Error) Advice() string {
+	switch e.Code {
+	case lib.SQLITE_BUSY:
+		return "another program is using it, so try again when that has finished"
+	case lib.SQLITE_READONLY:
+		return "it was opened read-only, or the file or its folder may not be written"
+	case lib.SQLITE_FULL, lib.SQLITE_IOERR:
+		return "check that the disk has room, and try again"
+	case lib.SQLITE_NOTADB:
+		return "name a SQLite file first, and load data files into it with reckon import"
+	case lib.SQLITE_CORRUPT:
+		return "PRAGMA integrity_check lists the damage"
+	default:
+		return ""
+	}
+}
 
 // Filename returns the absolute path of the main database, or "" for one that
 // is temporary or in memory.
@@ -37,4 +53,9 @@ func waitBusy(tls *libc.TLS, db uintptr, tries int32) int32 {
 	}
 	time.Sleep(pauseMillis * time.Millisecond)
 	return 1
+}
+
+// BusyWait returns how long the connection waits for a locked database.
+func (c *Conn) BusyWait() time.Duration {
+	return time.Duration(at[lib.Tsqlite3](c.db).FbusyTimeout) * time.Millisecond
 }
