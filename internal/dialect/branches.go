@@ -15,15 +15,12 @@ type branch struct {
 // fork the chain follows the larger side, so a tree of n leaves nests at most
 // log2(n) deep however lopsided it is.
 func branches(e formula.Expr) (chain []branch, otherwise formula.Expr) {
-	for e.Op == formula.OpCase {
-		args := e.Args
-		for ; len(args) > 3; args = args[2:] {
-			chain = append(chain, branch{condition: args[0], value: args[1]})
-		}
-		if leaves(args[1]) > leaves(args[2]) {
-			chain, e = append(chain, branch{condition: args[0], unless: true, value: args[2]}), args[1]
+	for remaining := leaves(e); e.Op == formula.OpCase; {
+		condition, then, rest := e.Args[0], e.Args[1], formula.Case(e.Args[2:]...)
+		if n := leaves(then); 2*n > remaining {
+			chain, e, remaining = append(chain, branch{condition: condition, unless: true, value: rest}), then, n
 		} else {
-			chain, e = append(chain, branch{condition: args[0], value: args[1]}), args[2]
+			chain, e, remaining = append(chain, branch{condition: condition, value: then}), rest, remaining-n
 		}
 	}
 	return chain, e

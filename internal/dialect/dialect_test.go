@@ -61,7 +61,12 @@ func TestSQLiteAcceptsWhatIsWithinTheLimit(t *testing.T) {
 		"call":  func(e f.Expr) f.Expr { return f.Least(one, e) },
 		"sum":   func(e f.Expr) f.Expr { return f.Sum(f.Number(0), e) },
 		"floor": func(e f.Expr) f.Expr { return f.PositiveOr(e, 2) },
-		"case":  func(e f.Expr) f.Expr { return f.Case(f.Any(), one, yes, f.Product(one, e), one) },
+		"first": func(e f.Expr) f.Expr { return f.Least(e, one) },
+		"fill":  func(e f.Expr) f.Expr { return f.Fill(e, -1) },
+		"test": func(e f.Expr) f.Expr {
+			return f.Case(f.Any(), one, f.All(f.All(), f.Less(f.Number(0), e)), one, f.Number(2))
+		},
+		"case": func(e f.Expr) f.Expr { return f.Case(f.Any(), one, yes, f.Product(one, e), one) },
 	} {
 		c := check{name: name, want: []float64{1, 1}}
 		for e := f.Least(one, f.Fill(f.Column(size), 1)); ; e = wrap(e) {

@@ -125,21 +125,32 @@ func lopsided(depth int) f.Expr {
 	return tree
 }
 
+// balanced is a tree of 2^depth leaves.
+func (r random) balanced(depth int) f.Expr {
+	if depth == 0 {
+		return r.constant()
+	}
+	return f.Case(f.Any(r.condition(0), f.All(r.condition(0), f.IsMissing(code))), r.balanced(depth-1), r.balanced(depth-1))
+}
+
 func formulas() map[string]f.Expr {
 	r := random{rand.New(rand.NewPCG(7, 7))}
 	all := map[string]f.Expr{
-		"null":        f.Null(),
-		"missing":     f.Sum(f.Column(size), f.Product(f.Number(-2), f.Column(team))),
-		"maybe":       f.Fill(f.Case(f.In(code, "7"), f.Column(size), f.In(code, "x"), f.Null(), f.Number(3)), 9),
-		"floor":       f.PositiveOr(f.Sum(f.Number(-5), f.Fill(f.Column(team), 1), f.Case(f.In(code, "7"), f.Number(1), f.Number(0))), 0.5),
-		"no rule":     f.Case(f.In(lang, langs...), f.Number(1), f.Null()),
-		"integers":    f.Product(f.Number(2e9), f.Number(2e9), f.Number(3e-20), f.Fill(f.Column(team), 1)),
-		"tie":         f.ArgMin(f.Number(5), f.Fill(f.Column(team), 5), f.Number(5)),
-		"lopsided":    lopsided(44),
-		"large: deep": lopsided(300),
-		"large: sum":  f.Sum(repeated(1201, func(int) f.Expr { return f.Case(r.condition(0), r.constant(), r.constant()) })...),
-		"large: wide": f.Least(repeated(301, func(i int) f.Expr { return f.Sum(r.number(0), f.Number(float64(i%7))) })...),
-		"large: any":  f.Case(f.Any(repeated(1100, func(i int) f.Expr { return f.In(team, fmt.Sprint(2*i)) })...), f.Number(1), f.Number(2)),
+		"null":     f.Null(),
+		"missing":  f.Sum(f.Column(size), f.Product(f.Number(-2), f.Column(team))),
+		"maybe":    f.Fill(f.Case(f.In(code, "7"), f.Column(size), f.In(code, "x"), f.Null(), f.Number(3)), 9),
+		"floor":    f.PositiveOr(f.Sum(f.Number(-5), f.Fill(f.Column(team), 1), f.Case(f.In(code, "7"), f.Number(1), f.Number(0))), 0.5),
+		"no rule":  f.Case(f.In(lang, langs...), f.Number(1), f.Null()),
+		"integers": f.Product(f.Number(2e9), f.Number(2e9), f.Number(3e-20), f.Fill(f.Column(team), 1)),
+		"tie":      f.ArgMin(f.Number(5), f.Fill(f.Column(team), 5), f.Number(5)),
+		"lopsided": lopsided(44),
+		"lookups": f.Sum(f.Case(f.In(code, "7", "x"), f.Number(2), f.In(code, "7", "007"), f.Number(3), f.Number(5)), f.Fill(f.Column(team), 1),
+			f.Product(f.Number(-4), f.Case(f.In(code, "7.0", "x"), f.Number(1), f.Number(0.5))), f.Case(f.In(team, "3"), f.Number(7), f.Number(0))),
+		"large: bushy": f.PositiveOr(f.PositiveOr(f.PositiveOr(r.balanced(8), 1), 2), 3), // too deep for SQLite to nest
+		"large: deep":  lopsided(300),
+		"large: sum":   f.Sum(repeated(1201, func(int) f.Expr { return f.Case(r.condition(0), r.constant(), r.constant()) })...),
+		"large: wide":  f.Least(repeated(301, func(i int) f.Expr { return f.Sum(r.number(0), f.Number(float64(i%7))) })...),
+		"large: any":   f.Case(f.Any(repeated(1100, func(i int) f.Expr { return f.In(team, fmt.Sprint(2*i)) })...), f.Number(1), f.Number(2)),
 	}
 	for i := range 40 {
 		all[fmt.Sprint("random ", i)] = r.number(3)

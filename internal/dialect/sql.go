@@ -3,6 +3,7 @@ package dialect
 import (
 	"math"
 	"math/big"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -14,13 +15,19 @@ type sqlWriter struct {
 	writer
 	*engine
 	table string
+	// A case within a case that has at most spread leaves joins the outer one.
+	spread int
 }
 
+// renderSQL trades length for depth only as far as the dialect makes it.
 func renderSQL(d Dialect, table string, e formula.Expr) (string, error) {
-	w := &sqlWriter{writer: writer{dialect: d, gap: " ", callCost: 5, operatorCost: 3}, engine: d.engine(), table: table}
-	w.expr = w.write
-	w.result(e)
-	return w.finish(w.Len(), w.longest, w.engine.deepest)
+	for spread := 0; ; spread = 16 * max(spread, 1) {
+		w := &sqlWriter{writer: writer{dialect: d, gap: " ", tokenCost: 1}, engine: d.engine(), table: table, spread: spread}
+		w.expr = w.write
+		if w.result(e); w.writer.deepest <= w.engine.deepest || w.Len() > w.longest || spread >= 4096 {
+			return w.finish(w.Len(), w.longest, w.engine.deepest)
+		}
+	}
 }
 
 // result writes the outermost value. Whole constants stay integers there, as
@@ -32,25 +39,25 @@ func (w *sqlWriter) result(e formula.Expr) {
 	case e.Op == formula.OpCase:
 		w.cases(e, w.result)
 	default:
-		w.operand(e, formula.OpAny, formula.OpSum)
+		w.operand(0, e, formula.OpAny, formula.OpSum)
 	}
 }
 
 func (w *sqlWriter) write(e formula.Expr) {
 	switch e.Op {
 	case formula.OpNumber:
-		w.put(w.number(e.Value))
+		w.form(4, w.number(e.Value)) // a sign, or the comma before it
 	case formula.OpNull:
 		w.put("CAST(NULL AS ", w.float, ")")
 	case formula.OpColumn:
-		defer w.descend(2 * w.callCost)()
+		defer w.descend(8)()
 		if w.dialect == SQLite {
 			w.put("CAST(nullif(", w.column(e.Column), ", '') AS REAL)")
 		} else {
 			w.put("CAST(", w.column(e.Column), " AS ", w.float, ")")
 		}
 	case formula.OpFill:
-		w.form(1, "coalesce(@, @)", e.Args[0], formula.Number(e.Value))
+		w.form(3, "coalesce(@, @)", e.Args[0], formula.Number(e.Value))
 	case formula.OpSum, formula.OpProduct:
 		w.arithmetic(e)
 	case formula.OpLn:
@@ -64,7 +71,7 @@ func (w *sqlWriter) write(e formula.Expr) {
 	case formula.OpCase:
 		w.cases(e, w.write)
 	case formula.OpPositiveOr:
-		w.form(3, "coalesce(nullif("+w.greatest+"(@, 0), 0), @)", e.Args[0], formula.Number(e.Value))
+		w.form(9, "coalesce(nullif("+w.greatest+"(@, 0), 0), @)", e.Args[0], formula.Number(e.Value))
 	case formula.OpArgMin:
 		w.argMin(e.Args)
 	case formula.OpLess, formula.OpAtMost:
@@ -72,7 +79,7 @@ func (w *sqlWriter) write(e formula.Expr) {
 	case formula.OpIn:
 		w.in(w.column(e.Column), e.Labels)
 	case formula.OpIsMissing:
-		defer w.descend(2 * w.callCost)()
+		defer w.descend(8)()
 		w.put("coalesce(CAST(", w.column(e.Column), " AS ", w.varchar, "), '') = ''")
 	case formula.OpAll:
 		w.logic(e, " AND ", "1 = 1")
@@ -101,27 +108,48 @@ func (w *sqlWriter) number(x float64) string {
 }
 
 func (w *sqlWriter) cases(e formula.Expr, value func(formula.Expr)) {
-	defer w.descend(w.callCost + 1)()
-	chain, otherwise := branches(e)
 	w.put("CASE")
-	for _, b := range chain {
-		switch c := b.condition; {
-		case !b.unless:
-			w.form(0, " WHEN @", c)
-		case c.Op == formula.OpAtMost && !anyNullable(c.Args):
-			w.form(0, " WHEN @", formula.Less(c.Args[1], c.Args[0]))
-		default:
-			// SQLite would read TRUE as a column's name, if there were one.
-			w.form(1, " WHEN NOT coalesce(@, 1 = 0)", c)
-		}
-		w.put(" THEN ")
-		value(b.value)
-	}
-	if otherwise.Op != formula.OpNull {
+	if otherwise := w.arms(nil, e, value); otherwise.Op != formula.OpNull {
+		defer w.descend(4)()
 		w.put(" ELSE ")
 		value(otherwise)
 	}
 	w.put(" END")
+}
+
+// arms writes the arms of e, each under the conditions of path as well, and
+// returns the value that is left over.
+func (w *sqlWriter) arms(path []branch, e formula.Expr, value func(formula.Expr)) formula.Expr {
+	defer w.descend(6 * (1 - min(len(path), 1)))()
+	chain, otherwise := branches(e)
+	for _, b := range chain {
+		tests := append(slices.Clip(path), b)
+		if w.spread > 0 && leaves(b.value) <= w.spread {
+			b.value = w.arms(tests, b.value, value)
+		}
+		w.put(" WHEN ")
+		for i, test := range tests {
+			if i > 0 {
+				w.put(" AND ")
+			}
+			w.test(test)
+		}
+		w.put(" THEN ")
+		value(b.value)
+	}
+	return otherwise
+}
+
+func (w *sqlWriter) test(b branch) {
+	switch c := b.condition; {
+	case !b.unless:
+		w.operand(0, c, formula.OpAny)
+	case c.Op == formula.OpAtMost && !anyNullable(c.Args):
+		w.write(formula.Less(c.Args[1], c.Args[0]))
+	default:
+		// SQLite would read TRUE as a column's name, if there were one.
+		w.form(4, "NOT coalesce(@, 1 = 0)", c)
+	}
 }
 
 func (w *sqlWriter) argMin(xs []formula.Expr) {
@@ -132,15 +160,15 @@ func (w *sqlWriter) argMin(xs []formula.Expr) {
 	case w.dialect == Spark: // its CASE would repeat the operand in every arm
 		w.put("array_position(")
 		w.call("array", xs)
-		w.form(1, ", @)", least)
+		w.form(5, ", @)", least)
 	case w.dialect == DuckDB: // likewise
 		w.put("list_position(")
 		w.call("list_value", xs)
-		w.form(1, ", @)", least)
+		w.form(5, ", @)", least)
 	default:
 		w.form(1, "CASE @", least)
 		for i, x := range xs[:len(xs)-1] {
-			w.form(1, " WHEN @ THEN "+strconv.Itoa(i+1), x)
+			w.form(4, " WHEN @ THEN "+strconv.Itoa(i+1), x)
 		}
 		w.put(" ELSE ", strconv.Itoa(len(xs)), " END")
 	}
@@ -157,12 +185,12 @@ func (w *sqlWriter) compare(e formula.Expr) {
 	if e.Op == formula.OpAtMost {
 		operator += "="
 	}
-	w.operand(x)
+	w.operand(0, x)
 	w.put(operator, " ")
 	if w.dialect == SQLite && bound.Op == formula.OpNumber {
 		w.put(sqliteBound(w.decimal(bound.Value), bound.Value, above))
 	} else {
-		w.operand(bound)
+		w.operand(1, bound)
 	}
 }
 
@@ -190,7 +218,7 @@ func sqliteBound(text string, x float64, above bool) string {
 // in writes the test of a column's label. Text must match exactly, and a
 // stored number matches the label that is its shortest spelling.
 func (w *sqlWriter) in(column string, labels []string) {
-	defer w.descend(3 * w.callCost)()
+	defer w.descend(12)()
 	var texts, numbers []string
 	numeric := false
 	for _, label := range labels {
@@ -240,9 +268,9 @@ func (w *sqlWriter) logic(e formula.Expr, operator, empty string) {
 			w.put(operator)
 		}
 		if len(e.Args) > widest {
-			w.operand(arg, formula.OpAny, formula.OpAll)
+			w.operand(i, arg, formula.OpAny, formula.OpAll)
 		} else {
-			w.operand(arg, formula.OpAny)
+			w.operand(i, arg, formula.OpAny)
 		}
 	}
 }

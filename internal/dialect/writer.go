@@ -23,10 +23,11 @@ type writer struct {
 	expr func(formula.Expr)
 	// gap surrounds operators and follows commas.
 	gap string
-	// The cost in depth of a call, and of brackets or an operator.
-	callCost, operatorCost int
-	depth, deepest         int
-	err                    error
+	// SQL counts depth in the entries of a parser's stack, a spreadsheet in calls.
+	// tokenCost is 1 for the first and 0 for the second.
+	tokenCost      int
+	depth, deepest int
+	err            error
 }
 
 func (w *writer) put(parts ...string) {
@@ -42,10 +43,10 @@ func (w *writer) descend(cost int) func() {
 	return func() { w.depth -= cost }
 }
 
-// form writes a template, with the next of args in place of each @. calls is
-// how many calls the template opens around an argument.
-func (w *writer) form(calls int, template string, args ...formula.Expr) {
-	defer w.descend(calls * w.callCost)()
+// form writes a template, with the next of args in place of each @. cost is
+// the depth that the template adds to its arguments.
+func (w *writer) form(cost int, template string, args ...formula.Expr) {
+	defer w.descend(cost)()
 	for i, part := range strings.Split(template, "@") {
 		if i > 0 {
 			w.expr(args[i-1])
@@ -56,14 +57,16 @@ func (w *writer) form(calls int, template string, args ...formula.Expr) {
 
 // call writes a function of any number of arguments.
 func (w *writer) call(name string, args []formula.Expr) {
-	w.form(1, name+"("+strings.Repeat("@,"+w.gap, len(args)-1)+"@)", args...)
+	w.form(1+2*w.tokenCost, name+"(@", args[0])
+	w.form(1+4*w.tokenCost, strings.Repeat(","+w.gap+"@", len(args)-1)+")", args[1:]...)
 }
 
-// operand writes e, in brackets if it is one of the given operations.
-func (w *writer) operand(e formula.Expr, loose ...formula.Op) {
-	defer w.descend(w.operatorCost)()
+// operand writes e as operand i of an operator, in brackets if it is one of
+// the given operations.
+func (w *writer) operand(i int, e formula.Expr, loose ...formula.Op) {
+	defer w.descend(2 * min(i, 1) * w.tokenCost)()
 	if slices.Contains(loose, e.Op) {
-		w.form(0, "(@)", e)
+		w.form(w.tokenCost, "(@)", e)
 	} else {
 		w.expr(e)
 	}
@@ -82,7 +85,7 @@ func (w *writer) arithmetic(e formula.Expr) {
 		default:
 			w.put(w.gap, "+", w.gap)
 		}
-		w.operand(arg, formula.OpSum, e.Op)
+		w.operand(i, arg, formula.OpSum, e.Op)
 	}
 }
 
