@@ -6,8 +6,10 @@ import (
 	"strconv"
 )
 
-// appendReal spells x as the sqlite3 shell does: 15 significant digits, always
-// with a point, and with an exponent below 1e-4 and from 1e15.
+// The significant digits of a REAL: for reading, and for giving it back exactly.
+const shortDigits, exactDigits = 15, 20
+
+// appendReal spells x as list and CSV modes do.
 func appendReal(dst []byte, x float64) []byte {
 	if x < 0 {
 		dst, x = append(dst, '-'), -x
@@ -27,11 +29,10 @@ func appendReal(dst []byte, x float64) []byte {
 	if math.IsInf(x, 0) {
 		return append(dst, "Inf"...)
 	}
-	return withPoint(strconv.AppendFloat(dst, x, 'g', 15, 64), len(dst))
+	return appendDigits(dst, x, shortDigits)
 }
 
-// appendExactReal spells x with the fewest digits that read back as x, in
-// JSON or in SQL.
+// appendExactReal spells x so that it reads back as x, in JSON or in SQL.
 func appendExactReal(dst []byte, x float64) []byte {
 	if x < 0 {
 		dst = append(dst, '-')
@@ -39,24 +40,50 @@ func appendExactReal(dst []byte, x float64) []byte {
 	switch x = math.Abs(x); {
 	case math.IsInf(x, 0):
 		return append(dst, "1e999"...)
-	case x != 0 && x < 1e-4 || x >= 1e20:
-		return withPoint(strconv.AppendFloat(dst, x, 'e', -1, 64), len(dst))
-	case x >= 1<<53:
-		return strconv.AppendFloat(dst, x, 'f', 1, 64)
+	case x == 0:
+		return append(dst, "0.0"...)
 	default:
-		return withPoint(strconv.AppendFloat(dst, x, 'f', -1, 64), len(dst))
+		return appendDigits(dst, x, exactDigits)
 	}
 }
 
-// withPoint puts ".0" into the number at dst[start:] if it has no point.
-func withPoint(dst []byte, start int) []byte {
-	if bytes.IndexByte(dst[start:], '.') >= 0 {
+// appendDigits spells a positive x as C's %g does, but always with a point.
+func appendDigits(dst []byte, x float64, count int) []byte {
+	if x >= 1e100 {
+		// Here sqlite3 divides by an inexact power of ten and loses the value.
+		if count == exactDigits {
+			count = -1
+		}
+		text := strconv.FormatFloat(x, 'g', count, 64)
+		if text[1] == 'e' {
+			text = text[:1] + ".0" + text[1:]
+		}
+		return append(dst, text...)
+	}
+	var room [exactDigits]byte
+	exponent := decimalDigits(room[:count], x)
+	digits := room[:len(bytes.TrimRight(room[:count], "0"))]
+	scientific := exponent < -4 || exponent >= count
+	switch {
+	case scientific:
+		dst, digits = append(dst, digits[0], '.'), digits[1:]
+	case exponent < 0:
+		dst = append(dst, "0.000"[:1-exponent]...)
+	default:
+		dst, digits = append(append(dst, room[:exponent+1]...), '.'), digits[min(exponent+1, len(digits)):]
+	}
+	if dst = append(dst, digits...); len(digits) == 0 {
+		dst = append(dst, '0')
+	}
+	if !scientific {
 		return dst
 	}
-	dst = append(dst, ".0"...)
-	if e := bytes.IndexByte(dst[start:], 'e'); e >= 0 {
-		copy(dst[start+e+2:], dst[start+e:])
-		copy(dst[start+e:], ".0")
+	sign := "e+0"
+	if exponent < 0 {
+		sign, exponent = "e-0", -exponent
 	}
-	return dst
+	if exponent >= 10 {
+		sign = sign[:2]
+	}
+	return strconv.AppendInt(append(dst, sign...), int64(exponent), 10)
 }

@@ -79,7 +79,8 @@ func (s *Shell) dumpedObjects(args arguments) ([]object, error) {
 		tests = append(tests, fmt.Sprintf(`name LIKE %[1]s ESCAPE '\' OR EXISTS (SELECT 1 FROM sqlite_schema AS v WHERE v.name LIKE %[1]s ESCAPE '\'
 			AND v.sql LIKE 'CREATE VIRTUAL TABLE%%' AND substr(dumped.name, 1, length(v.name) + 1) = v.name || '_')`, host.QuoteText(pattern)))
 	}
-	objects, err := s.objectsIn("main", "sql NOT NULL AND name IN (SELECT name FROM sqlite_schema AS dumped WHERE "+strings.Join(tests, " OR ")+")")
+	// Debian's sqlite3 has no sqlite_stat4 to load into, and ANALYZE rebuilds it.
+	objects, err := s.objectsIn("main", "sql NOT NULL AND name <> 'sqlite_stat4' AND name IN (SELECT name FROM sqlite_schema AS dumped WHERE "+strings.Join(tests, " OR ")+")")
 	if args.has("nosys") {
 		objects = slices.DeleteFunc(objects, func(o object) bool { return strings.HasPrefix(o.name, "sqlite_") })
 	}
