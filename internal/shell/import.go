@@ -35,7 +35,7 @@ func (s *Shell) importFile(ctx context.Context, args arguments) error {
 				_, err = source.next()
 			}
 			if err == nil || errors.Is(err, io.EOF) {
-				rows, err = s.load(source, args.options["schema"], table)
+				rows, err = s.load(source, table, args)
 			}
 			return err
 		})
@@ -84,14 +84,14 @@ func (s *Shell) atomically(change func() error) error {
 
 // load inserts the remaining records. The first names the columns of a table
 // that does not exist yet.
-func (s *Shell) load(source *records, schema, table string) (rows int, err error) {
-	target := host.QuoteName(table)
+func (s *Shell) load(source *records, table string, args arguments) (rows int, err error) {
+	schema, target := args.options["schema"], host.QuoteName(table)
 	if schema != "" {
 		target = host.QuoteName(schema) + "." + target
 	}
 	columns, err := s.column("SELECT name FROM pragma_table_info(?, ?)", host.Text(table), host.TextOrNull(schema))
 	if err == nil && columns == nil {
-		columns, err = s.createFromHeader(source, target)
+		columns, err = s.createFromHeader(source, target, args.has("v"))
 	}
 	if err != nil {
 		return 0, err
@@ -129,7 +129,7 @@ func (s *Shell) load(source *records, schema, table string) (rows int, err error
 	}
 }
 
-func (s *Shell) createFromHeader(source *records, target string) ([]string, error) {
+func (s *Shell) createFromHeader(source *records, target string, verbose bool) ([]string, error) {
 	header, err := source.next()
 	if errors.Is(err, io.EOF) {
 		return nil, errors.New("the file is empty")
@@ -161,7 +161,11 @@ func (s *Shell) createFromHeader(source *records, target string) ([]string, erro
 		}
 		definition.WriteString(host.QuoteName(names[i]) + " TEXT")
 	}
-	return names, host.Exec(s.db, "CREATE TABLE "+target+"(\n"+definition.String()+")")
+	create := "CREATE TABLE " + target + "(\n" + definition.String() + ")"
+	if verbose {
+		s.out().WriteString(create + "\n\n")
+	}
+	return names, host.Exec(s.db, create)
 }
 
 // metered shows a progress bar as a file is read.
