@@ -65,6 +65,15 @@ func (c Cuts) Label(bin int) string {
 	return low + ", " + high + ")"
 }
 
+// Labels names every interval.
+func (c Cuts) Labels() []string {
+	labels := make([]string, len(c)+1)
+	for bin := range labels {
+		labels[bin] = c.Label(bin)
+	}
+	return labels
+}
+
 // Format writes a cut exactly, with an exponent only where it is very large or small.
 func Format(x float64) string {
 	if size := math.Abs(x); size >= 1e21 || size < 1e-7 && size > 0 {

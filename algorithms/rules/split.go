@@ -1,0 +1,177 @@
+package rules
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"github.com/reckon/reckon/algorithms/discretize"
+	"github.com/reckon/reckon/algorithms/frame"
+)
+
+const (
+	// A numeric input with more values than this is split only at its quantiles.
+	mostSlots = 1024
+	// Categories are ordered by their share of each of this many commonest classes.
+	mostOrders = 8
+)
+
+// slotted is an input with each value replaced by a small number that orders as
+// it does. The last slot is for missing values.
+type slotted struct {
+	frame.Column
+	slots []uint16
+	count int
+}
+
+func newSlotted(c frame.Column) slotted {
+	s, a := slotted{Column: c, slots: make([]uint16, len(c.Values))}, Attribute{Field: c.Field}
+	if !c.Categorical {
+		known := frame.Known(thinned(c.Values))
+		sorted := frame.Take(known, widen(frame.Order(known)))
+		if a.Cuts = slices.Compact(slices.Clone(sorted)); len(a.Cuts) > mostSlots {
+			a.Cuts = a.Cuts[:0]
+			for slot := range mostSlots {
+				a.Cuts = append(a.Cuts, sorted[slot*len(sorted)/mostSlots])
+			}
+			a.Cuts = slices.Compact(a.Cuts)
+		}
+	}
+	s.count = a.Bins() + 1
+	for i, x := range c.Values {
+		if s.slots[i] = uint16(s.count - 1); !frame.Missing(x) {
+			s.slots[i] = uint16(a.Bin(x))
+		}
+	}
+	return s
+}
+
+func widen(positions []int32) []int {
+	wide := make([]int, len(positions))
+	for i, at := range positions {
+		wide[i] = int(at)
+	}
+	return wide
+}
+
+// split is a division of a node's rows by one input.
+type split struct {
+	input int
+	// left and right list the slots that occur on each side.
+	left, right []int
+	// gain is the entropy saved, in nats over all the rows, and choices the
+	// logarithm of the number of divisions by this input that it beat.
+	gain, choices float64
+}
+
+// merit is the gain beyond what so many choices would find in noise.
+func (s split) merit() float64 { return s.gain - s.choices }
+
+// tally counts a node's classes in each slot of one input.
+type tally struct {
+	*grower
+	counts []int32 // slot by slot
+	sizes  []int32
+	node   *node
+}
+
+// bestSplit returns the best split of a node by input j, with gain 0 if it has none.
+func (g *grower) bestSplit(n *node, j int) split {
+	column, classes := &g.columns[j], len(n.counts)
+	t := tally{grower: g, counts: make([]int32, column.count*classes), sizes: make([]int32, column.count), node: n}
+	for _, row := range n.rows {
+		slot := int(column.slots[row])
+		t.counts[slot*classes+int(g.classes[row])]++
+		t.sizes[slot]++
+	}
+	var present []int
+	for slot, size := range t.sizes {
+		if size > 0 {
+			present = append(present, slot)
+		}
+	}
+	best := split{input: j}
+	try := func(order []int, first, last int) {
+		if at, gain := t.scan(order, first, last); gain > best.gain {
+			best.left, best.right, best.gain = slices.Clone(order[:at]), slices.Clone(order[at:]), gain
+		}
+	}
+	last := len(present) - 1
+	switch {
+	case last < 1:
+	case column.Categorical:
+		// For two classes, the best subset is a prefix in order of one's share.
+		for _, class := range n.commonest(min(mostOrders, classes-1)) {
+			share := func(slot int) float64 { return float64(t.counts[slot*classes+class]) / float64(t.sizes[slot]) }
+			slices.SortStableFunc(present, func(a, b int) int { return cmp.Compare(share(a), share(b)) })
+			try(present, 1, last)
+		}
+		best.choices = math.Log(float64(last)) + logChoose(float64(last+1), float64(len(best.left)))
+		best.choices = min(best.choices, float64(last)*math.Ln2)
+	case present[last] == column.count-1:
+		// Missing values join either side, which must also hold known ones.
+		try(present, 1, last-1)
+		try(append([]int{present[last]}, present[:last]...), 2, last)
+		best.choices = math.Log(float64(2 * last))
+	default:
+		try(present, 1, last)
+		best.choices = math.Log(float64(last))
+	}
+	return best
+}
+
+// scan returns how many of the slots, from first to last, are best put on the
+// left, and the gain.
+func (t *tally) scan(order []int, first, last int) (at int, gain float64) {
+	totals, rows := t.node.counts, int32(len(t.node.rows))
+	left := make([]int32, len(totals))
+	var size int32
+	change := 0.0 // in the sum of c·ln c over both sides' classes
+	for i, slot := range order[:max(last, 0)] {
+		for class, count := range t.counts[slot*len(totals):][:len(totals)] {
+			if count > 0 {
+				before, after := left[class], left[class]+count
+				change += t.xlnx[after] - t.xlnx[before] + t.xlnx[totals[class]-after] - t.xlnx[totals[class]-before]
+				left[class] = after
+			}
+		}
+		if size += t.sizes[slot]; i+1 >= first && min(size, rows-size) >= t.minLeaf {
+			if saved := change + t.xlnx[rows] - t.xlnx[size] - t.xlnx[rows-size]; saved > gain+1e-7 {
+				at, gain = i+1, saved
+			}
+		}
+	}
+	return at, gain
+}
+
+// divide returns the rows of each side of a split, and the condition for each.
+func (g *grower) divide(rows []int32, s split) (sides [2][]int32, conditions [2]Condition) {
+	column := &g.columns[s.input]
+	sideOf := make([]uint8, column.count)
+	for side, slots := range [2][]int{s.left, s.right} {
+		c := &conditions[side]
+		c.Attribute = s.input
+		for _, slot := range slots {
+			if sideOf[slot] = uint8(side); slot == column.count-1 {
+				c.Missing = true
+			} else if column.Categorical {
+				c.Levels = append(c.Levels, slot)
+			}
+		}
+		slices.Sort(c.Levels)
+	}
+	below, above := math.Inf(-1), math.Inf(1)
+	for _, row := range rows {
+		side, x := sideOf[column.slots[row]], column.Values[row]
+		if sides[side] = append(sides[side], row); side == 0 && x > below {
+			below = x
+		} else if side == 1 && x < above {
+			above = x
+		}
+	}
+	if !column.Categorical {
+		cut := discretize.Between(below, above)
+		conditions[0].High, conditions[1].Low = &cut, &cut
+	}
+	return sides, conditions
+}

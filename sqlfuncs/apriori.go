@@ -1,0 +1,202 @@
+package sqlfuncs
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/reckon/reckon/algorithms/apriori"
+	"github.com/reckon/reckon/algorithms/discretize"
+	"github.com/reckon/reckon/algorithms/frame"
+	"github.com/reckon/reckon/algorithms/moments"
+	"github.com/reckon/reckon/algorithms/parallel"
+	"github.com/reckon/reckon/internal/host"
+	"github.com/reckon/reckon/internal/options"
+	"github.com/reckon/reckon/internal/source"
+)
+
+func init() {
+	declare(&Function{
+		Name: "apriori", Group: Examine, Args: []string{"source"}, rows: aprioriRules,
+		Columns: []string{"antecedent", "consequent", "n", "support", "confidence", "lift"},
+		Options: slices.Concat([]options.Spec{
+			fraction("min_support", "0.1", "The least share of transactions that hold both sides."),
+			fraction("min_confidence", "0.8", "The least confidence."),
+			{Name: "max_length", Type: options.Integer, Min: 2, Summary: "The most items on both sides together. By default, no limit."},
+			{Name: "max_consequent", Type: options.Integer, Default: "1", Min: 1, Summary: "The most items in a consequent."},
+			{Name: "consequent", Type: options.Names, Summary: "The only columns, or for baskets the only items, that rules may conclude."},
+			{Name: "redundant", Type: options.Bool, Default: "true", Summary: "false drops a rule when one with part of its antecedent is as confident."},
+			{Name: "transaction", Type: options.Text, Summary: "For baskets: the column that names each row's basket."},
+			{Name: "item", Type: options.Text, Summary: "For baskets: the column that names each row's item."},
+			{Name: "bins", Type: options.Choice, Default: "frequency", Choices: []string{"frequency", "width"}, Summary: "How numeric columns are cut into intervals."},
+			binCountOption, cutsOption,
+		}, columnOptions),
+		Summary: "Returns every association rule that passes the thresholds, most confident first, over a table's rows or over baskets. " +
+			"Both sides are JSON arrays of sorted items, column=value for a table. Numeric columns are binned, and a NULL is no item.",
+		Example: "SELECT * FROM apriori('projects', '{features: [lang, platform, size, effort], consequent: effort, min_confidence: 0.7}')",
+	})
+}
+
+func aprioriRules(c *call) (host.Rows, error) {
+	read := c.tableItems
+	if c.opts.Has("transaction") || c.opts.Has("item") {
+		read = c.basketItems
+	}
+	n, items, err := read()
+	if err != nil {
+		return nil, err
+	}
+	o := apriori.Options{
+		MinSupport: c.opts.Number("min_support"), MinConfidence: c.opts.Number("min_confidence"), MaxLength: c.opts.Int("max_length"),
+		MaxConsequent: c.opts.Int("max_consequent"), DropRedundant: !c.opts.Bool("redundant"),
+	}
+	var mined *apriori.Result
+	err = c.compute(func(ctx context.Context) (err error) {
+		mined, err = apriori.Mine(ctx, n, items, o)
+		return err
+	})
+	switch {
+	case err != nil:
+		return nil, err
+	case mined.BestConfidence == 0:
+		c.note("no rule passed: none has enough support; lower min_support")
+	case len(mined.Rules) == 0:
+		c.note(fmt.Sprintf("no rule passed: the most confident reached %.3g; lower min_confidence or min_support", mined.BestConfidence))
+	}
+	write := itemWriter(mined.Items)
+	var antecedent, consequent []int32
+	return host.Indexed(len(mined.Rules), func(i int, row []host.Value) {
+		r := mined.Rules[i]
+		antecedent, consequent = r.Sides(antecedent[:0], consequent[:0])
+		row[0], row[1], row[2] = write(antecedent), write(consequent), host.Integer(r.N)
+		row[3], row[4], row[5] = host.Real(mined.Support(r)), host.Real(r.Confidence()), host.Real(mined.Lift(r))
+	}), nil
+}
+
+// itemWriter returns a function that sorts some of the items and writes them as
+// a JSON array.
+func itemWriter(items []apriori.Item) func(side []int32) host.Value {
+	quoted := make([]string, len(items))
+	var text []byte
+	return func(side []int32) host.Value {
+		slices.SortFunc(side, func(a, b int32) int { return strings.Compare(items[a].Name, items[b].Name) })
+		text = append(text[:0], '[')
+		for _, item := range side {
+			if quoted[item] == "" {
+				var out strings.Builder
+				encoder := json.NewEncoder(&out)
+				encoder.SetEscapeHTML(false)
+				_ = encoder.Encode(items[item].Name) // a string always encodes
+				quoted[item] = strings.TrimSuffix(out.String(), "\n")
+			}
+			text = append(append(text, quoted[item]...), ',')
+		}
+		text[len(text)-1] = ']'
+		return host.Text(string(text))
+	}
+}
+
+func (c *call) basketItems() (transactions int, items []apriori.Item, err error) {
+	names := []string{c.opts.Text("transaction"), c.opts.Text("item")}
+	if slices.Contains(names, "") || strings.EqualFold(names[0], names[1]) {
+		return 0, nil, errors.New("baskets need two columns, as in {transaction: order_id, item: product}")
+	}
+	for _, name := range []string{"features", "ignore", "bins", "bin_count", "cuts"} {
+		if c.opts.Has(name) {
+			return 0, nil, fmt.Errorf("option %s applies to tables, not baskets; remove it", name)
+		}
+	}
+	table, err := c.read(0, source.Request{Targets: names, Categorical: names, Optional: []string{}})
+	if err != nil {
+		return 0, nil, err
+	}
+	baskets := table.Column(names[0])
+	if skipped := table.All.Rows - moments.Of(baskets.Values).N; skipped > 0 {
+		c.note(fmt.Sprintf("skipped %d of %d rows, which have no %s", skipped, table.All.Rows, baskets.Name))
+	}
+	items = apriori.BasketItems(baskets, table.Column(names[1]))
+	concluded := c.opts.Names("consequent")
+	for _, name := range concluded {
+		if !slices.Contains(table.Column(names[1]).Levels, name) {
+			return 0, nil, fmt.Errorf("option consequent names the item %.60q, which no basket holds; give values of %s", name, names[1])
+		}
+	}
+	for i := range items {
+		items[i].AntecedentOnly = concluded != nil && !slices.Contains(concluded, items[i].Name)
+	}
+	return len(baskets.Levels), items, nil
+}
+
+func (c *call) tableItems() (transactions int, items []apriori.Item, err error) {
+	table, err := c.read(0, source.Request{Extras: c.opts.Names("consequent")})
+	if err != nil {
+		return 0, nil, err
+	}
+	f := table.Features
+	if len(f.Columns) < 2 {
+		return 0, nil, errors.New("a rule needs two columns; name more in features, or for baskets give {transaction: column, item: column}")
+	}
+	concluded := map[int]bool{}
+	for _, name := range c.opts.Names("consequent") {
+		if concluded[f.Index(name)] = true; concluded[-1] {
+			return 0, nil, fmt.Errorf("option consequent names %s, which is left out; name it in features", name)
+		}
+	}
+	given, err := c.givenCuts(f)
+	if err != nil {
+		return 0, nil, err
+	}
+	parts, notes := make([][]apriori.Item, len(f.Columns)), make([]string, len(f.Columns))
+	err = c.compute(func(ctx context.Context) error {
+		return parallel.For(ctx, len(parts), func(j int) error {
+			column := f.Columns[j]
+			if !column.Categorical {
+				column, notes[j] = c.binned(column, given[column.Name])
+			}
+			parts[j] = apriori.ColumnItems(column, j+1)
+			for i := range parts[j] {
+				if parts[j][i].AntecedentOnly = len(concluded) > 0 && !concluded[j]; len(parts[j][i].Rows) == f.Rows {
+					notes[j] = column.Name + " is constant, so any rule may conclude it; leave it out with ignore"
+				}
+			}
+			return nil
+		})
+	})
+	c.note(slices.DeleteFunc(notes, func(note string) bool { return note == "" })...)
+	return f.Rows, slices.Concat(parts...), err
+}
+
+// Whole numbers with at most this many values are codes, unless bins are asked for.
+const mostCodes = 10
+
+// binned turns a numeric column into a categorical one, and says how.
+func (c *call) binned(column frame.Column, cuts discretize.Cuts) (_ frame.Column, note string) {
+	binned := frame.Column{Field: frame.Field{Name: column.Name, Categorical: true}, Values: make([]float64, len(column.Values))}
+	if cuts == nil {
+		count := c.opts.Int("bin_count")
+		distinct := moments.Distinct(column.Values, mostCodes+1)
+		few := len(distinct) <= count || !c.opts.Has("bin_count") && !slices.ContainsFunc(distinct, func(x float64) bool { return x != math.Trunc(x) })
+		if few && len(distinct) <= mostCodes && !c.opts.Has("bins") {
+			cuts = discretize.Each(distinct)
+			for _, x := range slices.Sorted(slices.Values(distinct)) {
+				binned.Levels = append(binned.Levels, host.Real(x).String())
+			}
+		} else {
+			cuts = c.cutter()(column.Values, count)
+			note = fmt.Sprintf("%s is numeric, so it was cut into intervals of equal %s", column.Name, c.opts.Choice("bins"))
+		}
+	}
+	if binned.Levels == nil {
+		binned.Levels = cuts.Labels()
+	}
+	for i, x := range column.Values {
+		if binned.Values[i] = x; !frame.Missing(x) {
+			binned.Values[i] = float64(cuts.Bin(x))
+		}
+	}
+	return binned, note
+}

@@ -1,0 +1,151 @@
+package sqlfuncs
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/reckon/reckon/algorithms/frame"
+	"github.com/reckon/reckon/algorithms/rules"
+	"github.com/reckon/reckon/internal/dialect"
+	"github.com/reckon/reckon/internal/host"
+	"github.com/reckon/reckon/internal/source"
+)
+
+func init() {
+	declare(&Function{
+		Name: "model_rules", Group: Models, Args: []string{"model"}, rows: modelRules,
+		Columns: []string{"rule", "antecedent", "consequent", "n", "support", "confidence", "expected", "lift", "reverse_confidence", "where_sql", "then_sql"},
+		Summary: "Lists the rules. n rows meet both sides; confidence is P(consequent | antecedent), reverse_confidence the converse, " +
+			"and expected the consequent's share of all rows. where_sql and then_sql are the two sides, to paste into a WHERE clause.",
+		Example: "SELECT rule, antecedent, consequent, confidence FROM model_rules('policy')",
+	}, &Function{
+		Name: "model_bins", Group: Models, Args: []string{"model"}, rows: modelBins,
+		Columns: []string{"feature", "bin", "low", "high", "label", "n"},
+		Summary: "Lists the intervals of a rules model's outcomes and relevant inputs. An interval holds low and not high; " +
+			"an open end is NULL. Each category is a bin with neither.",
+		Example: "SELECT * FROM model_bins('policy')",
+	}, &Function{
+		Name: "discretize", Group: Predict, Args: []string{"model", "column", "value"}, perRow: true, scalar: discretizeValue,
+		Summary: "Returns the label of the value's bin in a rules model, as model_bins lists it. A NULL or an unseen category gives NULL.",
+		Example: "SELECT discretize('policy', 'schcdt', schcdt) AS days, count(*) FROM runs GROUP BY 1",
+	}, &Function{
+		Name: "rules_score", Group: Examine, Args: []string{"model", "source"}, rows: rulesScore,
+		Columns: []string{"rule", "applies", "n", "support", "confidence", "lift"},
+		Summary: "Counts each rule on a source: it applies to that many rows and is right about n. The supports add up to the coverage. " +
+			"Rows that lack an outcome are skipped, and a rule that never applies has NULL confidence.",
+		Example: "SELECT * FROM rules_score('policy', 'SELECT * FROM simulate_policies(500, ''{seed: 2}'')')",
+	})
+}
+
+func (c *call) rulesModel() (*model, *rules.Model, error) {
+	return modelOf[*rules.Model](c, "a model from rules_fit")
+}
+
+func modelRules(c *call) (host.Rows, error) {
+	_, m, err := c.rulesModel()
+	if err != nil {
+		return nil, err
+	}
+	rows := make([][]host.Value, len(m.Rules))
+	for i, r := range m.Rules {
+		rows[i] = []host.Value{
+			host.Integer(i + 1), host.Text(m.Words(r.If)), host.Text(m.Words(r.Then)), host.Integer(r.N), host.Real(r.Support()),
+			host.Real(r.Confidence()), host.Real(r.Expected()), host.Real(r.Lift()), host.Real(r.ReverseConfidence()),
+		}
+		for _, side := range [][]rules.Condition{r.If, r.Then} {
+			sql, err := dialect.SQLite.Render(m.Expr(side))
+			if err != nil {
+				return nil, err
+			}
+			rows[i] = append(rows[i], host.Text(sql))
+		}
+	}
+	return host.Listed(rows), nil
+}
+
+func modelBins(c *call) (host.Rows, error) {
+	_, m, err := c.rulesModel()
+	if err != nil {
+		return nil, err
+	}
+	end := func(x float64) host.Value {
+		if math.IsInf(x, 0) {
+			return host.Null
+		}
+		return host.Real(x)
+	}
+	var rows [][]host.Value
+	for _, a := range m.Attributes {
+		for bin, n := range a.Counts {
+			low, high := host.Null, host.Null
+			if !a.Categorical {
+				from, to := a.Cuts.Bounds(bin)
+				low, high = end(from), end(to)
+			}
+			rows = append(rows, []host.Value{host.Text(a.Name), host.Integer(bin + 1), low, high, host.Text(a.Label(bin)), host.Integer(n)})
+		}
+	}
+	return host.Listed(rows), nil
+}
+
+func discretizeValue(c *call) (host.Value, error) {
+	_, m, err := c.rulesModel()
+	if err != nil {
+		return host.Null, err
+	}
+	name, err := c.text(1)
+	if err != nil {
+		return host.Null, err
+	}
+	j := slices.IndexFunc(m.Attributes, func(a rules.Attribute) bool { return strings.EqualFold(a.Name, name) })
+	if j < 0 || m.Attributes[j].Counts == nil && !m.Attributes[j].Categorical {
+		var cut []string
+		for _, a := range m.Attributes {
+			if a.Counts != nil {
+				cut = append(cut, a.Name)
+			}
+		}
+		return host.Null, fmt.Errorf("the model has no bins for %.60q, only for %s; to cut every input, fit with min_relevance: 0", name, source.List(cut))
+	}
+	a := &m.Attributes[j]
+	if a.Categorical {
+		label := a.Category(c.args[2].String())
+		if label == "" && !source.Absent(c.args[2]) {
+			c.tell(a.Name + " has a value that the model has not seen, treated as missing")
+		}
+		return host.TextOrNull(label), nil
+	}
+	x, err := c.number(2)
+	if err != nil || frame.Missing(x) {
+		return host.Null, err
+	}
+	return host.Text(a.Label(a.Bin(x))), nil
+}
+
+func rulesScore(c *call) (host.Rows, error) {
+	_, m, err := c.rulesModel()
+	if err != nil {
+		return nil, err
+	}
+	score, inputCount := m.NewScore(), len(m.Inputs())
+	// An outcome of a new category is known, and counts against every rule.
+	lacking := func(g gap) bool { return g.field >= inputCount && g.unseen == 0 }
+	rows, skipped := 0, 0
+	err = c.scan(1, newInputs(score.Fields), nil, func(_ *source.Cursor, _ []host.Value, in *inputs) error {
+		if rows++; slices.ContainsFunc(in.gaps, lacking) {
+			skipped++
+		} else {
+			score.Add(in.row)
+		}
+		return nil
+	})
+	if skipped > 0 {
+		c.note(fmt.Sprintf("skipped %d of %d rows, which lack an outcome", skipped, rows))
+	}
+	return host.Indexed(len(score.Counts), func(i int, row []host.Value) {
+		n := score.Counts[i]
+		copy(row, []host.Value{host.Integer(i + 1), host.Integer(n.Applies), host.Integer(n.N), host.Real(n.Support()), host.Real(n.Confidence()), host.Real(n.Lift())})
+	}), err
+}

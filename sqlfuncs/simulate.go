@@ -1,0 +1,160 @@
+package sqlfuncs
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/reckon/reckon/algorithms/frame"
+	"github.com/reckon/reckon/algorithms/simulator"
+	"github.com/reckon/reckon/internal/host"
+	"github.com/reckon/reckon/internal/options"
+	"github.com/reckon/reckon/internal/source"
+)
+
+func init() {
+	policyOptions := []options.Spec{seedOption}
+	var names []string
+	for j, input := range simulator.Inputs {
+		spec := options.Spec{Name: input.Name, Type: options.Number, Min: input.Min, Max: input.Max, Default: host.Real(input.Base).String(), Summary: input.Summary}
+		if names = append(names, input.Name+" ("+spec.Default+")"); j < simulator.Policies {
+			spec.Type, spec.Summary = options.Free, input.Summary+" A number, or [low, high] to sample."
+			spec.Default = "[" + host.Real(input.Low).String() + ", " + host.Real(input.High).String() + "]"
+		}
+		policyOptions = append(policyOptions, spec)
+	}
+	declare(&Function{
+		Name: "simulate_project", Group: Simulate, Args: []string{"inputs"}, flags: pure, rows: simulateProject,
+		Columns: []string{"jbszmd", "schcdt", "anerpt"},
+		Summary: "Simulates one project, and returns its man-days, its days and the errors per task that enter testing. This is a reduced model " +
+			"for comparing policies, not for forecasts. An input that is absent or NULL keeps its base value: " + strings.Join(names, ", ") + ".",
+		Example: "SELECT * FROM simulate_project('{asimdy: 60, hiredy: 20}')",
+	}, &Function{
+		Name: "simulate_trace", Group: Simulate, Args: []string{"inputs"}, flags: pure, rows: simulateTrace,
+		Columns: []string{"day", "newcomers", "experienced", "developed", "tested", "rework", "escaped", "due_date", "effort"},
+		Options: []options.Spec{{Name: "every", Type: options.Number, Default: "1", Summary: "Days between rows; 0 gives every step."}},
+		Summary: "Returns a simulated project's stocks on each day, and last at its finish. It takes the inputs of simulate_project. " +
+			"A project that does not finish is traced for five times its planned days, with a note.",
+		Example: "SELECT * FROM simulate_trace('{add_people: 12, add_day: 200}', '{every: 50}')",
+	}, &Function{
+		Name: "simulate_policies", Group: Simulate, Args: []string{"n"}, flags: pure, rows: simulatePolicies, Options: policyOptions,
+		Columns: []string{"asimdy", "hiredy", "trnsdy", "mxscdx", "jbszmd", "schcdt", "anerpt"},
+		Summary: "Simulates the base project under n staffing policies drawn uniformly from their ranges. A run that does not finish has NULL outcomes.",
+		Example: "SELECT avg(jbszmd), avg(schcdt) FROM simulate_policies(100, '{hiredy: [5, 10], qa_share: 0.2}')",
+	})
+}
+
+// project returns the base project with the changes in argument 0, if any.
+func (c *call) project() (simulator.Project, error) {
+	p := simulator.Base()
+	if !c.given(0) {
+		return p, nil
+	}
+	names, values, err := c.object(0)
+	if err != nil {
+		return p, err
+	}
+	var seen [len(simulator.Inputs)]bool
+	for i, name := range names {
+		j := slices.IndexFunc(simulator.Inputs[:], func(input simulator.Input) bool { return strings.EqualFold(input.Name, name) })
+		if j < 0 {
+			var known []string
+			for _, input := range simulator.Inputs {
+				known = append(known, input.Name)
+			}
+			return p, fmt.Errorf("unknown input %.60q; the inputs are %s", name, source.List(known))
+		}
+		x, err := source.Number(values[i])
+		switch {
+		case seen[j]:
+			return p, fmt.Errorf("input %s is given twice; keep one", name)
+		case err != nil:
+			return p, fmt.Errorf("input %s: %w", name, err)
+		case frame.Missing(x):
+			c.note(fmt.Sprintf("%s is NULL, so it keeps its base value, %g", name, simulator.Inputs[j].Base))
+		default:
+			*simulator.Inputs[j].In(&p) = x
+		}
+		seen[j] = true
+	}
+	return p, nil
+}
+
+func simulateProject(c *call) (host.Rows, error) {
+	p, err := c.project()
+	if err != nil {
+		return nil, err
+	}
+	end, err := p.Run(nil)
+	return host.Listed([][]host.Value{{host.Real(end.Effort), host.Real(end.Days), host.Real(end.Errors)}}), err
+}
+
+func simulateTrace(c *call) (host.Rows, error) {
+	p, err := c.project()
+	if err != nil {
+		return nil, err
+	}
+	var trace []simulator.Stocks
+	var last simulator.Stocks
+	every := c.opts.Number("every")
+	_, err = p.Run(func(s simulator.Stocks) {
+		if last = s; s.Day >= float64(len(trace))*every-1e-9 {
+			trace = append(trace, s)
+		}
+	})
+	if errors.Is(err, simulator.ErrUnfinished) {
+		c.note(err.Error())
+	} else if err != nil {
+		return nil, err
+	}
+	if trace[len(trace)-1] != last {
+		trace = append(trace, last)
+	}
+	return host.Indexed(len(trace), func(i int, row []host.Value) {
+		s := trace[i]
+		for j, x := range [...]float64{s.Day, s.Newcomers, s.Experienced, s.Developed, s.Tested, s.Rework, s.Escaped, s.DueDate, s.Effort} {
+			row[j] = host.Real(x)
+		}
+	}), nil
+}
+
+func simulatePolicies(c *call) (host.Rows, error) {
+	n, err := c.integer(0, 0, simulator.MaxRuns)
+	if err != nil {
+		return nil, err
+	}
+	base := simulator.Base()
+	var ranges [simulator.Policies]simulator.Range
+	for j, input := range simulator.Inputs {
+		if j >= simulator.Policies {
+			*input.In(&base) = c.opts.Number(input.Name)
+		} else if ranges[j] = (simulator.Range{Low: input.Low, High: input.High}); c.opts.Has(input.Name) {
+			var ok bool
+			if ranges[j].Low, ranges[j].High, ok = interval(c.opts.Node(input.Name)); !ok {
+				return nil, fmt.Errorf("option %s is %.60s, but must be a number or [low, high]", input.Name, c.opts.Node(input.Name).JSON())
+			}
+		}
+	}
+	var trials []simulator.Trial
+	err = c.compute(func(ctx context.Context) (err error) {
+		trials, err = simulator.Sample(ctx, base, ranges, n, c.seed())
+		return err
+	})
+	if err != nil {
+		return nil, err
+	}
+	if slices.ContainsFunc(trials, func(t simulator.Trial) bool { return !t.Finished }) {
+		c.note("some runs did not finish in five times days_est, and have NULL outcomes")
+	}
+	return host.Indexed(len(trials), func(i int, row []host.Value) {
+		t := trials[i]
+		for j, x := range t.Policy {
+			row[j] = host.Real(x)
+		}
+		if row[4], row[5], row[6] = host.Null, host.Null, host.Null; t.Finished {
+			row[4], row[5], row[6] = host.Real(t.Effort), host.Real(t.Days), host.Real(t.Errors)
+		}
+	}), nil
+}
