@@ -156,7 +156,8 @@ func (s *Solver) dropWeak() {
 	for len(s.current.columns) > 0 {
 		s.try(s.extreme(-1, nil))
 		score := max(s.trial.left, least)/full*(n-size) + 2*float64(len(s.trial.columns)+1)
-		if better := score < best-s.tie(); !better {
+		// An exact tie keeps the column, however the score was rounded.
+		if better := score < best-max(s.tie(), 1e-13*n); !better {
 			return
 		}
 		best = score
