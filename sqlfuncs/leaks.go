@@ -16,3 +16,14 @@ func leakNotes(ctx context.Context, inputs frame.Frame, target frame.Column) ([]
 	}
 	return notes, err
 }
+
+// noteLeaks warns of the inputs that give a history's target away.
+func (c *call) noteLeaks(h *history) error {
+	var notes []string
+	err := c.compute(func(ctx context.Context) (err error) {
+		notes, err = leakNotes(ctx, h.X, frame.Numbers(h.Target, h.Y))
+		return err
+	})
+	c.note(notes...)
+	return err
+}

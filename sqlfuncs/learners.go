@@ -3,7 +3,9 @@ package sqlfuncs
 import (
 	"slices"
 
+	"github.com/reckon/reckon/algorithms/auto"
 	"github.com/reckon/reckon/algorithms/linear"
+	"github.com/reckon/reckon/algorithms/lms"
 	"github.com/reckon/reckon/algorithms/m5p"
 	"github.com/reckon/reckon/algorithms/regress"
 	"github.com/reckon/reckon/internal/host"
@@ -36,10 +38,13 @@ var learners = []*learner{{
 		wekaOption,
 	},
 	method: func(o options.Values) regress.Method {
-		return m5p.Options{
-			MinSplit: o.Int("min_split"), MinLeaf: o.Int("min_leaf"), Prune: o.Bool("prune"), Smooth: o.Bool("smooth"),
-			Constant: o.Choice("leaves") == "constant", Weka: o.Bool("weka"),
+		method := m5p.Defaults()
+		method.MinSplit, method.MinLeaf, method.Prune = o.Int("min_split"), o.Int("min_leaf"), o.Bool("prune")
+		method.Constant, method.Weka = o.Choice("leaves") == "constant", o.Bool("weka")
+		if !o.Bool("smooth") {
+			method.Smoothing = 0
 		}
+		return method
 	},
 }, {
 	name:    "linear",
@@ -57,6 +62,26 @@ var learners = []*learner{{
 		}
 		return method
 	},
+}, {
+	name:    "lms",
+	summary: "Fits a linear regression by least median of squares, which up to half the rows cannot sway.",
+	example: "SELECT model_text(lms_fit('projects', 'effort', '{log: true, features: [size, reuse], refit: true}'))",
+	options: []options.Spec{
+		{Name: "samples", Type: options.Integer, Default: "500", Min: 1, Max: 1e6, Summary: "How many subsets of rows to try; all of them if there are no more."},
+		{Name: "refit", Type: options.Bool, Default: "false", Summary: "End with least squares on the rows that are not outliers."},
+	},
+	method: func(o options.Values) regress.Method {
+		return lms.Options{Samples: o.Int("samples"), Refit: o.Bool("refit")}
+	},
+}, {
+	name: "auto",
+	summary: "Fits the most accurate model that needs no tuning: a blend of a ridge regression, two forests and a committee of model trees, " +
+		"on logarithms unless the data is better without.",
+	example: "SELECT model_text(auto_fit('projects', 'effort'))",
+	options: []options.Spec{
+		{Name: "trees", Type: options.Integer, Default: "75", Max: 1000, Summary: "How many trees to grow in all. Fewer make a smaller model; 0 leaves the ridge regression alone."},
+	},
+	method: func(o options.Values) regress.Method { return auto.Options{Trees: o.Int("trees")} },
 }}
 
 func init() {

@@ -72,32 +72,38 @@ const (
 )
 
 func (s *scorer) score(in *inputs) scored {
+	if s.regression == nil {
+		number := s.model.Predict(in.row)
+		return scored{math.NaN(), number, math.NaN(), math.NaN(), int32(label(number).Int()), s.annotate(in, nil)}
+	}
+	e := s.regression.Estimate(in.row)
+	return scored{math.NaN(), e.Value, e.Low, e.High, e.Zone, s.annotate(in, &e)}
+}
+
+// annotate returns the position of a row's note, and tells the host of a new one.
+func (s *scorer) annotate(in *inputs, estimate *regress.Estimate) int32 {
 	s.reasons, s.parts = s.reasons[:0], s.parts[:0]
 	for _, g := range in.gaps {
 		s.because(g.field, g.unseen, in.message(g))
 	}
-	row := scored{actual: math.NaN(), low: math.NaN(), high: math.NaN()}
-	if s.regression == nil {
-		row.prediction = s.model.Predict(in.row)
-		row.zone = int32(label(row.prediction).Int())
-	} else {
-		estimate := s.regression.Estimate(in.row)
-		row.prediction, row.low, row.high, row.zone = estimate.Value, estimate.Low, estimate.High, estimate.Zone
+	if estimate != nil {
 		s.explain(in, estimate)
 	}
-	if len(s.parts) > 0 {
-		if row.note = s.known[string(s.reasons)]; row.note == 0 {
-			row.note = int32(len(s.notes))
-			s.known[string(s.reasons)], s.notes = row.note, append(s.notes, strings.Join(s.parts, "; "))
-			for _, part := range s.parts {
-				s.tell(part)
-			}
+	if len(s.parts) == 0 {
+		return 0
+	}
+	note := s.known[string(s.reasons)]
+	if note == 0 {
+		note = int32(len(s.notes))
+		s.known[string(s.reasons)], s.notes = note, append(s.notes, strings.Join(s.parts, "; "))
+		for _, part := range s.parts {
+			s.tell(part)
 		}
 	}
-	return row
+	return note
 }
 
-func (s *scorer) explain(in *inputs, estimate regress.Estimate) {
+func (s *scorer) explain(in *inputs, estimate *regress.Estimate) {
 	r := s.regression
 	for j, x := range in.row {
 		if r.Outside(j, x) {

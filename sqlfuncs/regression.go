@@ -163,23 +163,25 @@ func (h *history) logs(option options.Node) (regress.Logs, error) {
 // fitRegression is the body of every regression's fit function.
 func fitRegression(c *call, l *learner) (host.Value, error) {
 	h, err := c.history(0)
+	if err == nil {
+		err = c.noteLeaks(h)
+	}
 	if err != nil {
 		return host.Null, err
 	}
 	var m *regress.Model
-	var warnings []string
+	var notes []string
 	err = c.compute(func(ctx context.Context) (err error) {
 		if m, err = regress.Fit(ctx, l.method(c.opts), h.Data, h.settings); err == nil {
-			warnings, err = leakNotes(ctx, h.X, frame.Numbers(h.Target, h.Y))
+			notes = fitNotes(h, m)
+			m.Trim(h.X)
 		}
 		return err
 	})
 	if err != nil {
 		return host.Null, err
 	}
-	c.note(warnings...)
-	c.note(fitNotes(h, m)...)
-	m.Trim()
+	c.note(notes...)
 	return c.fitted(l.name, h.Target, h.table, len(h.Y), m)
 }
 

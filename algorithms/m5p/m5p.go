@@ -19,7 +19,8 @@ type Options struct {
 	// MinLeaf is the fewest rows that a split may leave on a side.
 	MinLeaf int
 	Prune   bool
-	Smooth  bool
+	// Smoothing is how many rows' worth of weight a parent's equation gets.
+	Smoothing float64
 	// Constant gives each node its mean in place of an equation.
 	Constant bool
 	// Weka makes Weka's choices, even the harmful ones.
@@ -27,7 +28,7 @@ type Options struct {
 }
 
 // Defaults returns M5P as published.
-func Defaults() Options { return Options{MinSplit: 4, Prune: true, Smooth: true} }
+func Defaults() Options { return Options{MinSplit: 4, Prune: true, Smoothing: 15} }
 
 // Habits implements regress.Method.
 func (o Options) Habits() regress.Habits { return regress.Habits{NoFloor: o.Weka} }

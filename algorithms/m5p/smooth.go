@@ -7,12 +7,9 @@ import (
 	"github.com/reckon/reckon/algorithms/regress"
 )
 
-// smoothing is how many rows' worth of weight a parent's equation gets.
-const smoothing = 15
-
 // flatten lists the pruned tree, with each leaf's final equation.
 //
-// Smoothing replaces a prediction p, from leaf to root, by (n·p + 15q)/(n + 15),
+// Smoothing replaces a prediction p, from leaf to root, by (n·p + k·q)/(n + k),
 // where q is the parent's and n the child's rows. That is linear, so going down
 // it is enough to carry what the ancestors add and the weight that remains.
 func (t *tree) flatten(root *node) regress.Tree {
@@ -27,10 +24,7 @@ func (t *tree) flatten(root *node) regress.Tree {
 		nodes = append(nodes, regress.Node{Split: t.split(n.cut)})
 		for _, child := range []*node{n.left, n.right} {
 			nodes[at].Right = len(nodes)
-			share := 0.0
-			if t.Smooth {
-				share = smoothing / float64(child.rows+smoothing)
-			}
+			share := t.Smoothing / (float64(child.rows) + t.Smoothing)
 			visit(child, plus(above, n.model, weight*share), weight*(1-share))
 		}
 	}

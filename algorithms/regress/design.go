@@ -175,3 +175,13 @@ func (t *Task) AllRows() []int32 {
 	}
 	return rows
 }
+
+// Ranking returns the term that ranks a categorical column's levels by their
+// mean target, a missing value counting as the commonest.
+func (t *Task) Ranking(j int) Term {
+	if len(t.X.Columns[j].Levels) == 0 {
+		return Term{Input: j}
+	}
+	ranks, _, mode := rankLevels(t.X.Columns[j], t.Y, Coding{Mode: true})
+	return Term{Input: j, Scores: ranks, Fill: ranks[mode]}
+}

@@ -42,8 +42,11 @@ func Fit(ctx context.Context, method Method, data Data, settings Settings) (*Mod
 		return nil, errors.New("there are no rows to learn from")
 	}
 	f := fitter{method: method, Settings: settings, positive: slices.Min(data.Y) > 0}
-	if !f.Logs.Set && method.Habits().Logs {
-		f.Logs = Logs{Target: f.positive, All: f.positive}
+	if choose := method.Habits().Logs; !f.Logs.Set && choose != nil {
+		var err error
+		if f.Logs, err = choose(ctx, data); err != nil {
+			return nil, err
+		}
 	}
 	if f.Logs.Target && !f.positive {
 		return nil, fmt.Errorf("log needs every %s above zero", data.Target)

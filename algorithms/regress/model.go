@@ -1,8 +1,6 @@
 package regress
 
 import (
-	"slices"
-
 	"github.com/reckon/reckon/algorithms/frame"
 )
 
@@ -33,6 +31,8 @@ type Estimate struct {
 	Floored bool
 	// Pooled says that the row's group has no estimator of its own.
 	Pooled bool
+
+	estimator int
 }
 
 // prepare numbers the zones and works out the ranges.
@@ -87,7 +87,7 @@ func (m *Model) Floored(row []float64) (estimate float64, floored bool) {
 func (m *Model) Estimate(row []float64) Estimate {
 	g := m.pick(row)
 	sum, leaf := m.Estimators[g].Sum(row)
-	estimate := Estimate{Zone: leaf.zone, Pooled: m.By >= 0 && g == 0}
+	estimate := Estimate{Zone: leaf.zone, Pooled: m.By >= 0 && g == 0, estimator: g}
 	estimate.Value, estimate.Floored = m.Estimators[g].finish(sum)
 	estimate.Low, estimate.High = around(m.bands[g], estimate.Value)
 	return estimate
@@ -101,56 +101,3 @@ func (m *Model) Outside(j int, x float64) bool {
 
 // IsEnsemble reports whether the model is a sum of many trees, with no zones.
 func (m *Model) IsEnsemble() bool { return m.Estimators[0].Ensemble != nil }
-
-// Trim drops the terms and inputs that the model does not use, and returns the
-// former position of each input that remains. Call it before sharing the model.
-func (m *Model) Trim() []int {
-	var inputs []*int
-	if m.By >= 0 {
-		inputs = append(inputs, &m.By)
-	}
-	for _, e := range m.Estimators {
-		var terms []*int
-		for _, tree := range e.Trees {
-			for i := range tree {
-				node := &tree[i]
-				if node.Right != 0 {
-					inputs = append(inputs, &node.Input)
-				}
-				for k := range node.Terms {
-					terms = append(terms, &node.Terms[k])
-				}
-			}
-		}
-		e.Terms = frame.Take(e.Terms, renumber(terms, len(e.Terms)))
-		for k := range e.Terms {
-			inputs = append(inputs, &e.Terms[k].Input)
-		}
-	}
-	kept := renumber(inputs, len(m.Fields))
-	m.Fields, m.Spans = frame.Take(m.Fields, kept), frame.Take(m.Spans, kept)
-	for _, e := range m.Estimators {
-		if e.Ensemble != nil {
-			e.Ensemble.Influence = frame.Take(e.Ensemble.Influence, kept)
-		}
-	}
-	return kept
-}
-
-// renumber rewrites references to n things as references to those of them that
-// are referred to, and returns their former positions.
-func renumber(references []*int, n int) []int {
-	used := make([]bool, n)
-	for _, at := range references {
-		used[*at] = true
-	}
-	kept := slices.DeleteFunc(frame.Sequence(n), func(i int) bool { return !used[i] })
-	now := make([]int, n)
-	for position, former := range kept {
-		now[former] = position
-	}
-	for _, at := range references {
-		*at = now[*at]
-	}
-	return kept
-}

@@ -18,8 +18,8 @@ type Method interface {
 
 // Habits are a method's defaults for the steps around its fit.
 type Habits struct {
-	// Logs takes logarithms wherever the data allows, unless told otherwise.
-	Logs bool
+	// Logs, if not nil, decides about logarithms when the settings do not.
+	Logs func(ctx context.Context, data Data) (Logs, error)
 	// NoFloor lets estimates of a positive target fall to zero or below.
 	NoFloor bool
 }
@@ -94,6 +94,18 @@ func (t *Task) prepareNumbers(j int, log bool) {
 			values[i] = term.Fill
 		}
 	}
+}
+
+// Take returns the task on a copy of some rows, with the same terms.
+func (t *Task) Take(rows []int) *Task {
+	taken := *t
+	taken.X, taken.Y, taken.Values = t.X.Take(rows), frame.Take(t.Y, rows), make([][]float64, len(t.Values))
+	for j, column := range taken.X.Columns {
+		if taken.Values[j] = column.Values; !column.Categorical {
+			taken.Values[j] = frame.Take(t.Values[j], rows)
+		}
+	}
+	return &taken
 }
 
 // Span returns the least and greatest known value, or NaN when there is none.

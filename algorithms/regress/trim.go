@@ -1,0 +1,87 @@
+package regress
+
+import (
+	"math"
+	"math/rand/v2"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/reckon/reckon/algorithms/frame"
+)
+
+// Trim readies a model for keeping: it measures each input's influence on an
+// ensemble over x, the training rows, and drops the terms and inputs that are
+// not used. Call it once, before sharing the model.
+func (m *Model) Trim(x frame.Frame) {
+	var inputs []*int
+	if m.By >= 0 {
+		inputs = append(inputs, &m.By)
+	}
+	for _, e := range m.Estimators {
+		if e.Ensemble != nil {
+			e.Ensemble.Influence = e.influence(x)
+		}
+		var terms []*int
+		for _, tree := range e.Trees {
+			for i := range tree {
+				node := &tree[i]
+				if node.Right != 0 {
+					inputs = append(inputs, &node.Input)
+				}
+				for k := range node.Terms {
+					terms = append(terms, &node.Terms[k])
+				}
+			}
+		}
+		e.Terms = frame.Take(e.Terms, renumber(terms, len(e.Terms)))
+		for k := range e.Terms {
+			inputs = append(inputs, &e.Terms[k].Input)
+		}
+	}
+	kept := renumber(inputs, len(m.Fields))
+	m.Fields, m.Spans = frame.Take(m.Fields, kept), frame.Take(m.Spans, kept)
+	for _, e := range m.Estimators {
+		if e.Ensemble != nil {
+			e.Ensemble.Influence = frame.Take(e.Ensemble.Influence, kept)
+		}
+	}
+}
+
+// influence returns each input's share of how far the sum moves, on a sample of
+// rows, when that input is swapped for another row's.
+func (e *Estimator) influence(x frame.Frame) []float64 {
+	rows := Sample(x.Rows, min(200, 2*e.Rows), rand.New(rand.NewPCG(1, 1)))
+	others := frame.Take(rows, Shuffled(len(rows), 1))
+	shares, row := make([]float64, len(x.Columns)), make([]float64, len(x.Columns))
+	for k, i := range rows {
+		sum, _ := e.Sum(x.Row(i, row))
+		for j, column := range x.Columns {
+			row[j] = column.Values[others[k]]
+			swapped, _ := e.Sum(row)
+			shares[j], row[j] = shares[j]+math.Abs(swapped-sum), column.Values[i]
+		}
+	}
+	if total := floats.Sum(shares); total > 0 {
+		floats.Scale(1/total, shares)
+	}
+	return shares
+}
+
+// renumber rewrites references to n things as references to those of them that
+// are referred to, and returns their former positions.
+func renumber(references []*int, n int) []int {
+	used := make([]bool, n)
+	for _, at := range references {
+		used[*at] = true
+	}
+	kept := slices.DeleteFunc(frame.Sequence(n), func(i int) bool { return !used[i] })
+	now := make([]int, n)
+	for position, former := range kept {
+		now[former] = position
+	}
+	for _, at := range references {
+		*at = now[*at]
+	}
+	return kept
+}

@@ -1,0 +1,223 @@
+package sqlfuncs
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/reckon/reckon/algorithms/frame"
+	"github.com/reckon/reckon/algorithms/metrics"
+	"github.com/reckon/reckon/algorithms/parallel"
+	"github.com/reckon/reckon/algorithms/regress"
+	"github.com/reckon/reckon/algorithms/validate"
+	"github.com/reckon/reckon/internal/host"
+	"github.com/reckon/reckon/internal/options"
+)
+
+var foldOptions = []options.Spec{
+	{Name: "folds", Type: options.Integer, Default: "10", Min: 2, Summary: "How many parts to hold out in turn. As many as there are rows, or more, leaves one out."},
+	{Name: "shuffle", Type: options.Bool, Default: "true", Summary: "When false, a row's fold is its position from 0, modulo folds."},
+	{Name: "order_by", Type: options.Text, Summary: "Predict each row from earlier rows only, by this column of numbers or ISO dates. " +
+		"folds is then the most times to refit: by default 100, or 10 above 5,000 rows."},
+	{Name: "min_history", Type: options.Integer, Default: "10", Min: 1, Summary: "With order_by, the fewest earlier rows that a prediction needs."},
+}
+
+// methods are the learners, then the baseline that any of them should beat.
+var methods = append(slices.Clip(learners), &learner{name: "median", method: func(options.Values) regress.Method { return regress.Median{} }})
+
+func init() {
+	var own []options.Spec
+	var names []string
+	for _, l := range methods {
+		names = append(names, l.name)
+		for _, spec := range l.options {
+			if !slices.ContainsFunc(own, func(known options.Spec) bool { return known.Name == spec.Name }) {
+				spec.Summary = "As for " + l.name + "_fit."
+				own = append(own, spec)
+			}
+		}
+	}
+	declare(&Function{
+		Name: "cross_validate", Group: Examine, Args: []string{"method", "source", "target"}, rows: crossValidate,
+		Columns: []string{"id", "fold", "actual", "prediction", "low", "high"},
+		Options: fitOptions(slices.Concat(foldOptions, regressionOptions, own)...),
+		Summary: "Predicts each row by a model that has not seen it. method is one of " + strings.Join(names, ", ") + ". Filling, encoding, " +
+			"selection and ranges are learnt inside each fold. With order_by, the earliest rows have no fold and no prediction.",
+		Example: "SELECT mmre(actual, prediction), avg(actual BETWEEN low AND high)\n  FROM cross_validate('m5p', 'projects', 'effort', '{log: true}')",
+	}, &Function{
+		Name: "compare_methods", Group: Examine, Args: []string{"source", "target"}, rows: compareMethods,
+		Columns: []string{"method", "n", "mae", "mmre", "mdmre", "pred25", "std_accuracy", "coverage"},
+		Options: fitOptions(slices.Concat([]options.Spec{
+			{Name: "versus", Type: options.Names, Summary: "A column of existing estimates, or several, to score beside the methods. It stays an input unless ignored."},
+			{Name: "methods", Type: options.Names, Summary: "The methods to compare. By default, all."},
+		}, foldOptions, regressionOptions, own)...),
+		Summary: "Cross-validates every method on the same folds and scores them on the same rows. coverage is the share of actual values inside the ranges.",
+		Example: "SELECT * FROM compare_methods('projects', 'effort', '{versus: expert, ignore: [expert]}')",
+	})
+}
+
+// chooseMethods returns the named methods, and refuses an option that none of them has.
+func (c *call) chooseMethods(names []string) ([]*learner, error) {
+	var chosen []*learner
+	for _, name := range names {
+		at := slices.IndexFunc(methods, func(l *learner) bool { return strings.EqualFold(l.name, name) })
+		if at < 0 {
+			var known []string
+			for _, l := range methods {
+				known = append(known, l.name)
+			}
+			return nil, fmt.Errorf("unknown method %.40q; the methods are %s", name, strings.Join(known, ", "))
+		}
+		chosen = append(chosen, methods[at])
+	}
+	for _, l := range methods {
+		for _, spec := range l.options {
+			has := func(l *learner) bool {
+				return slices.ContainsFunc(l.options, func(own options.Spec) bool { return own.Name == spec.Name })
+			}
+			if c.opts.Has(spec.Name) && !slices.ContainsFunc(chosen, has) {
+				return nil, fmt.Errorf("option %s belongs to %s, which is not being validated; remove it", spec.Name, l.name)
+			}
+		}
+	}
+	return chosen, nil
+}
+
+// folded reads the source in argument i and its target, and assigns rows to folds.
+func (c *call) folded(i int, extras ...string) (*history, validate.Plan, error) {
+	orderBy, folds := c.opts.Text("order_by"), c.opts.Int("folds")
+	if orderBy != "" {
+		extras = append(slices.Clip(extras), orderBy)
+	}
+	h, err := c.history(i, extras...)
+	if err == nil && orderBy != "" {
+		err = c.keepKnown(h, orderBy)
+	}
+	if err == nil {
+		err = c.noteLeaks(h)
+	}
+	if err != nil {
+		return nil, validate.Plan{}, err
+	}
+	switch n := len(h.Y); {
+	case orderBy != "":
+		if !c.opts.Has("folds") && n <= 5000 {
+			folds = 100
+		}
+		times, err := asTimes(h.column(orderBy))
+		if err != nil {
+			return nil, validate.Plan{}, err
+		}
+		return h, validate.InOrder(times, folds, c.opts.Int("min_history")), nil
+	case c.opts.Bool("shuffle"):
+		return h, validate.Cyclic(regress.Shuffled(n, c.seed()), folds), nil
+	case h.rows != nil:
+		return h, validate.Cyclic(h.rows, folds), nil
+	default:
+		return h, validate.Cyclic(frame.Sequence(n), folds), nil
+	}
+}
+
+// asTimes returns numbers that order as a column of numbers or ISO dates does.
+func asTimes(column frame.Column) ([]float64, error) {
+	if !column.Categorical {
+		return column.Values, nil
+	}
+	sorted := slices.Sorted(slices.Values(column.Levels))
+	for _, label := range sorted {
+		if _, err := time.Parse("2006", label[:min(len(label), 4)]); err != nil || len(label) > 4 && label[4] != '-' {
+			return nil, fmt.Errorf("order_by needs numbers or dates written as 2024-03-31, but %s holds %.40q; convert the column, as reckon import does", column.Name, label)
+		}
+	}
+	times := make([]float64, len(column.Values))
+	for i, level := range column.Values {
+		rank, _ := slices.BinarySearch(sorted, column.Levels[int(level)])
+		times[i] = float64(rank)
+	}
+	return times, nil
+}
+
+func crossValidate(c *call) (host.Rows, error) {
+	name, err := c.text(0)
+	if err != nil {
+		return nil, err
+	}
+	chosen, err := c.chooseMethods([]string{name})
+	if err != nil {
+		return nil, err
+	}
+	h, plan, err := c.folded(1)
+	if err != nil {
+		return nil, err
+	}
+	var estimates []regress.Estimate
+	err = c.compute(func(ctx context.Context) (err error) {
+		estimates, err = plan.Run(ctx, chosen[0].method(c.opts), h.Data, h.settings)
+		return err
+	})
+	return host.Indexed(len(h.Y), func(i int, row []host.Value) {
+		if row[0], row[2] = h.id(i), host.Real(h.Y[i]); plan.Fold[i] >= 0 {
+			e := estimates[i]
+			row[1], row[3], row[4], row[5] = host.Integer(plan.Fold[i]), host.Real(e.Value), host.Real(e.Low), host.Real(e.High)
+		}
+	}), err
+}
+
+func compareMethods(c *call) (host.Rows, error) {
+	chosen, versus := methods, c.opts.Names("versus")
+	if c.opts.Has("methods") {
+		var err error
+		if chosen, err = c.chooseMethods(c.opts.Names("methods")); err != nil {
+			return nil, err
+		}
+	}
+	h, plan, err := c.folded(0, versus...)
+	if err != nil {
+		return nil, err
+	}
+	names, results := make([]string, len(chosen)), make([][]regress.Estimate, len(chosen))
+	for _, name := range versus {
+		if _, err := h.table.Numbers(name); err != nil {
+			return nil, fmt.Errorf("versus: %w", err)
+		}
+		column, estimates := h.column(name), validate.Blank(len(h.Y))
+		for i, x := range column.Values {
+			estimates[i].Value = x
+		}
+		if names, results = append(names, column.Name), append(results, estimates); h.X.Index(name) >= 0 {
+			c.note(fmt.Sprintf("the methods also learn from %s; name it in ignore to see how they do without it", column.Name))
+		}
+	}
+	err = c.compute(func(ctx context.Context) (err error) {
+		meter := parallel.Expect(ctx, len(chosen))
+		for k := 0; k < len(chosen) && err == nil; k++ {
+			names[k] = chosen[k].name
+			results[k], err = plan.Run(ctx, chosen[k].method(c.opts), h.Data, h.settings)
+			meter.Advance(1)
+		}
+		return err
+	})
+	if err != nil {
+		return nil, err
+	}
+	scored := validate.Common(results...)
+	if len(scored) < len(h.Y) {
+		c.note(fmt.Sprintf("scored the %d of %d rows that have every estimate", len(scored), len(h.Y)))
+	}
+	actual := frame.Take(h.Y, scored)
+	return host.Indexed(len(results), func(k int, row []host.Value) {
+		estimates := frame.Take(results[k], scored)
+		row[0], row[1], row[7] = host.Text(names[k]), host.Integer(len(scored)), host.Real(validate.Coverage(actual, estimates))
+		copy(row[2:], measure(actual, validate.Values(estimates), metrics.MAE, metrics.MMRE, metrics.MdMRE, metrics.Pred, metrics.StandardAccuracy))
+	}), nil
+}
+
+func measure(actual, prediction []float64, measures ...metrics.Measure) []host.Value {
+	values := make([]host.Value, len(measures))
+	for k, m := range measures {
+		values[k] = host.Real(m.Of(actual, prediction))
+	}
+	return values
+}
