@@ -98,12 +98,12 @@ func TestRealsPrintAsInSQLite3(t *testing.T) {
 	if err := errors.Join(err, host.Exec(db, "COMMIT")); err != nil {
 		t.Fatal(err)
 	}
-	for _, mode := range []string{"-csv", "-json"} {
-		want, err := exec.Command("sqlite3", mode, path, "SELECT x FROM t").Output()
+	for _, mode := range []string{".mode csv", ".mode json", ".mode insert"} {
+		want, err := exec.Command("sqlite3", path, mode, "SELECT x FROM t").Output()
 		if err != nil {
 			t.Fatal(err)
 		}
-		sameLines(t, mustRun(t, mode, path, "SELECT x FROM t"), string(want))
+		sameLines(t, mustRun(t, path, mode, "SELECT x FROM t"), string(want))
 	}
 }
 

@@ -5,6 +5,8 @@ import (
 	"bufio"
 	"fmt"
 	"html"
+	"math"
+	"strconv"
 	"strings"
 	"unicode/utf8"
 
@@ -191,8 +193,11 @@ func (f Format) insertStream(w *bufio.Writer, names []string) *stream {
 	}
 	return &stream{w: w, rowEnd: ");\n", before: leads(len(names), "INSERT INTO "+into+" VALUES(", ","),
 		cell: func(dst []byte, v host.Value) []byte {
-			if v.Kind == host.KindText && !f.KeepNewlines && strings.ContainsAny(v.Bytes(), "\r\n") {
+			if v.Kind == host.KindText && !f.KeepNewlines && (strings.Contains(v.Bytes(), "\n") || strings.Contains(v.Bytes(), "\r")) {
 				return append(dst, onOneLine(v.Bytes())...)
+			}
+			if x := v.Float(); v.Kind == host.KindReal && x == math.Trunc(x) && math.Abs(x) < 1<<63 {
+				return append(strconv.AppendInt(dst, int64(x), 10), ".0"...)
 			}
 			return appendLiteral(dst, v)
 		}}

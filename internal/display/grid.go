@@ -49,18 +49,21 @@ func frameOf(mode Mode) frame {
 type grid struct {
 	Format
 	frame
-	w       *bufio.Writer
-	names   []string
-	cells   []string // the rows held, one after another
-	held    int
-	widths  []int
-	textual []bool // whether a column holds anything but numbers and NULL
-	tall    bool   // whether any cell takes several lines
-	started bool
+	w        *bufio.Writer
+	names    []string
+	cells    []string // the rows held, one after another
+	held     int
+	lines    [][]string // of each cell of the row being printed
+	spelling []byte
+	widths   []int
+	textual  []bool // whether a column holds anything but numbers and NULL
+	tall     bool   // whether any cell takes several lines
+	started  bool
 }
 
 func newGrid(f Format, w *bufio.Writer, names []string) *grid {
-	g := &grid{Format: f, frame: frameOf(f.Mode), w: w, widths: make([]int, len(names)), textual: make([]bool, len(names))}
+	g := &grid{Format: f, frame: frameOf(f.Mode), w: w, widths: make([]int, len(names)), textual: make([]bool, len(names)),
+		lines: make([][]string, len(names))}
 	for _, name := range names {
 		g.names = append(g.names, g.spell(host.Text(name)))
 	}
@@ -71,7 +74,8 @@ func newGrid(f Format, w *bufio.Writer, names []string) *grid {
 }
 
 func (g *grid) spell(v host.Value) string {
-	switch text := string(appendPlain(nil, v, g.Null)); {
+	g.spelling = appendPlain(g.spelling[:0], v, g.Null)
+	switch text := string(g.spelling); {
 	case g.Mode == Markdown && !v.IsNumber():
 		return markdownCell(text)
 	case g.Mode == Auto && v.Kind == host.KindBlob && !utf8.ValidString(text):
@@ -106,7 +110,7 @@ func (g *grid) Row(row []host.Value) error {
 func (g *grid) End() {
 	if g.Mode == Auto && !g.started && len(g.cells) == 1 && (strings.Contains(g.cells[0], "\n") || g.Screen > 0 && len(g.cells[0]) > g.Screen-4) {
 		// A lone document, such as a model's text, reads best without a frame.
-		g.w.WriteString(strings.Join(breakLines(g.cells[0], 0, false), "\n") + "\n")
+		g.w.WriteString(strings.Join(appendLines(nil, g.cells[0], 0, false), "\n") + "\n")
 		return
 	}
 	if g.printBlock(); g.started {
@@ -138,12 +142,13 @@ func (g *grid) printBlock() {
 
 // measure widens the columns to hold the names and the rows held.
 func (g *grid) measure() {
+	var lines []string
 	for _, cells := range [][]string{g.names, g.cells} {
 		for i, cell := range cells {
-			lines := breakLines(cell, g.Wrap, false)
+			column := i % len(g.names)
+			lines = appendLines(lines[:0], cell, g.Wrap, false)
 			g.tall = g.tall || len(lines) > 1
 			for _, line := range lines {
-				column := i % len(g.names)
 				g.widths[column] = max(g.widths[column], width(line))
 			}
 		}
@@ -184,17 +189,17 @@ func (g *grid) printRule(r rule) {
 }
 
 func (g *grid) printRow(cells []string, header bool) {
-	lines, height := make([][]string, len(cells)), 1
+	lines, height := g.lines, 1
 	for i, cell := range cells {
 		if g.Mode == Auto {
-			lines[i] = breakLines(cell, g.widths[i], true)
+			lines[i] = appendLines(lines[i][:0], cell, g.widths[i], true)
 		} else {
-			lines[i] = breakLines(cell, g.Wrap, false)
+			lines[i] = appendLines(lines[i][:0], cell, g.Wrap, false)
 		}
 		height = max(height, len(lines[i]))
 	}
 	for level := range height {
-		lead := g.row.left
+		line, lead := g.w.AvailableBuffer(), g.row.left
 		for i := range cells {
 			text := ""
 			if level < len(lines[i]) {
@@ -207,17 +212,21 @@ func (g *grid) printRow(cells []string, header bool) {
 				indent = spare
 			}
 			for _, part := range [...]string{lead, strings.Repeat(" ", indent), text, strings.Repeat(" ", spare-indent)} {
-				g.w.WriteString(part)
+				line = append(line, part...)
 			}
 			lead = g.row.cross
 		}
-		g.w.WriteString(g.row.right)
-		g.w.WriteByte('\n')
+		g.w.Write(append(append(line, g.row.right...), '\n'))
 	}
 }
 
 func isPlain(text string) bool {
-	return !strings.ContainsFunc(text, func(r rune) bool { return r < ' ' || r >= unicode.MaxASCII })
+	for _, c := range []byte(text) {
+		if c < ' ' || c >= unicode.MaxASCII {
+			return false
+		}
+	}
+	return true
 }
 
 // width counts the terminal cells that a line takes.
@@ -228,14 +237,13 @@ func width(line string) int {
 	return runewidth.StringWidth(line)
 }
 
-// breakLines splits text into lines of at most limit cells, or any length for
+// appendLines splits text into lines of at most limit cells, or any length for
 // 0, if possible between words. Tabs become spaces, and any other control
 // character ends a line, so that none reaches a terminal.
-func breakLines(text string, limit int, betweenWords bool) []string {
+func appendLines(lines []string, text string, limit int, betweenWords bool) []string {
 	if isPlain(text) && (limit == 0 || len(text) <= limit) {
-		return []string{text}
+		return append(lines, text)
 	}
-	var lines []string
 	var line []byte
 	used := 0
 	for _, r := range strings.ReplaceAll(text, "\r\n", "\n") {

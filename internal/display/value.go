@@ -81,7 +81,7 @@ func appendLiteral(dst []byte, v host.Value) []byte {
 	case strings.Contains(v.Bytes(), "\x00"):
 		return append(dst, onOneLine(v.Bytes())...)
 	default:
-		return append(dst, host.QuoteText(v.Bytes())...)
+		return append(append(append(dst, '\''), strings.ReplaceAll(v.Bytes(), "'", "''")...), '\'')
 	}
 }
 

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"io"
 	"math"
+	"os"
 	"slices"
 	"strings"
 	"testing"
@@ -193,5 +194,17 @@ func TestHistoryKeepsAStatementsMeaning(t *testing.T) {
 	got := historyEntries([]string{"SELECT 1,", "  2 -- two", ", 'a", "b'", "FROM t;"})
 	if want := []string{"SELECT 1, 2 -- two", ", 'a", "b' FROM t;"}; !slices.Equal(got, want) {
 		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
+func TestManualNamesEveryCommand(t *testing.T) {
+	manual, err := os.ReadFile("../../docs/shell.md")
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, name := range commandNames() {
+		if !bytes.Contains(manual, []byte("`."+name)) {
+			t.Errorf("docs/shell.md does not mention .%s", name)
+		}
 	}
 }

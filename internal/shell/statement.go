@@ -1,6 +1,7 @@
 package shell
 
 import (
+	"bufio"
 	"context"
 	"errors"
 	"fmt"
@@ -106,17 +107,11 @@ func (s *Shell) currentFormat() display.Format {
 }
 
 // printRows prints row, which may be nil, and those that follow it.
-func (s *Shell) printRows(stmt host.Stmt, row []host.Value, printer display.Printer) (err error) {
-	live := s.terminal && s.redirect == nil
-	for row != nil {
-		if err = printer.Row(row); err == nil && live {
-			err = s.screen.Flush()
-		}
-		if err != nil {
-			return err
-		}
-		row, err = stmt.Step()
+func (s *Shell) printRows(stmt host.Stmt, row []host.Value, printer display.Printer) error {
+	if s.terminal && s.redirect == nil {
+		printer = livePrinter{printer, s.screen}
 	}
+	err := display.PrintAll(printer, stmt, row)
 	if !errors.Is(err, host.ErrInterrupted) {
 		printer.End()
 	}
@@ -125,6 +120,14 @@ func (s *Shell) printRows(stmt host.Stmt, row []host.Value, printer display.Prin
 	}
 	return s.out().Flush()
 }
+
+// livePrinter shows each row as soon as it is printed.
+type livePrinter struct {
+	display.Printer
+	w *bufio.Writer
+}
+
+func (p livePrinter) Row(row []host.Value) error { return errors.Join(p.Printer.Row(row), p.w.Flush()) }
 
 // startTimer returns a function that prints the time taken since.
 func (s *Shell) startTimer() (stop func()) {
