@@ -1,0 +1,174 @@
+// Package cell turns the cells of a file into SQL values. A Survey gathers
+// evidence from a whole column and settles on a Column, which converts them.
+package cell
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
+
+// Kind says how much a file's format tells about a cell.
+type Kind uint8
+
+// The kinds of cell.
+const (
+	Null   Kind = iota
+	Loose       // typed by a person or written to CSV: may spell anything
+	String      // a JSON string: may spell a date, and a number only among numbers
+	Exact       // text, whatever it spells
+	Number      // a number as programs write it
+	Date        // ISO text
+	Blob        // bytes
+)
+
+// Cell is one value as a file holds it. The zero Cell is empty.
+type Cell struct {
+	Text string
+	Kind Kind
+}
+
+// Blank reports whether the cell shows nothing.
+func (c Cell) Blank() bool { return c.Kind == Null || c.Kind == Loose && Trim(c.Text) == "" }
+
+// Row is one record, with the line, sheet row or position at which it starts.
+type Row struct {
+	Line  int
+	Cells []Cell
+}
+
+// Field is a column as a file declares it.
+type Field struct {
+	Name string
+	Type Type
+}
+
+// Type is the type of a column, or a demand on it.
+type Type uint8
+
+// The types. Numeric to NotNumeric leave a choice to the survey.
+const (
+	Any        Type = iota // no demand; as a result, a column that is empty or mixed
+	Numeric                // integers or reals; as a result, both, each kept exact
+	Padded                 // Numeric, reading 007 as 7
+	NotNumeric             // dates or text
+	Integer
+	Real
+	Dates
+	Text
+	Nominal // text that is a category even when it is digits
+	Bytes
+)
+
+// SQL returns the type that a table declares for such a column.
+func (t Type) SQL() string {
+	return [...]string{Numeric: "NUMERIC", Integer: "INTEGER", Real: "REAL", Dates: "TEXT", Text: "TEXT", Nominal: "NOMINAL TEXT", Bytes: "BLOB"}[t]
+}
+
+func (t Type) String() string {
+	return [...]string{"untyped", "number", "number", "text", "integer", "real", "date", "text", "nominal", "blob"}[t]
+}
+
+// IsNumber reports whether the column holds numbers.
+func (t Type) IsNumber() bool { return t == Numeric || t == Padded || t == Integer || t == Real }
+
+// Rules are what the user and the file's format say about every column.
+type Rules struct {
+	// Nulls are further spellings of NULL, in columns of any type.
+	Nulls []string
+	// Decimal is '.', ',' or 0 to let each column settle it.
+	Decimal byte
+	// Order is one order of day, month and year, or 0 to let each column settle it.
+	Order Order
+	// Separator is that of a delimited file, which hints at its decimal mark.
+	Separator byte
+	// Unit is what a Row's Line counts: "line", "row" or "record".
+	Unit string
+}
+
+// Place names a row for a message.
+func (r *Rules) Place(line int) string { return fmt.Sprintf("%s %d", r.Unit, line) }
+
+// isNull reports whether the cell is empty, or a spelling that the user calls
+// NULL. A number matches by value, so that -1 covers -1.0.
+func (r *Rules) isNull(c Cell, trimmed string) bool {
+	if c.Kind == Null || c.Kind == Loose && c.Text == "" {
+		return true
+	}
+	return len(r.Nulls) > 0 && slices.ContainsFunc(r.Nulls, func(null string) bool {
+		rest, ok := strings.CutPrefix(trimmed, null)
+		if !ok || rest == "" {
+			return ok
+		}
+		if _, _, numeric := parsePlain(null, '.'); !numeric {
+			return false
+		}
+		zeros := strings.TrimRight(rest, "0")
+		if strings.Contains(null, ".") {
+			return zeros == ""
+		}
+		return zeros == "." || zeros == "," && len(rest) != len(",000")
+	})
+}
+
+// Trim drops the space around text, with the no-break spaces, zero-width
+// spaces and NUL padding that exports leave.
+func Trim(text string) string {
+	if text == "" || text[0]-'!' <= '~'-'!' && text[len(text)-1]-'!' <= '~'-'!' {
+		return text
+	}
+	return strings.TrimFunc(text, func(r rune) bool { return unicode.IsSpace(r) || r == 0 || r == '\u200b' || r == '\ufeff' })
+}
+
+// IsMissing reports whether trimmed text stands for no value among numbers and dates.
+func IsMissing(text string) bool {
+	if len(text) > len("#GETTING_DATA") {
+		return false
+	}
+	switch strings.ToLower(text) {
+	case "", "na", "n/a", "n.a.", "n.a", "<na>", "nan", "-nan", "nat", "null", "(null)", "nil", "none", "missing", "(blank)",
+		"?", `\n`, "-", "--", "---", "–", "—", ".", "..",
+		"#n/a", "#na", "#nv", "#div/0!", "#value!", "#ref!", "#name?", "#num!", "#null!", "#spill!", "#calc!", "#error!", "#getting_data":
+		return true
+	}
+	return false
+}
+
+// Shape is what a cell looks like, without the help of its column.
+type Shape uint8
+
+// The shapes.
+const (
+	LooksEmpty Shape = iota
+	LooksMissing
+	LooksNumber
+	LooksDate
+	LooksWord
+)
+
+// Shape classifies the cell.
+func (c Cell) Shape() Shape {
+	text := Trim(c.Text)
+	switch {
+	case c.Blank():
+		return LooksEmpty
+	case c.Kind == Number || parseNumber(text, '.').valid() || parseNumber(text, ',').valid():
+		return LooksNumber
+	case IsMissing(text):
+		return LooksMissing
+	}
+	if _, ok := parseDate(text); ok {
+		return LooksDate
+	}
+	return LooksWord
+}
+
+// Quote shows a cell's text in a message.
+func Quote(text string) string {
+	if utf8.RuneCountInString(text) > 40 {
+		return fmt.Sprintf("%.40q…", text)
+	}
+	return fmt.Sprintf("%q", text)
+}

@@ -1,0 +1,161 @@
+package cell
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"golang.org/x/text/unicode/norm"
+
+	"github.com/reckon/reckon/internal/host"
+)
+
+// Column converts the cells of a column whose type is settled.
+//
+// A Column settled on the first rows of a file is also right for the whole
+// file, provided that it is not Provisional and Convert accepts every cell.
+type Column struct {
+	Field
+	// Provisional marks a choice that further rows could change unnoticed.
+	Provisional bool
+
+	rules     *Rules
+	demand    Type
+	decimal   byte // 0 while the column has shown no mark
+	unit      string
+	order     Order
+	fixedOnly bool // every date so far has shown its order
+	empty     bool
+	strict    bool // text of a typed format, among which a number stays a number
+
+	notes    []string
+	nulls    int
+	spelling []string // of those NULLs
+	kept     string   // a spelling of NULL that stayed text
+}
+
+func (c *Column) note(format string, args ...any) {
+	c.notes = append(c.notes, "column "+c.Name+" "+fmt.Sprintf(format, args...))
+}
+
+// Notes says what was guessed, and what Convert has read as NULL.
+func (c *Column) Notes() []string {
+	notes := slices.Clone(c.notes)
+	if c.nulls > 0 {
+		notes = append(notes, fmt.Sprintf("column %s has %s for missing values, stored as NULL (%d)", c.Name, strings.Join(c.spelling, ", "), c.nulls))
+	}
+	if c.kept != "" {
+		notes = append(notes, fmt.Sprintf("column %s is text, so %s stays; --null %[2]s makes it NULL", c.Name, Quote(c.kept)))
+	}
+	return notes
+}
+
+// Convert returns a cell's value, or false if the cell does not fit the column.
+func (c *Column) Convert(cell Cell) (host.Value, bool) {
+	text := Trim(cell.Text)
+	switch {
+	case c.rules.isNull(cell, text):
+		return host.Null, true
+	case c.Type.IsNumber():
+		if v, ok := c.number(cell.Kind, text); ok {
+			return v, true
+		}
+	case c.Type == Dates:
+		if iso, ok := c.date(cell.Kind, text); ok {
+			return host.Text(iso), true
+		}
+	default:
+		return c.text(cell)
+	}
+	if cell.Kind == Exact || !IsMissing(text) {
+		return host.Null, false
+	}
+	if text != "" {
+		if c.nulls++; len(c.spelling) < 5 && !slices.Contains(c.spelling, text) {
+			c.spelling = append(c.spelling, text)
+		}
+	}
+	return host.Null, true
+}
+
+func (c *Column) number(kind Kind, text string) (host.Value, bool) {
+	decimal := c.decimal
+	if kind == Number || decimal == 0 {
+		decimal = '.'
+	}
+	n := parseNumber(text, decimal)
+	if !n.valid() {
+		v, infinite := parseInfinity(text)
+		return v, infinite && c.Type != Integer
+	}
+	v := n.value
+	explicit := c.demand == Padded || c.demand == Integer || c.demand == Real
+	if n.unit != c.unit || !explicit && (n.code || kind == Exact) || c.decimal == 0 && kind != Number && strings.ContainsAny(text, ".,") {
+		return v, false
+	}
+	switch {
+	case c.Type == Real:
+		return host.Real(v.Float()), explicit || !isWide(v)
+	case c.Type == Integer && v.Kind == host.KindReal:
+		return host.Integer(v.Int()), c.demand == Integer && v.Float() == math.Trunc(v.Float()) && math.Abs(v.Float()) < 1<<53
+	}
+	return v, true
+}
+
+func (c *Column) date(kind Kind, text string) (string, bool) {
+	if kind == Date {
+		return text, true
+	}
+	if d, ok := parseDate(text); ok && (kind != Exact || c.demand == Dates) {
+		return d.iso(c.order), d.fixed || d.orders&c.order != 0 && !c.fixedOnly
+	}
+	if n := parseNumber(text, '.'); c.demand == Dates && n.valid() {
+		if day := int(n.value.Int()); len(text) == len("20240131") && day > 10000000 {
+			d := date{parts: [3]int{day / 10000, day / 100 % 100, day % 100}, fixed: true}
+			return d.iso(YMD), exists(d.parts)
+		}
+		return FromSerial(n.value.Float(), false, false)
+	}
+	return "", false
+}
+
+func (c *Column) text(cell Cell) (host.Value, bool) {
+	switch cell.Kind {
+	case Blob:
+		return host.Blob(cell.Text), !c.empty && (c.Type != Text || c.demand == Text)
+	case Number:
+		n := parseNumber(cell.Text, '.')
+		if v, infinite := parseInfinity(cell.Text); infinite {
+			n.value = v
+		}
+		if n.code || !n.valid() {
+			break
+		}
+		if c.Type == Any {
+			return n.value, !c.empty
+		}
+		return host.Text(n.value.String()), !c.strict
+	case Loose:
+		if t := cell.Text; c.demand == Any && (t == "NA" || t == "N/A" || t == "NULL" || t == `\N` || t == "#N/A" || t == "?") {
+			c.kept = t
+		}
+	}
+	return host.Text(norm.NFC.String(cell.Text)), !c.empty
+}
+
+// Misfit explains why Convert refused a cell.
+func (c *Column) Misfit(cell Cell) error {
+	want, way := "a number", "correct it, or pass --null "+Quote(cell.Text)
+	switch n := parseNumber(Trim(cell.Text), '.'); {
+	case c.Type == Dates && c.rules.Order != 0:
+		want = "a date in the order " + c.order.String()
+	case c.Type == Dates:
+		want = "a date"
+	case c.demand == Integer:
+		want = "an integer"
+	case n.code:
+		want, way = "a number but a code", "pass --type "+Quote(c.Name+"=number")+" to read it as "+n.value.String()
+	}
+	return fmt.Errorf("column %s: %s is not %s; %s", c.Name, Quote(cell.Text), want, way)
+}

@@ -1,0 +1,181 @@
+package cell
+
+import "github.com/reckon/reckon/internal/host"
+
+// witness is the first cell that showed something about a column.
+type witness struct {
+	line int
+	text string
+}
+
+func (w *witness) see(line int, text string) {
+	if !w.seen() {
+		*w = witness{line, text}
+	}
+}
+
+func (w witness) seen() bool { return w.line > 0 }
+
+// reading is what a column's numbers are under one decimal mark.
+type reading struct {
+	ruledOut witness // a number that needs the other mark
+	fraction bool    // some are reals
+}
+
+// Survey gathers the evidence for one column's type.
+type Survey struct {
+	Field
+	rules *Rules
+
+	numbers, dates, words int
+	// Cells whose format gives their kind.
+	native, strings, exact, blobs int
+	missing, infinite             bool
+	word, code                    witness
+
+	point, comma reading
+	twoValues    witness // a number whose value depends on the mark
+	wide         bool    // an integer that a real cannot hold
+	unit         string
+	otherUnit    witness
+	least, most  float64
+
+	orders, unusual Order
+	narrowed, clash witness
+	// twoDays holds, for each set of orders, a date on which they disagree.
+	twoDays   [anyOrder + 1]witness
+	shortYear bool
+}
+
+// NewSurvey starts the survey of a column. The field's type is a demand.
+func NewSurvey(field Field, rules *Rules) *Survey {
+	return &Survey{Field: field, rules: rules, orders: anyOrder}
+}
+
+// Empty reports whether the column has held nothing so far.
+func (s *Survey) Empty() bool {
+	return s.numbers+s.dates+s.words+s.blobs == 0 && !s.missing && !s.infinite
+}
+
+// Observe adds one cell to the evidence.
+func (s *Survey) Observe(c Cell, line int) {
+	text := Trim(c.Text)
+	if s.rules.isNull(c, text) {
+		return
+	}
+	switch c.Kind {
+	case Blob:
+		s.blobs++
+		return
+	case Number:
+		s.native++
+	case String:
+		s.strings++
+	case Exact:
+		s.exact++
+	}
+	// A column that is plainly text need not be read any further.
+	plainlyText := c.Kind == Exact || s.words > 100 && s.words > s.numbers+s.dates || s.Type == Text || s.Type == Nominal
+	if !plainlyText {
+		if s.observeNumber(c.Kind, text, line) || s.observeDate(text, line) {
+			return
+		}
+		if IsMissing(text) {
+			s.missing = true
+			return
+		}
+		if _, ok := parseInfinity(text); ok {
+			s.infinite = true
+			return
+		}
+	}
+	s.words++
+	s.word.see(line, text)
+}
+
+func (s *Survey) observeNumber(kind Kind, text string, line int) bool {
+	var point, comma number
+	if kind == Number {
+		point = parseNumber(text, '.')
+		comma = point
+	} else {
+		if s.rules.Decimal != ',' {
+			point = parseNumber(text, '.')
+		}
+		if s.rules.Decimal != '.' {
+			comma = parseNumber(text, ',')
+		}
+	}
+	n := point
+	switch {
+	case !point.valid() && !comma.valid():
+		return false
+	case !point.valid():
+		n = comma
+		s.point.ruledOut.see(line, text)
+	case !comma.valid():
+		s.comma.ruledOut.see(line, text)
+	case point.value.Float() != comma.value.Float():
+		s.twoValues.see(line, text)
+	}
+	s.point.fraction = s.point.fraction || point.value.Kind == host.KindReal
+	s.comma.fraction = s.comma.fraction || comma.value.Kind == host.KindReal
+	if n.code {
+		s.code.see(line, text)
+	}
+	x := n.value.Float()
+	if s.numbers++; s.numbers == 1 {
+		s.unit, s.least, s.most = n.unit, x, x
+	} else if n.unit != s.unit {
+		s.otherUnit.see(line, text)
+	}
+	s.least, s.most, s.wide = min(s.least, x), max(s.most, x), s.wide || isWide(n.value)
+	return true
+}
+
+func isWide(v host.Value) bool {
+	return v.Kind == host.KindInteger && (v.Int() > 1<<53 || v.Int() < -1<<53)
+}
+
+func (s *Survey) observeDate(text string, line int) bool {
+	d, ok := parseDate(text)
+	if !ok {
+		return false
+	}
+	s.dates++
+	s.shortYear = s.shortYear || d.shortYear
+	if d.fixed {
+		return true
+	}
+	s.unusual |= d.unusual
+	if left := s.orders & d.orders; left == 0 {
+		s.clash.see(line, text)
+	} else if left != s.orders {
+		s.orders, s.narrowed = left, witness{line, text}
+	}
+	for set := range anyOrder + 1 {
+		for order := DMY; order <= YMD; order <<= 1 {
+			if set&order != 0 && d.in(order) != d.in(set.first()) {
+				s.twoDays[set].see(line, text)
+			}
+		}
+	}
+	return true
+}
+
+// allNumbers reports whether nothing but numbers, and gaps, has been seen.
+func (s *Survey) allNumbers() bool {
+	return s.numbers > 0 && s.words+s.dates+s.blobs == 0 && !s.otherUnit.seen()
+}
+
+func (s *Survey) allDates() bool {
+	return s.dates > 0 && s.words+s.numbers+s.blobs == 0 && !s.infinite
+}
+
+// likelyOrders are the orders that fit every date, less the unusual ones.
+func (s *Survey) likelyOrders() Order {
+	if usual := s.orders &^ s.unusual; usual != 0 {
+		return usual
+	}
+	return s.orders
+}
