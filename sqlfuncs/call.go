@@ -35,8 +35,7 @@ type call struct {
 }
 
 func (s *session) newCall(f *Function) *call {
-	c := &call{session: s, function: f, most: len(f.Args)}
-	c.opts, _ = options.Read(f.Options, "") // no text, no error
+	c := &call{session: s, function: f, most: len(f.Args), opts: options.Defaults(f.Options)}
 	for _, name := range f.Args {
 		if name == "…" {
 			c.most = math.MaxInt

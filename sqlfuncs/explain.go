@@ -44,11 +44,9 @@ func predictReasons(c *call) (host.Rows, error) {
 	reasons := r.Explain(row)
 	rows := [][]host.Value{{host.Text("(baseline)"), host.Null, host.Real(reasons.Baseline)}}
 	for j, field := range r.Fields {
-		value := host.Real(row[j])
+		value := wholeOrReal(row[j])
 		if field.Categorical && !frame.Missing(row[j]) {
 			value = host.Text(field.Levels[int(row[j])])
-		} else if row[j] == math.Trunc(row[j]) && math.Abs(row[j]) < 1<<53 {
-			value = host.Integer(int64(row[j]))
 		}
 		rows = append(rows, []host.Value{host.Text(field.Name), value, host.Real(reasons.Contributions[j])})
 	}

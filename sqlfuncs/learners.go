@@ -2,6 +2,7 @@ package sqlfuncs
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/reckon/reckon/algorithms/auto"
 	"github.com/reckon/reckon/algorithms/linear"
@@ -83,6 +84,20 @@ var learners = []*learner{{
 	},
 	method: func(o options.Values) regress.Method { return auto.Options{Trees: o.Int("trees")} },
 }}
+
+// methods are the learners, then the baseline that any of them should beat.
+var methods = append(slices.Clip(learners), &learner{name: "median", method: func(options.Values) regress.Method { return regress.Median{} }})
+
+// learnerNamed returns one of the methods, or nil.
+func learnerNamed(name string) *learner {
+	if at := slices.IndexFunc(methods, func(l *learner) bool { return strings.EqualFold(l.name, name) }); at >= 0 {
+		return methods[at]
+	}
+	return nil
+}
+
+// withDefaults returns the method as its fit function runs it with no options.
+func (l *learner) withDefaults() regress.Method { return l.method(options.Defaults(l.options)) }
 
 func init() {
 	for _, l := range learners {

@@ -24,9 +24,6 @@ var foldOptions = []options.Spec{
 	{Name: "min_history", Type: options.Integer, Default: "10", Min: 1, Summary: "With order_by, the fewest earlier rows that a prediction needs."},
 }
 
-// methods are the learners, then the baseline that any of them should beat.
-var methods = append(slices.Clip(learners), &learner{name: "median", method: func(options.Values) regress.Method { return regress.Median{} }})
-
 func init() {
 	var own []options.Spec
 	var names []string
@@ -62,15 +59,15 @@ func init() {
 func (c *call) chooseMethods(names []string) ([]*learner, error) {
 	var chosen []*learner
 	for _, name := range names {
-		at := slices.IndexFunc(methods, func(l *learner) bool { return strings.EqualFold(l.name, name) })
-		if at < 0 {
+		l := learnerNamed(name)
+		if l == nil {
 			var known []string
 			for _, l := range methods {
 				known = append(known, l.name)
 			}
 			return nil, fmt.Errorf("unknown method %.40q; the methods are %s", name, strings.Join(known, ", "))
 		}
-		chosen = append(chosen, methods[at])
+		chosen = append(chosen, l)
 	}
 	for _, l := range methods {
 		for _, spec := range l.options {

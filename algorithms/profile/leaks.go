@@ -34,7 +34,7 @@ const (
 // other by ×, ÷, + or −. Of a pair it blames the one that says less about the
 // target alone: the rate, and not the size.
 func Leaks(ctx context.Context, inputs frame.Frame, target frame.Column) ([]Leak, error) {
-	rows := sample(target.Values)
+	rows := sample(target.Values, sampleRows)
 	if len(rows) < leakRows {
 		return nil, nil
 	}
@@ -83,9 +83,9 @@ func Leaks(ctx context.Context, inputs frame.Frame, target frame.Column) ([]Leak
 	return leaks, err
 }
 
-// sample returns some rows that have a value, in a shuffled order.
-func sample(values []float64) []int {
-	stride := max(1, len(values)/sampleRows)
+// sample returns about size rows that have a value, in a shuffled order.
+func sample(values []float64, size int) []int {
+	stride := max(1, len(values)/size)
 	var rows []int
 	for _, at := range regress.Shuffled(len(values)/stride, 1) {
 		// The offset keeps the sample out of step with any cycle in the rows.

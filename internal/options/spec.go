@@ -116,10 +116,13 @@ type Values struct {
 	given []Node
 }
 
+// Defaults returns the values when no option is given.
+func Defaults(specs []Spec) Values { return Values{specs: specs} }
+
 // Read parses text, which may be empty, and checks it against specs. An option
 // set to null keeps its default.
 func Read(specs []Spec, text string) (Values, error) {
-	values := Values{specs: specs}
+	values := Defaults(specs)
 	if strings.TrimSpace(text) == "" {
 		return values, nil
 	}

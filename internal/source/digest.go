@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"hash/fnv"
 	"math"
+	"slices"
 
 	"github.com/reckon/reckon/algorithms/frame"
 )
@@ -12,6 +13,21 @@ import (
 // columns. Models store it to tell later whether their rows have changed, so it
 // is part of the model format.
 func Digest(f frame.Frame) string {
+	total := uint64(f.Rows)
+	for _, row := range hashRows(f) {
+		total += mix(row)
+	}
+	return fmt.Sprintf("%016x", total)
+}
+
+// Repeats counts the rows that equal an earlier one.
+func Repeats(f frame.Frame) int {
+	rows := hashRows(f)
+	slices.Sort(rows)
+	return f.Rows - len(slices.Compact(rows))
+}
+
+func hashRows(f frame.Frame) []uint64 {
 	rows := make([]uint64, f.Rows)
 	for _, column := range f.Columns {
 		name := hashText(column.Name)
@@ -29,11 +45,7 @@ func Digest(f frame.Frame) string {
 			}
 		}
 	}
-	total := uint64(f.Rows)
-	for _, row := range rows {
-		total += mix(row)
-	}
-	return fmt.Sprintf("%016x", total)
+	return rows
 }
 
 func hashText(text string) uint64 {

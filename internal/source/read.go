@@ -44,6 +44,8 @@ type Table struct {
 	Notes []string
 	// Doubts holds, under AsIs, what a fit would object to in each column.
 	Doubts map[string]string
+	// Identifiers holds the names of the columns that were found to be such.
+	Identifiers map[string]bool
 }
 
 // Column returns a column that was read. It is empty for any other name.
@@ -90,7 +92,7 @@ func Read(conn host.Conn, source string, request Request) (*Table, error) {
 		nominal := strings.Contains(strings.ToUpper(column.Type), "NOMINAL")
 		builders[j] = newBuilder(column.Name, nominal || named(request.Categorical, column.Name))
 	}
-	table := &Table{Doubts: map[string]string{}}
+	table := &Table{Doubts: map[string]string{}, Identifiers: map[string]bool{}}
 	if err := table.fill(cursor, positions, builders); err != nil {
 		return nil, err
 	}
@@ -216,9 +218,10 @@ func (t *Table) place(b *builder, r Request, primaryKey bool) error {
 			}
 		}
 	}
+	t.Identifiers[b.name] = identifier != ""
 	switch {
 	case identifier != "" && r.AsIs:
-		t.Doubts[b.name] = "fits leave it out: " + identifier
+		t.Doubts[b.name] = "identifier, which fits leave out: " + identifier
 	case identifier != "":
 		t.Notes = append(t.Notes, fmt.Sprintf("left out %s: %s; name it in features to use it", b.name, identifier))
 		feature = false
