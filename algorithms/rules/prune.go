@@ -1,12 +1,20 @@
 package rules
 
 import (
+	"context"
 	"math"
 	"slices"
 )
 
-// The tree is grown to this many leaves for each rule allowed, then cut back.
-const overgrowth = 3
+const (
+	// The tree is grown to this many leaves for each rule allowed, then cut back.
+	overgrowth = 3
+	// A rule earns 1 for each row that it gets right. It pays missCost for each that
+	// it gets wrong, and ruleCost for being one more rule to read.
+	missCost, ruleCost = 0.75, 2.0
+)
+
+func payoff(right, applies float64) float64 { return right - missCost*(applies-right) }
 
 // selection is a set of nodes' rules, none below another, and its worth.
 type selection struct {
@@ -72,5 +80,32 @@ func (g *grower) worth(c candidate) float64 {
 		// where its parts really differ.
 		return max(-c.logChance()-c.searched, 0) + 1e-6*c.Confidence()
 	}
-	return float64(c.N-(c.Applies-c.N)) - 1
+	// Whatever passes the user's thresholds is worth a little.
+	return max(payoff(float64(c.N), float64(c.Applies))-ruleCost, 1e-6*float64(c.N))
+}
+
+// better returns the optimal tree's rules in place of the greedy tree's, where
+// there is such a tree and it does as well on the rows themselves.
+func (g *grower) better(ctx context.Context, root *node, greedy []candidate) ([]candidate, error) {
+	inputs := g.drivers(root)
+	if inputs == nil || len(g.Want) > 0 || g.Reverse {
+		return greedy, nil
+	}
+	optimal, err := g.optimalTree(ctx, inputs)
+	total := func(rules []candidate) (sum float64) {
+		for _, c := range rules {
+			sum += g.worth(c)
+		}
+		return sum
+	}
+	// Greedy cuts are placed to suit single rows, which flatters each rule by a row
+	// or two; but a tree that misses next to nothing has found sharp boundaries.
+	missed := g.data.Rows
+	for _, c := range greedy {
+		missed -= c.N
+	}
+	if flattery := min(2*len(greedy), missed/2); len(optimal) > 0 && total(optimal) > total(greedy)-float64(flattery) {
+		return optimal, err
+	}
+	return greedy, err
 }

@@ -174,7 +174,7 @@ func (m *miner) searchTree(ctx context.Context, t *target) ([]candidate, error) 
 		return nil, err
 	}
 	if chosen := g.prune(root); len(chosen) > 0 {
-		return chosen, nil
+		return g.better(ctx, root, chosen)
 	}
 	var seen []candidate
 	root.walk(func(n *node) {
