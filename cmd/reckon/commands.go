@@ -13,5 +13,6 @@ func commands() []*cli.Command {
 		// The time log.
 
 		// The tour.
+		demoCommand(),
 	}
 }
