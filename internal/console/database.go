@@ -10,7 +10,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/reckon/reckon/internal/host"
 	"github.com/reckon/reckon/internal/shellfuncs"
 	"github.com/reckon/reckon/internal/sqlite"
 	"github.com/reckon/reckon/sqlfuncs"
@@ -23,22 +22,23 @@ type DB struct {
 	// Path is the name the database was opened by.
 	Path    string
 	created string // the file, if Open created it
+	unlock  func() // ends what claim began
 }
 
 // Open opens a database. A file that it creates is removed again by Close if
 // nothing was stored in it.
 func (c *Console) Open(path string, mode sqlite.Mode) (*DB, error) {
-	_, err := os.Stat(path)
-	absent := errors.Is(err, fs.ErrNotExist) && !strings.HasPrefix(path, "file:")
+	db := &DB{Console: c, Path: path, unlock: func() {}}
+	db.claim(mode)
 	conn, err := sqlite.Open(path, mode)
 	if err != nil {
+		if db.unlock(); db.IsNew() {
+			_ = os.Remove(db.created)
+		}
 		return nil, fmt.Errorf("cannot open %s: %w", path, whyNotOpen(path, mode, err))
 	}
+	db.Conn = conn
 	conn.WaitWhenBusy(sqlite.BusyTimeout)
-	db := &DB{Conn: conn, Console: c, Path: path}
-	if absent {
-		db.created = conn.Filename()
-	}
 	err = errors.Join(sqlfuncs.Register(conn, sqlfuncs.Hooks{Note: c.Note, Progress: c.Progress}), shellfuncs.Register(conn, c.Note))
 	if err != nil {
 		db.Close()
@@ -72,12 +72,7 @@ func (db *DB) Close() {
 	}
 	db.created = ""
 	db.Conn.Close()
-}
-
-// IsNew reports whether Open created the file, and nothing is stored in it yet.
-func (db *DB) IsNew() bool {
-	info, err := os.Stat(db.created)
-	return err == nil && info.Size() == 0
+	db.unlock()
 }
 
 // Explain adds the way out to an error that comes from the state of the file.
@@ -90,22 +85,6 @@ func (db *DB) Explain(err error) error {
 		return err
 	}
 	return fmt.Errorf("%w (%s); %s", err, db.Path, failure.Advice())
-}
-
-func (db *DB) removeIfEmpty() {
-	if db.InTransaction() {
-		_ = host.Exec(db, "ROLLBACK")
-	}
-	// The lock keeps another program from storing its first rows meanwhile.
-	db.WaitWhenBusy(0)
-	if !db.IsNew() || host.Exec(db, "PRAGMA main.journal_mode = MEMORY") != nil || host.Exec(db, "BEGIN EXCLUSIVE") != nil || !db.IsNew() {
-		return
-	}
-	if os.Remove(db.created) != nil {
-		// Windows removes only a closed file, so no other writer can lose by it.
-		db.Conn.Close()
-		_ = os.Remove(db.created)
-	}
 }
 
 // InterruptOn cancels the running statement once ctx is done, until stop is

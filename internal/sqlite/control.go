@@ -1,6 +1,7 @@
 package sqlite
 
 import (
+	"strings"
 	"time"
 
 	"modernc.org/libc"
@@ -13,20 +14,20 @@ const Version = lib.SQLITE_VERSION
 // Advice says what to do about a failure that comes from the state of the
 // database file, and is "" for any other.
 func (e *Error) Advice() string {
-	switch e.Code {
-	case lib.SQLITE_BUSY:
-		return "another program is using it, so try again when that has finished"
-	case lib.SQLITE_READONLY:
-		return "it was opened read-only, or the file or its folder may not be written"
-	case lib.SQLITE_FULL, lib.SQLITE_IOERR:
-		return "check that the disk has room, and try again"
-	case lib.SQLITE_NOTADB:
-		return "name a SQLite file first, and load data files into it with reckon import"
-	case lib.SQLITE_CORRUPT:
-		return "PRAGMA integrity_check lists the damage"
-	default:
-		return ""
+	// A failure inside a function, such as model_save, keeps only its message.
+	for _, known := range [...][2]string{
+		{"database is locked", "another program is using it, so try again when that has finished"},
+		{"attempt to write a readonly database", "it was opened read-only, or the file or its folder may not be written"},
+		{"database or disk is full", "check that the disk has room, and try again"},
+		{"disk I/O error", "check that the disk has room, and try again"},
+		{"file is not a database", "name a SQLite file first, and load data files into it with reckon import"},
+		{"database disk image is malformed", "PRAGMA integrity_check lists the damage"},
+	} {
+		if strings.HasSuffix(e.Message, known[0]) {
+			return known[1]
+		}
 	}
+	return ""
 }
 
 // Filename returns the absolute path of the main database, or "" for one that
