@@ -69,6 +69,9 @@ func runShell(c *cli.Context, flags []flagUse) error {
 	}
 	var exit *shell.ExitError
 	if errors.As(err, &exit) {
+		if err := sh.Finish(); err != nil && !errors.As(err, new(*shell.ExitError)) {
+			return err
+		}
 		return exit
 	}
 	if err == nil || errors.Is(err, shell.ErrQuit) {

@@ -8,15 +8,17 @@ type batch struct {
 	text   strings.Builder
 	line   int    // the number of its first line, less one
 	closer string // what ends the open string, name or comment
-	// pieces are the stretches that end in a semicolon, without the space and
-	// comments before them. A trigger spans several.
-	pieces []piece
-	open   bool // whether the last piece still lacks its semicolon
+	// A piece is a stretch up to a semicolon, without the space and comments
+	// before it. A statement is one piece, and a trigger several.
+	starts    []int32 // of each statement
+	piece     int     // the start of the last piece
+	open      bool    // whether that still lacks its semicolon
+	inTrigger bool
+	// complete is sqlite3_complete. Without it, triggers are not recognised.
+	complete func(sql string) bool
 }
 
-type piece struct{ start, end int }
-
-// add appends text, which must end at the end of a line.
+// add appends text, which must not end in the middle of a line.
 func (b *batch) add(text string) {
 	base := b.text.Len()
 	b.text.WriteString(text)
@@ -37,11 +39,14 @@ func (b *batch) add(text string) {
 			b.closer, i = "*/", i+1
 		case c == ';':
 			if b.open {
-				b.pieces[len(b.pieces)-1].end, b.open = base+i+1, false
+				b.endPiece(b.text.String()[:base+i+1])
 			}
 		default:
 			if !b.open {
-				b.pieces, b.open = append(b.pieces, piece{start: base + i}), true
+				b.piece, b.open = base+i, true
+				if !b.inTrigger {
+					b.starts = append(b.starts, int32(b.piece))
+				}
 			}
 			if c == '\'' || c == '"' || c == '`' {
 				b.closer = text[i : i+1]
@@ -52,36 +57,35 @@ func (b *batch) add(text string) {
 	}
 }
 
-// blank reports whether the batch holds only space and finished comments.
-func (b *batch) blank() bool { return len(b.pieces) == 0 && b.closer == "" }
-
-// statements joins the pieces of each trigger. The last statement may be
-// unfinished. The function complete is sqlite3_complete.
-func (b *batch) statements(complete func(sql string) bool) (statements []piece, finished bool) {
-	text, inTrigger := b.text.String(), false
-	for _, p := range b.pieces {
-		if p.end == 0 {
-			p.end = len(text)
-		}
-		if inTrigger {
-			last := &statements[len(statements)-1]
-			last.end = p.end
-			inTrigger = !startsWith(text[p.start:], "end") || !complete(text[last.start:last.end])
-			continue
-		}
-		statements = append(statements, p)
-		inTrigger = (startsWith(text[p.start:], "create") || startsWith(text[p.start:], "explain")) && !complete(text[p.start:p.end])
+// endPiece notes whether the semicolon that ends text leaves a trigger open.
+func (b *batch) endPiece(text string) {
+	piece := text[b.piece:]
+	matters := startsWith(piece, "create") || startsWith(piece, "explain")
+	if b.inTrigger {
+		matters = startsWith(piece, "end")
 	}
-	return statements, !inTrigger && !b.open && b.closer == ""
+	if b.open = false; matters && b.complete != nil {
+		b.inTrigger = !b.complete(text[b.starts[len(b.starts)-1]:])
+	}
 }
 
+// blank reports whether the batch holds only space and finished comments.
+func (b *batch) blank() bool { return len(b.starts) == 0 && b.closer == "" }
+
 // ready reports whether the batch ends with a whole statement.
-func (b *batch) ready(complete func(sql string) bool) bool {
-	if b.open || b.closer != "" {
-		return false
+func (b *batch) ready() bool { return len(b.starts) > 0 && !b.open && !b.inTrigger && b.closer == "" }
+
+// statements yields where each statement starts and ends.
+func (b *batch) statements(yield func(start, end int) bool) {
+	for i, start := range b.starts {
+		end := b.text.Len()
+		if i+1 < len(b.starts) {
+			end = int(b.starts[i+1])
+		}
+		if !yield(int(start), end) {
+			return
+		}
 	}
-	_, finished := b.statements(complete)
-	return finished
 }
 
 func startsWith(text, word string) bool {

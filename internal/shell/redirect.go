@@ -23,7 +23,6 @@ type redirect struct {
 	to    destination
 	w     *bufio.Writer
 	once  bool
-	depth int                      // of the script that asked for it
 	guard func(text string) string // for CSV, or nil
 	book  *workbook                // if the file is one
 }
@@ -40,7 +39,7 @@ func (s *Shell) startRedirect(args arguments, once bool) error {
 	if err := s.endRedirect(nil); err != nil || target == "" || target == "stdout" {
 		return err
 	}
-	r := &redirect{once: once, depth: s.depth}
+	r := &redirect{once: once}
 	var err error
 	switch {
 	case piped:

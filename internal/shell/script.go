@@ -18,7 +18,7 @@ const (
 	// maxDepth limits how deeply scripts may read scripts.
 	maxDepth = 25
 	// maxStatement limits the bytes of one line or statement.
-	maxStatement = 256 << 20
+	maxStatement = 128 << 20
 
 	byteOrderMark = "\xef\xbb\xbf"
 )
@@ -48,8 +48,7 @@ func (s *Shell) Script(ctx context.Context, name string, r io.Reader) error {
 	defer func() { s.depth-- }()
 	defer s.watch(ctx)()
 
-	lines := bufio.NewScanner(cancellable{ctx, r})
-	lines.Buffer(make([]byte, bufferSize), maxStatement)
+	lines := scanLines(cancellable{ctx, r})
 	var pending batch
 	for number := 1; ; number++ {
 		var err error
@@ -72,6 +71,22 @@ func (s *Shell) Script(ctx context.Context, name string, r io.Reader) error {
 			return err
 		}
 	}
+}
+
+// scanLines reads lines of up to maxStatement bytes.
+func scanLines(r io.Reader) *bufio.Scanner {
+	lines := bufio.NewScanner(r)
+	lines.Buffer(make([]byte, bufferSize), maxStatement)
+	searched := 0 // or a long line would be searched again after every read
+	lines.Split(func(data []byte, atEOF bool) (int, []byte, error) {
+		if !atEOF && bytes.IndexByte(data[searched:], '\n') < 0 {
+			searched = len(data)
+			return 0, nil, nil
+		}
+		searched = 0
+		return bufio.ScanLines(data, atEOF)
+	})
+	return lines
 }
 
 // settle names the script in an error, and returns it if the script must stop.
@@ -99,7 +114,7 @@ func endsInput(err error) bool {
 // feed takes one line, and runs the dot command or the statements it completes.
 func (s *Shell) feed(ctx context.Context, pending *batch, number int, line string) error {
 	if pending.blank() {
-		*pending = batch{line: number - 1}
+		*pending = batch{line: number - 1, complete: s.db.Complete}
 		if strings.HasPrefix(line, "#") {
 			return nil
 		}
@@ -118,7 +133,8 @@ func (s *Shell) feed(ctx context.Context, pending *batch, number int, line strin
 	if pending.text.Len()+len(line) > maxStatement {
 		return &placedError{line: pending.line + 1, err: errLongStatement}
 	}
-	if pending.add(line + "\n"); pending.blank() || !pending.ready(s.db.Complete) {
+	pending.add(line)
+	if pending.add("\n"); !pending.ready() {
 		return nil
 	}
 	defer func() { *pending = batch{} }()

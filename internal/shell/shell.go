@@ -83,7 +83,7 @@ func (s *Shell) Run(ctx context.Context, text string) error {
 	if strings.HasPrefix(text, ".") {
 		return s.runCommand(ctx, text)
 	}
-	var b batch
+	b := batch{complete: s.db.Complete}
 	b.add(text)
 	err := s.runBatch(ctx, &b)
 	if place := (*placedError)(nil); errors.As(err, &place) && !strings.Contains(text, "\n") {
@@ -120,7 +120,7 @@ func (s *Shell) step(run func() error) error {
 	if flushed := s.out().Flush(); err == nil {
 		err = flushed
 	}
-	if waiting != nil && waiting == s.redirect && waiting.once && waiting.depth >= s.depth {
+	if waiting != nil && waiting == s.redirect && waiting.once {
 		if ended := s.endRedirect(err); err == nil {
 			err = ended
 		}

@@ -24,10 +24,9 @@ func (s *Shell) runBatch(ctx context.Context, b *batch) error {
 	}
 	text, failedAt := b.text.String(), 0
 	err := s.step(func() error {
-		statements, _ := b.statements(s.db.Complete)
-		for _, p := range statements {
-			for sql := text[p.start:p.end]; sql != ""; {
-				if failedAt = p.end - len(sql); ctx.Err() != nil {
+		for start, end := range b.statements {
+			for sql := text[start:end]; strings.TrimSpace(sql) != ""; {
+				if failedAt = end - len(sql); ctx.Err() != nil {
 					return host.ErrInterrupted
 				}
 				stmt, tail, err := s.db.Compile(sql)

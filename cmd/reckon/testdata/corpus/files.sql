@@ -22,6 +22,9 @@ SELECT 3 AS c;
 .tables
 .output
 SELECT CAST(readfile('all.txt') AS TEXT) AS output;
+SELECT writefile('two.sql', 'SELECT 4 AS d;' || char(10) || 'SELECT 5 AS e;' || char(10) || '.quit' || char(10) || 'SELECT 6;') AS bytes;
+.once first.txt
+.read two.sql
 .once dump.sql
 .dump typed
 .backup copy.db
