@@ -1,0 +1,221 @@
+package psp
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math"
+
+	"github.com/reckon/reckon/algorithms/parallel"
+)
+
+var errExtreme = errors.New("the sizes or times are too extreme to fit; check their units")
+
+// Personal is a robust regression on logarithms, pooled over everyone, with a
+// record of each person's past errors and phase shares.
+type Personal struct {
+	// Equations predict the total from loc, from planned, and from both.
+	Equations [equations]Equation `json:"equations"`
+	// Shares holds the mean square root of each phase's share of the total. The
+	// root admits a share of 0, and its mean lies near the median. A phase that
+	// the history lacks has 0.
+	Shares [Total]float64    `json:"shares"`
+	People map[string]Record `json:"people,omitempty"`
+}
+
+// Record is what one person's projects have shown.
+type Record struct {
+	Projects int              `json:"n"`
+	Errors   [equations]tally `json:"errors"`
+	Usual    [2]tally         `json:"usual"`
+	Shares   [Total]tally     `json:"shares"`
+}
+
+// A person's habits forget at this rate. Their phase shares are shrunk toward the pool's
+// as the pool's are toward the starting point, by this many projects.
+const (
+	shareDecay  = 0.8
+	shareShrink = 1.5
+)
+
+func (r *Record) add(p *Project) {
+	r.Projects++
+	for j, x := range p.logs() {
+		if x > math.Inf(-1) {
+			r.Usual[j].add(x, shareDecay)
+		}
+	}
+	for phase := range r.Shares {
+		if root := p.rootShare(phase); !math.IsNaN(root) {
+			r.Shares[phase].add(root, shareDecay)
+		}
+	}
+}
+
+func (p *Project) rootShare(phase int) float64 { return math.Sqrt(p.Minutes[phase] / p.Minutes[Total]) }
+
+// observe adds a finished project to its author's record.
+func (m *Personal) observe(r *Record, p *Project) {
+	for q := range m.Equations {
+		if p.serves(q) {
+			x := p.terms(q, r)
+			m.Equations[q].observe(&r.Errors[q], &x, math.Log(p.Minutes[Total]))
+		}
+	}
+	r.add(p)
+}
+
+// split divides a total among the phases.
+func (m *Personal) split(r *Record, total float64) (minutes [Total + 1]float64) {
+	sum := 0.0
+	for phase, pooled := range m.Shares {
+		if pooled > 0 {
+			root := r.Shares[phase].toward(pooled, shareShrink)
+			minutes[phase] = root * root
+			sum += minutes[phase]
+		}
+	}
+	for phase := range m.Shares {
+		minutes[phase] *= total / sum
+	}
+	minutes[Total] = total
+	return minutes
+}
+
+func (m *Personal) predict(r *Record, p Plan, level float64) Prediction {
+	q := p.equation()
+	e, x := &m.Equations[q], p.terms(q, r)
+	total := math.Exp(e.pooled(&x) + r.Errors[q].toward(0, e.Shrink))
+	return e.Spreads[seasoned(r.Errors[q][1] > 0)].around(m.split(r, total), level)
+}
+
+func seasoned(hasRecord bool) int {
+	if hasRecord {
+		return 1
+	}
+	return 0
+}
+
+// record finds the plan's author. A model of one person needs no name, and one
+// of a nameless history takes any.
+func (m *Personal) record(p Plan) (r Record, notes []string) {
+	r, known := m.People[p.Person]
+	if len(m.People) == 1 {
+		for name, only := range m.People {
+			if name == "" || p.Person == "" {
+				r, known = only, true
+			}
+		}
+	}
+	switch {
+	case m.People == nil:
+		return r, []string{"from the built-in starting point, fitted on PSP course programs; a history of your own will do better"}
+	case !known && p.Person == "":
+		notes = append(notes, "no person is given, so this is the estimate for a newcomer")
+	case !known:
+		notes = append(notes, fmt.Sprintf("%.60q has no record, so this is the estimate for a newcomer", p.Person))
+	}
+	if q := p.equation(); m.Equations[q].Rows == 0 {
+		notes = append(notes, "no past project has "+equationNames[q]+", so the total comes from the starting point")
+	}
+	return r, notes
+}
+
+func fitPersonal(ctx context.Context, h History, start *Personal) (*Personal, error) {
+	m := &Personal{Equations: start.Equations, People: map[string]Record{}}
+	for phase := range m.Shares {
+		var roots tally
+		for i := range h {
+			if root := h[i].rootShare(phase); !math.IsNaN(root) {
+				roots.add(root, 1)
+			}
+		}
+		if roots[0] > 0 {
+			m.Shares[phase] = round(roots.toward(start.Shares[phase], shareShrink))
+		}
+	}
+	if m.Shares == [Total]float64{} {
+		m.Shares[Other] = 1
+	}
+	meter := parallel.Expect(ctx, equations)
+	err := parallel.For(ctx, equations, func(q int) error {
+		defer meter.Advance(1)
+		return m.fitEquation(ctx, h, q)
+	})
+	if err != nil {
+		return nil, err
+	}
+	var r Record
+	for i := range h {
+		if m.observe(&r, &h[i]); i+1 == len(h) || h.starts(i+1) {
+			for _, tallies := range [][]tally{r.Errors[:], r.Usual[:], r.Shares[:]} {
+				for j, t := range tallies {
+					tallies[j] = tally{round(t[0]), round(t[1])}
+				}
+			}
+			m.People[h[i].Person], r = r, Record{}
+		}
+	}
+	return m, ctx.Err()
+}
+
+// fitEquation fits equation q, and takes its ranges from predicting each
+// project from its author's earlier ones.
+func (m *Personal) fitEquation(ctx context.Context, h History, q int) error {
+	examples, r, first := make([]example, 0, len(h)), Record{}, true
+	for i := range h {
+		if h.starts(i) {
+			r, first = Record{}, true
+		}
+		if h[i].serves(q) {
+			examples = append(examples, example{x: h[i].terms(q, &r), y: math.Log(h[i].Minutes[Total]), first: first})
+			first = false
+		}
+		r.add(&h[i])
+	}
+	e := &m.Equations[q]
+	if e.Rows = 0; len(examples) == 0 {
+		return nil
+	}
+	missed, err := e.fit(ctx, examples)
+	if err != nil {
+		return err
+	}
+	// Quantiles are settled long before this many errors of each kind.
+	const enough = 20_000
+	var kinds [2]misses
+	var seen, count [2]int
+	for i := range examples {
+		count[seasoned(!examples[i].first)]++
+	}
+	for i, at := 0, 0; i < len(h); i++ {
+		if h.starts(i) {
+			r = Record{}
+		}
+		if h[i].serves(q) {
+			kind := seasoned(!examples[at].first)
+			if seen[kind]++; seen[kind]%(1+count[kind]/enough) == 0 {
+				predicted := m.split(&r, math.Exp(examples[at].y-missed[at]))
+				kinds[kind].add(&h[i].Minutes, &predicted)
+			}
+			at++
+		}
+		r.add(&h[i])
+	}
+	for kind := range kinds {
+		e.Spreads[kind] = kinds[kind].spread(e.Spreads[kind])
+	}
+	return nil
+}
+
+func (m *Personal) validate() error {
+	for _, e := range m.Equations {
+		if e.Shrink <= 0 || e.Scale <= 0 || e.Decay <= 0 || e.Decay > 1 {
+			return errors.New("an equation's settings are out of range")
+		}
+	}
+	if m.Shares == [Total]float64{} {
+		return errors.New("it has no phase shares")
+	}
+	return nil
+}

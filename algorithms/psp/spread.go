@@ -1,0 +1,84 @@
+package psp
+
+import (
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/stat/distuv"
+)
+
+// Ranges can be had at levels from LeastLevel to MostLevel.
+const (
+	LeastLevel = 0.5
+	MostLevel  = 0.95
+)
+
+// levels are those at which errors are stored.
+var levels = [...]float64{LeastLevel, 0.8, 0.9, MostLevel}
+
+// Spread holds, for each phase and level, the low and the high quantile of
+// log(actual ÷ prediction).
+type Spread [Total + 1][len(levels)][2]float64
+
+// misses collects log(actual ÷ prediction) for each phase.
+type misses [Total + 1][]float64
+
+func (m *misses) add(actual, predicted *[Total + 1]float64) {
+	for phase, minutes := range actual {
+		if !math.IsNaN(minutes) && predicted[phase] > 0 {
+			// A skipped phase counts as a hundredth of the prediction.
+			m[phase] = append(m[phase], math.Log(max(minutes/predicted[phase], 0.01)))
+		}
+	}
+}
+
+// spread returns the quantiles of the misses, shrunk toward prior while they
+// are few.
+func (m *misses) spread(prior Spread) Spread {
+	const priorRows = 12
+	for phase, values := range m {
+		slices.Sort(values)
+		n := float64(len(values))
+		if n < 3 {
+			continue
+		}
+		for l, level := range levels {
+			for side, p := range [2]float64{(1 - level) / 2, (1 + level) / 2} {
+				// The k-th of n errors has k/(n+1) of future ones below it.
+				at := min(max(p*(n+1)-1, 0), n-1)
+				below, above := values[int(at)], values[int(math.Ceil(at))]
+				q := below + (above-below)*(at-math.Floor(at))
+				prior[phase][l][side] = round((n*q + priorRows*prior[phase][l][side]) / (n + priorRows))
+			}
+		}
+	}
+	return prior
+}
+
+func deviations(level float64) float64 { return distuv.UnitNormal.Quantile((1 + level) / 2) }
+
+// around puts ranges around predicted minutes. Between stored levels it
+// interpolates on the normal scale.
+func (s *Spread) around(minutes [Total + 1]float64, level float64) (p Prediction) {
+	l := 1
+	for l < len(levels)-1 && levels[l] < level {
+		l++
+	}
+	part := 1.0
+	if level != levels[l] {
+		part = (deviations(level) - deviations(levels[l-1])) / (deviations(levels[l]) - deviations(levels[l-1]))
+	}
+	for phase, x := range minutes {
+		bound := func(side int) float64 { return x * math.Exp((1-part)*s[phase][l-1][side]+part*s[phase][l][side]) }
+		p[phase] = Estimate{Minutes: x, Low: min(x, bound(0)), High: max(x, bound(1))}
+	}
+	return p
+}
+
+// round keeps six decimals, which halves a stored model.
+func round(x float64) float64 { return math.Round(x*1e6) / 1e6 }
+
+func median(values []float64) float64 {
+	slices.Sort(values)
+	return (values[(len(values)-1)/2] + values[len(values)/2]) / 2
+}

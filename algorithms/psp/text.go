@@ -1,0 +1,91 @@
+package psp
+
+import (
+	"fmt"
+	"maps"
+	"math"
+	"slices"
+	"strings"
+)
+
+var equationNames = [equations]string{"loc", "planned", "both loc and planned"}
+
+// Text describes the model for a person to read.
+func (m *Model) Text() string {
+	var text strings.Builder
+	if m.Networks != nil {
+		m.Networks.describe(&text)
+	} else {
+		m.Personal.describe(&text)
+	}
+	return text.String()
+}
+
+func (m *Personal) describe(text *strings.Builder) {
+	text.WriteString("Personal method. The total in minutes, after n earlier projects, is\n")
+	factors := [termCount]string{1: "(loc/100)^%.3f", "(planned/200)^%.3f", 6: "exp(%.3f/(1 + n))",
+		7: "(usual loc/100)^%.3f", 8: "(usual planned/200)^%.3f"}
+	for j, name := range Ratings {
+		factors[3+j] = "exp(%.3f × (" + name + " - 4))"
+	}
+	for q, e := range m.Equations {
+		fmt.Fprintf(text, "\nfrom %s (%d projects):\n  %.1f", equationNames[q], e.Rows, math.Exp(e.Coefficients[0]))
+		for j, c := range e.Coefficients {
+			if j > 0 && c != 0 {
+				fmt.Fprintf(text, " × "+factors[j], c)
+			}
+		}
+		within := e.Spreads[1][Total][1]
+		fmt.Fprintf(text, " × personal factor\n  80%% range, with a record: × %.2f to × %.2f\n", math.Exp(within[0]), math.Exp(within[1]))
+	}
+	fmt.Fprintf(text, "\nPhases: %s\n", m.describeShares(&Record{}))
+	const listed = 20
+	names := slices.Sorted(maps.Keys(m.People))
+	text.WriteString("\nPersonal factors (from loc, planned, both) and phases:\n")
+	for _, name := range names[:min(listed, len(names))] {
+		r := m.People[name]
+		if name == "" {
+			name = "(no name)"
+		}
+		fmt.Fprintf(text, "  %s, n = %d:", name, r.Projects)
+		for q, past := range r.Errors {
+			fmt.Fprintf(text, " %.2f", math.Exp(past.toward(0, m.Equations[q].Shrink)))
+		}
+		fmt.Fprintf(text, "; %s\n", m.describeShares(&r))
+	}
+	if len(names) > listed {
+		fmt.Fprintf(text, "  and %d more\n", len(names)-listed)
+	}
+}
+
+func (m *Personal) describeShares(r *Record) string {
+	var parts []string
+	percents := m.split(r, 100)
+	for phase, percent := range percents[:Total] {
+		if percent > 0 {
+			parts = append(parts, fmt.Sprintf("%s %.0f%%", Phases[phase], percent))
+		}
+	}
+	return strings.Join(parts, ", ")
+}
+
+func (m *Networks) describe(text *strings.Builder) {
+	o := m.Options
+	fmt.Fprintf(text, "Networks with hidden layers %v, rate %v, momentum %v, bias %v.\n\n", o.Hidden, o.Rate, o.Momentum, o.Bias)
+	fmt.Fprintf(text, "code = %.4g × loc × (1.85 + 0.0004 loc + 0.04 familiarity + 0.11 complexity - 0.02 level)\n", m.Scale)
+	if m.Other > 0 {
+		fmt.Fprintf(text, "other = %.3g × code\n", m.Other)
+	}
+	for _, r := range m.Ratios {
+		last, ranges := r.Epochs[len(r.Epochs)-1], "ranges of equal frequency"
+		if r.Published {
+			ranges = "the published ranges"
+		}
+		fmt.Fprintf(text, "\n%s ÷ code, in %s, cut at %.3g\n  after epoch %d, the exact range for %.0f%% of %d training rows",
+			Phases[r.Phase], ranges, r.Cuts, len(r.Epochs), 100*last.Accuracy, r.Rows)
+		if r.HeldOut > 0 {
+			fmt.Fprintf(text, " and %.0f%% of %d held out", 100*last.HeldOut, r.HeldOut)
+		}
+		text.WriteString("\n")
+	}
+}

@@ -1,0 +1,117 @@
+package sqlfuncs
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/reckon/reckon/algorithms/frame"
+	"github.com/reckon/reckon/algorithms/psp"
+	"github.com/reckon/reckon/internal/host"
+	"github.com/reckon/reckon/internal/source"
+)
+
+// pspHistory reads the options, and the history in argument 0.
+func (c *call) pspHistory() (*source.Table, psp.History, psp.Options, error) {
+	o, err := c.pspOptions()
+	if err != nil {
+		return nil, nil, o, err
+	}
+	columns := slices.Concat(planNames, []string{"analysis", "design", "test", "total", "person", "seq"})
+	if c.opts.Has("features") {
+		columns = slices.DeleteFunc(columns, func(name string) bool {
+			input := name == "person" || slices.Contains(planNames, name)
+			return input && !slices.ContainsFunc(c.opts.Names("features"), func(f string) bool { return strings.EqualFold(f, name) })
+		})
+	}
+	// As is, since people may be numbered and named in one column.
+	table, err := c.read(0, source.Request{Targets: []string{"code"}, Optional: columns, AsIs: true})
+	if err != nil {
+		return nil, nil, o, err
+	}
+	projects, err := pspProjects(table)
+	if err != nil {
+		return nil, nil, o, err
+	}
+	history, notes := psp.NewHistory(projects)
+	if c.note(notes...); len(history) == 0 {
+		return nil, nil, o, fmt.Errorf("no row can be learnt from (%s); a project needs code, and loc or planned; rename columns with a SELECT", strings.Join(notes, "; "))
+	}
+	if o.Networks {
+		all := len(history)
+		if history = history.ForNetworks(); len(history) == 0 {
+			return nil, nil, o, errors.New("the networks need rows with loc and code above 0; without sizes, use method: personal")
+		} else if len(history) < all {
+			c.note(fmt.Sprintf("skipped %d of %d rows: the networks need loc and code above 0", all-len(history), all))
+		}
+		for i := range history {
+			c.note(psp.CodeTimeNotes(history[i].Plan)...)
+		}
+	}
+	return table, history, o, nil
+}
+
+func pspProjects(table *source.Table) ([]psp.Project, error) {
+	names := slices.Concat(planNames, psp.Phases[:])
+	columns := make([][]float64, len(names))
+	for j, name := range names {
+		var err error
+		if columns[j], err = table.Numbers(name); err != nil {
+			return nil, err
+		}
+	}
+	order, err := pspOrder(table)
+	if err != nil {
+		return nil, err
+	}
+	at := func(values []float64, i int) float64 {
+		if values == nil {
+			return math.NaN()
+		}
+		return values[i]
+	}
+	person, projects := table.Column("person"), make([]psp.Project, table.All.Rows)
+	for i := range projects {
+		p := &projects[i]
+		for j, field := range planFields(&p.Plan) {
+			*field = at(columns[j], i)
+		}
+		for phase := range p.Minutes {
+			p.Minutes[phase] = at(columns[len(planNames)+phase], i)
+		}
+		p.Seq = at(order, i)
+		if who := at(person.Values, i); person.Categorical && !frame.Missing(who) {
+			p.Person = person.Levels[int(who)]
+		} else {
+			p.Person = host.Real(who).String()
+		}
+		if err := p.Check(); err != nil {
+			return nil, fmt.Errorf("%s: %w", table.IDs.Place(i), err)
+		}
+	}
+	return projects, nil
+}
+
+// pspOrder returns the column seq, which holds numbers or ISO dates, as numbers.
+func pspOrder(table *source.Table) ([]float64, error) {
+	seq := table.Column("seq")
+	if !seq.Categorical {
+		return seq.Values, nil
+	}
+	sorted, order := slices.Sorted(slices.Values(seq.Levels)), slices.Clone(seq.Values)
+	for i, x := range order {
+		if frame.Missing(x) {
+			continue
+		}
+		label := seq.Levels[int(x)]
+		if _, err := time.Parse(time.DateOnly, label[:min(len(label), len(time.DateOnly))]); err != nil {
+			return table.Numbers("seq")
+		}
+		rank, _ := slices.BinarySearch(sorted, label)
+		order[i] = float64(rank)
+	}
+	return order, nil
+}
