@@ -7,6 +7,7 @@ func commands() []*cli.Command {
 	return []*cli.Command{
 		// Files in and out.
 		importCommand(),
+		exportCommand(),
 
 		// Reports.
 

@@ -96,7 +96,7 @@ func (c *Column) number(kind Kind, text string) (host.Value, bool) {
 	}
 	switch {
 	case c.Type == Real:
-		return host.Real(v.Float()), explicit || !isWide(v)
+		return host.Real(v.Float()), explicit || !IsWide(v)
 	case c.Type == Integer && v.Kind == host.KindReal:
 		return host.Integer(v.Int()), c.demand == Integer && v.Float() == math.Trunc(v.Float()) && math.Abs(v.Float()) < 1<<53
 	}

@@ -129,11 +129,12 @@ func (s *Survey) observeNumber(kind Kind, text string, line int) bool {
 	} else if n.unit != s.unit {
 		s.otherUnit.see(line, text)
 	}
-	s.least, s.most, s.wide = min(s.least, x), max(s.most, x), s.wide || isWide(n.value)
+	s.least, s.most, s.wide = min(s.least, x), max(s.most, x), s.wide || IsWide(n.value)
 	return true
 }
 
-func isWide(v host.Value) bool {
+// IsWide reports whether v is an integer that a real may not hold exactly.
+func IsWide(v host.Value) bool {
 	return v.Kind == host.KindInteger && (v.Int() > 1<<53 || v.Int() < -1<<53)
 }
 

@@ -17,6 +17,7 @@ import (
 	"github.com/klauspost/compress/gzip"
 
 	"github.com/reckon/reckon/internal/cell"
+	"github.com/reckon/reckon/internal/scratch"
 )
 
 // maxSpool limits a compressed workbook or Parquet file once unpacked.
@@ -146,17 +147,11 @@ func (f *File) attach(ctx context.Context, r io.Reader) error {
 
 // spool makes a temporary copy of r the file's data.
 func (f *File) spool(ctx context.Context, r io.Reader) error {
-	temp, err := os.CreateTemp("", "reckon-import")
+	temp, err := scratch.Create()
 	if err != nil {
 		return err
 	}
-	// Where the system allows it, the copy has no name that a kill could leave behind.
-	named := os.Remove(temp.Name()) != nil
-	f.cleanup = append(f.cleanup, func() {
-		if _ = temp.Close(); named {
-			_ = os.Remove(temp.Name())
-		}
-	})
+	f.cleanup = append(f.cleanup, temp.Discard)
 	var size int64
 	copied := make(chan error, 1)
 	go func() {

@@ -11,7 +11,10 @@ import (
 	"github.com/reckon/reckon/internal/arff"
 	"github.com/reckon/reckon/internal/cell"
 	"github.com/reckon/reckon/internal/delimited"
+	"github.com/reckon/reckon/internal/jsonrows"
+	"github.com/reckon/reckon/internal/parquetfile"
 	"github.com/reckon/reckon/internal/textfile"
+	"github.com/reckon/reckon/internal/xlsx"
 )
 
 // Formats lists the values of Options.Format.
@@ -37,9 +40,20 @@ func (f *File) findTables(ctx context.Context) error {
 	}
 	t := f.newTable("line")
 	switch format {
+	case "xlsx":
+		return f.findSheets(ctx)
+	case "parquet":
+		t.rules.Unit = "row"
+		t.open = func(ctx context.Context) (records, error) {
+			return parquetfile.NewReader(f.metered(ctx, f.size), f.size)
+		}
+		err = f.unpack(ctx)
 	case "arff":
 		t.rules.Decimal = '.'
 		t.open = f.asText(func(text io.Reader) (records, error) { return arff.NewReader(text) })
+	case "json", "jsonl", "ndjson":
+		t.rules.Unit = "record"
+		t.open = f.asText(func(text io.Reader) (records, error) { return jsonrows.NewReader(text, format != "json") })
 	case "csv", "tsv":
 		separator := f.options.Separator
 		if separator == 0 && strings.EqualFold(f.options.Format, "tsv") {
@@ -114,4 +128,48 @@ func (f *File) format(ctx context.Context) (string, error) {
 		}
 	}
 	return "csv", nil
+}
+
+func (f *File) findSheets(ctx context.Context) error {
+	if err := f.unpack(ctx); err != nil {
+		return err
+	}
+	book, err := xlsx.Open(f.metered(ctx, f.size), f.size)
+	if err != nil {
+		return err
+	}
+	names := book.Sheets()
+	for _, name := range f.options.Sheets {
+		if !slices.ContainsFunc(names, func(sheet string) bool { return strings.EqualFold(sheet, name) }) {
+			return fmt.Errorf("there is no sheet %q; the sheets are %s", name, strings.Join(names, ", "))
+		}
+	}
+	options := f.options
+	if options.KeepRows = options.KeepRows || book.Exact; book.Exact && options.HeaderLine == 0 {
+		options.HeaderLine = 1
+	}
+	for i, name := range names {
+		if len(options.Sheets) > 0 && !slices.ContainsFunc(options.Sheets, func(sheet string) bool { return strings.EqualFold(sheet, name) }) {
+			continue
+		}
+		t := f.newTable("row")
+		t.Sheet = name
+		t.open = func(context.Context) (records, error) {
+			f.read.Store(0)
+			rows, err := book.Rows(i)
+			if err != nil {
+				return nil, err
+			}
+			return newGrid(rows, options, &t.rules)
+		}
+		if t.Width, err = book.Width(i); err != nil {
+			return fmt.Errorf("sheet %s: %w", name, err)
+		} else if t.Width > 0 {
+			f.Tables = append(f.Tables, t)
+		}
+	}
+	if len(f.Tables) == 0 {
+		return errEmpty
+	}
+	return nil
 }

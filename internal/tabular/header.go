@@ -64,6 +64,10 @@ func (g *grid) readHeader() error {
 	if g.delimited() {
 		g.allowTrailingSeparator(header)
 	}
+	if len(g.head) > 0 && isRule(g.head[0]) && !g.options.KeepRows {
+		g.notes = append(g.notes, g.rules.Place(g.head[0].Line)+" underlines the header and is left out")
+		g.head = g.head[1:]
+	}
 	if g.options.KeepRows || len(g.head) < 2 {
 		return nil
 	}
@@ -190,4 +194,9 @@ func (g *grid) isNumericBelow(column int) (numeric bool) {
 		numeric = numeric || shape == cell.LooksNumber
 	}
 	return numeric
+}
+
+// isRule reports whether a row is dashes, as below the header in Markdown and database reports.
+func isRule(row gridRow) bool {
+	return strings.Contains(firstText(row), "---") && !slices.ContainsFunc(row.Cells, func(c cell.Cell) bool { return strings.Trim(c.Text, "-: ") != "" })
 }

@@ -1,0 +1,93 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/reckon/reckon/internal/console"
+	"github.com/reckon/reckon/internal/exporter"
+	"github.com/reckon/reckon/internal/host"
+	"github.com/reckon/reckon/internal/replace"
+	"github.com/reckon/reckon/internal/sqlite"
+	"github.com/reckon/reckon/internal/tabular"
+)
+
+func exportCommand() *cli.Command {
+	return &cli.Command{
+		Name:      "export",
+		Usage:     "write tables and queries as XLSX, CSV, TSV, JSON, Markdown, ARFF or Parquet",
+		ArgsUsage: "DB OUT [SHEET=]SOURCE...",
+		Description: "A source is a table, a view or a SELECT. The format follows the extension of OUT, which may end with .gz; - is standard output.\n" +
+			"A workbook gets a sheet for each source. OUT is replaced only once it is complete.",
+		Flags: []cli.Flag{
+			&cli.StringFlag{Name: "format", Usage: "write `FORMAT`: " + exporter.Formats},
+			&cli.BoolFlag{Name: "raw", Usage: "in CSV and TSV, put no apostrophe before text that looks like a formula"},
+			&cli.BoolFlag{Name: "bom", Usage: "start CSV and TSV with the mark by which Excel recognises UTF-8"},
+			&cli.BoolFlag{Name: "quiet", Usage: "print notes, but no summary"},
+		},
+		Action: func(c *cli.Context) error {
+			if err := runExport(c); err != nil {
+				return fmt.Errorf("export: %w", err)
+			}
+			return nil
+		},
+	}
+}
+
+func runExport(c *cli.Context) error {
+	if c.NArg() < 3 {
+		return errors.New("name a database, a file and a source, as in reckon export work.db plan.xlsx projects")
+	}
+	path, format := c.Args().Get(1), c.String("format")
+	if path == "-" && format == "" {
+		format = "csv"
+	}
+	var sources []exporter.Source
+	for _, argument := range c.Args().Slice()[2:] {
+		sources = append(sources, exporter.ParseSource(argument))
+	}
+	// ReadWrite lets SQLite roll back what a killed writer left; no source can write.
+	return withDatabase(c, c.Args().First(), sqlite.ReadWrite, func(db *console.DB) error {
+		if err := replace.RefuseDatabase(db, path); err != nil {
+			return err
+		}
+		options, err := exporter.OptionsFor(path, format)
+		if err != nil {
+			return err
+		}
+		options.Raw, options.BOM = c.Bool("raw"), c.Bool("bom")
+		// One transaction shows every sheet the same data.
+		if err := host.Exec(db, "BEGIN"); err != nil {
+			return err
+		}
+		summary, err := exportTo(c, db, path, options, sources)
+		if err != nil {
+			return err
+		}
+		if path != "-" && !c.Bool("quiet") {
+			fmt.Fprintf(c.App.ErrWriter, "%s: wrote %s\n", path, tabular.Count(summary.Rows, "row"))
+		}
+		for _, note := range summary.Notes {
+			db.Note(note)
+		}
+		return nil
+	})
+}
+
+func exportTo(c *cli.Context, db *console.DB, path string, options exporter.Options, sources []exporter.Source) (exporter.Summary, error) {
+	if path == "-" {
+		return exporter.Write(db, c.App.Writer, options, sources...)
+	}
+	file, err := replace.Create(db, path)
+	if err != nil {
+		return exporter.Summary{}, err
+	}
+	defer file.Discard()
+	summary, err := exporter.Write(db, file, options, sources...)
+	if err = errors.Join(err, c.Context.Err()); err != nil {
+		return summary, err
+	}
+	return summary, file.Commit()
+}

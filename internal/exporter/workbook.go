@@ -1,0 +1,178 @@
+package exporter
+
+import (
+	"archive/zip"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+	"unicode/utf16"
+
+	"github.com/klauspost/compress/flate"
+	"github.com/xuri/excelize/v2"
+
+	"github.com/reckon/reckon/internal/host"
+	"github.com/reckon/reckon/internal/source"
+	"github.com/reckon/reckon/internal/xlsx"
+)
+
+// Workbook is an .xlsx file that is written sheet by sheet.
+type Workbook struct {
+	Summary
+	file   *excelize.File
+	styles styles
+	names  []string
+	sheet  *sheet
+	// capacity is how many rows fit a sheet below its header.
+	capacity int
+	err      error // from setting up the file
+}
+
+// NewWorkbook returns a workbook with no sheets. Close releases it.
+func NewWorkbook() *Workbook {
+	b := &Workbook{file: excelize.NewFile(), capacity: excelize.TotalRows - 1}
+	b.file.SetZipWriter(func(w io.Writer) excelize.ZipWriter {
+		archive := zip.NewWriter(w)
+		archive.RegisterCompressor(zip.Deflate, func(w io.Writer) (io.WriteCloser, error) { return flate.NewWriter(w, 4) })
+		return archive
+	})
+	b.styles, b.err = newStyles(b.file)
+	b.err = errors.Join(b.err,
+		b.file.SetAppProps(&excelize.AppProperties{Application: xlsx.Application}),
+		b.file.SetDocProps(&excelize.DocProperties{Creator: xlsx.Application}))
+	return b
+}
+
+// Close removes the workbook's temporary files.
+func (b *Workbook) Close() { _ = b.file.Close() }
+
+func writeWorkbook(conn host.Conn, w io.Writer, sources []Source, summary *Summary) error {
+	b := NewWorkbook()
+	defer b.Close()
+	for _, s := range sources {
+		if err := b.AddSource(conn, s.Sheet, s.Text); err != nil {
+			return err
+		}
+	}
+	err := b.Write(w)
+	*summary = b.Summary
+	return err
+}
+
+// AddSource adds a sheet with the rows of a table, a view or a SELECT.
+func (b *Workbook) AddSource(conn host.Conn, name, text string) error {
+	cursor, err := source.Open(conn, text)
+	if err != nil {
+		return err
+	}
+	defer cursor.Close()
+	if err := b.StartSheet(name, cursor.Names()); err != nil {
+		return err
+	}
+	for {
+		row, err := cursor.Step()
+		if row == nil {
+			return err
+		}
+		if err := b.Row(row); err != nil {
+			return err
+		}
+	}
+}
+
+func sheetName(name string, position int) string {
+	if name == "" {
+		return fmt.Sprintf("Sheet%d", position+1)
+	}
+	return name
+}
+
+// StartSheet ends the current sheet and starts another. A name that a
+// spreadsheet would refuse is changed, with a note, and "" is SheetN.
+func (b *Workbook) StartSheet(name string, columns []string) error {
+	name = sheetName(name, len(b.names))
+	if err := b.startSheet(name, columns); err != nil {
+		return err
+	}
+	if b.sheet.name != name {
+		b.Notes = append(b.Notes, fmt.Sprintf("the sheet %q is called %q, since a sheet's name is unique, at most 31 characters long and without : \\ / ? * [ ]", name, b.sheet.name))
+	}
+	return nil
+}
+
+func (b *Workbook) startSheet(wanted string, columns []string) (err error) {
+	if err := b.endSheet(); err != nil {
+		return err
+	}
+	name := b.freeName(wanted)
+	if len(b.names) == 0 {
+		err = b.file.SetSheetName(b.file.GetSheetName(0), name)
+	} else {
+		_, err = b.file.NewSheet(name)
+	}
+	if err != nil {
+		return fmt.Errorf("sheet %s: %w", name, err)
+	}
+	b.names = append(b.names, name)
+	b.sheet = &sheet{book: b, name: name, wanted: wanted, columns: slices.Clone(columns)}
+	return nil
+}
+
+func (b *Workbook) freeName(wanted string) string {
+	legal := []rune(strings.Map(func(r rune) rune {
+		if r < ' ' || strings.ContainsRune(`:\/?*[]`, r) {
+			return '_'
+		}
+		return r
+	}, wanted))
+	taken := []string{"History"} // which Excel keeps for itself
+	if len(b.names) > 0 {
+		taken = append(taken, b.file.GetSheetList()...)
+	}
+	for n, suffix := 1, ""; ; n++ {
+		if n > 1 {
+			suffix = fmt.Sprintf(" (%d)", n)
+		}
+		legal = legal[:min(len(legal), excelize.MaxSheetNameLength)]
+		for len(utf16.Encode(legal))+len(suffix) > excelize.MaxSheetNameLength {
+			legal = legal[:len(legal)-1]
+		}
+		name := sheetName(strings.Trim(string(legal), "'"), len(b.names)) + suffix
+		if !slices.ContainsFunc(taken, func(other string) bool { return strings.EqualFold(other, name) }) {
+			return name
+		}
+	}
+}
+
+// Row adds a row to the current sheet, or to a further one once that is full.
+func (b *Workbook) Row(values []host.Value) error {
+	if full := b.sheet; full.rows == b.capacity {
+		if err := b.startSheet(full.wanted, full.columns); err != nil {
+			return err
+		}
+		b.Notes = append(b.Notes, fmt.Sprintf("the sheet %s is full, and its rows continue on %s", full.name, b.sheet.name))
+	}
+	b.Rows++
+	return b.sheet.add(values)
+}
+
+func (b *Workbook) endSheet() error {
+	if s := b.sheet; s != nil && b.err == nil {
+		b.sheet = nil
+		return s.end()
+	}
+	return b.err
+}
+
+// Excelize ends the current sheet and returns the file, for the caller to add
+// sheets and charts to. The sheets written so far can no longer be changed.
+func (b *Workbook) Excelize() (*excelize.File, error) { return b.file, b.endSheet() }
+
+// Write completes the workbook and writes it.
+func (b *Workbook) Write(w io.Writer) error {
+	if err := b.endSheet(); err != nil {
+		return err
+	}
+	return b.file.Write(w)
+}
