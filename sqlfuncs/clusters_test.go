@@ -45,7 +45,7 @@ func mixedTable(db *sqltest.DB) {
 func wantOneAnswer(t *testing.T, db *sqltest.DB, model string) {
 	t.Helper()
 	want := db.Text("SELECT prediction FROM predict_rows(?, 'later')", model)
-	if !strings.Contains(want, "1") || !strings.Contains(want, "2") {
+	if ones := strings.Count(want, "1"); ones < 10 || ones > 590 {
 		t.Fatalf("the model predicts too little to compare: %.80q", want)
 	}
 	if db.Text(`SELECT predict(?, 'x', x, 'odd "name"', "odd ""name""", 'kind', kind, 'y', y, 'verdict', verdict) FROM later`, model) != want {

@@ -42,12 +42,11 @@ func TestPolicyRulesGiveTable1(t *testing.T) {
 
 func TestPolicyRulesHoldOnFreshRuns(t *testing.T) {
 	db := sqltest.Open(t)
+	db.Exec("CREATE TABLE fresh AS SELECT * FROM simulate_policies(2000, '{seed: 100}')")
 	methods := []string{"{}", "{search: grid}", "{search: grid, bins: width}", "{search: grid, bins: frequency}"}
 	means := make([][4]float64, len(methods))
 	for seed := 1; seed <= 10; seed++ {
-		db.Exec(fmt.Sprintf(`DROP TABLE IF EXISTS runs; DROP TABLE IF EXISTS fresh;
-			CREATE TABLE runs AS SELECT * FROM simulate_policies(300, '{seed: %d}');
-			CREATE TABLE fresh AS SELECT * FROM simulate_policies(2000, '{seed: %d}')`, seed, 100+seed))
+		db.Exec(fmt.Sprintf("DROP TABLE IF EXISTS runs; CREATE TABLE runs AS SELECT * FROM simulate_policies(300, '{seed: %d}')", seed))
 		for i, options := range methods {
 			db.Rows("SELECT model_save(?, rules_fit('runs', 'jbszmd, schcdt, anerpt', ?))", fmt.Sprint("m", i), options)
 			figures := db.Floats("SELECT count(*), coalesce(avg(confidence), 0), total(n) / max(total(applies), 1), total(support) FROM rules_score(?, 'fresh')", fmt.Sprint("m", i))

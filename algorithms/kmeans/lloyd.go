@@ -7,10 +7,16 @@ import (
 	"slices"
 	"sort"
 
+	"gonum.org/v1/gonum/floats"
+
 	"github.com/reckon/reckon/algorithms/parallel"
 )
 
-const maxIterations = 300
+const (
+	maxIterations = 300
+	// Up to this many rows, one row weighs enough for a transfer to matter.
+	transferRows = 200
+)
 
 // solution is a set of centres and the inertia of some points about them.
 type solution struct {
@@ -102,7 +108,12 @@ func (p *points) refine(ctx context.Context, start [][]float64, tolerance float6
 		refilled := l.refill()
 		gain := l.move()
 		inertia = max(inertia-gain, 0)
-		converged = !refilled && gain <= tolerance*inertia
+		if converged = !refilled && gain <= tolerance*inertia; converged && p.n <= transferRows && p.weights == nil && l.transfer() {
+			moved := slices.Clone(l.moved)
+			l.move()
+			floats.Add(l.moved, moved)
+			converged = false
+		}
 	}
 	parts := make([]float64, (p.n+block-1)/block)
 	err := parallel.Blocks(ctx, p.n, block, func(start, end int) error {
@@ -124,6 +135,37 @@ func (p *points) refine(ctx context.Context, start [][]float64, tolerance float6
 func (l *lloyd) own(i int) float64 {
 	values, codes := l.points.at(i)
 	return l.distance(values, codes, l.labels[i])
+}
+
+// transfer makes the single move that saves most once both centres have shifted
+// (Hartigan's criterion), which Lloyd's steps cannot see. It reports whether
+// there was one.
+func (l *lloyd) transfer() bool {
+	row, to, most, room := -1, 0, 0.0, l.room()
+	for i, from := range l.labels {
+		if l.sizes[from] == 1 {
+			continue
+		}
+		values, codes := l.points.at(i)
+		distances := l.measure(values, codes, room)
+		saved := distances[from] * l.weights[from] / (l.weights[from] - 1)
+		for k, distance := range distances {
+			if gain := saved*(1-1e-9) - distance*l.weights[k]/(l.weights[k]+1); k != int(from) && gain > most {
+				row, to, most = i, k, gain
+			}
+		}
+	}
+	if row >= 0 {
+		l.force(row, to)
+	}
+	return row >= 0
+}
+
+// force moves point i to a cluster, and has the next step measure it afresh.
+func (l *lloyd) force(i, cluster int) {
+	l.enter(i, l.labels[i], -1)
+	l.enter(i, int32(cluster), 1)
+	l.labels[i], l.upper[i], l.lower[i] = int32(cluster), math.Inf(1), 0
 }
 
 // enter adds point i to a cluster's sum, or with sign -1 takes it out.
@@ -176,11 +218,9 @@ func (l *lloyd) refill() (refilled bool) {
 				farthest, most = i, distance
 			}
 		}
-		l.enter(farthest, l.labels[farthest], -1)
 		clear(l.sums[empty])
 		l.weights[empty] = 0
-		l.enter(farthest, int32(empty), 1)
-		l.labels[farthest], l.upper[farthest], l.lower[farthest] = int32(empty), 0, 0
+		l.force(farthest, empty)
 		refilled = true
 	}
 	return refilled

@@ -94,7 +94,8 @@ func (m *miner) choose(candidates []candidate) {
 }
 
 // nearestMiss describes the candidate that fails the fewest thresholds, and
-// among those is the hardest to put down to chance.
+// among those is the most confident or, where chance could explain it, the hardest
+// to put down to chance.
 func (m *miner) nearestMiss(candidates []candidate) string {
 	var best candidate
 	var fewest []string
@@ -103,7 +104,11 @@ func (m *miner) nearestMiss(candidates []candidate) string {
 			continue
 		}
 		failed := m.failures(c)
-		if fewest == nil || len(failed) < len(fewest) || len(failed) == len(fewest) && c.logChance() < best.logChance() {
+		stronger := m.confidence(c.Counts) > m.confidence(best.Counts)
+		if fewest != nil && (!m.significant(c) || !m.significant(best)) {
+			stronger = c.logChance() < best.logChance()
+		}
+		if fewest == nil || len(failed) < len(fewest) || len(failed) == len(fewest) && stronger {
 			best, fewest = c, failed
 		}
 	}

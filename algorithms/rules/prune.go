@@ -4,6 +4,8 @@ import (
 	"context"
 	"math"
 	"slices"
+
+	"gonum.org/v1/gonum/stat"
 )
 
 const (
@@ -76,9 +78,10 @@ func (g *grower) selections(n *node, searched func(*node) float64) []selection {
 // worth is what a rule adds to a set.
 func (g *grower) worth(c candidate) float64 {
 	if len(g.Want) > 0 {
-		// The evidence beyond the cost of the search, so that a rule is divided only
-		// where its parts really differ.
-		return max(-c.logChance()-c.searched, 0) + 1e-6*c.Confidence()
+		// The log-likelihood gained over the base rate, which favours a high lift. A
+		// rule pays for part of its search, so it is divided only where its parts differ.
+		gained := stat.KullbackLeibler([]float64{c.Confidence(), 1 - c.Confidence()}, []float64{c.Expected(), 1 - c.Expected()})
+		return max(float64(c.Applies)*gained-c.searched/4, 1e-6*gained)
 	}
 	// Whatever passes the user's thresholds is worth a little.
 	return max(payoff(float64(c.N), float64(c.Applies))-ruleCost, 1e-6*float64(c.N))
