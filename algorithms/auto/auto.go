@@ -104,14 +104,18 @@ func (o Options) Fit(ctx context.Context, task *regress.Task) (*regress.Estimato
 	return b.combine(members, weigh(members, frame.Take(task.Y, b.scored))), nil
 }
 
-// limited returns the task with each number held within half its range beyond
-// the training values, which bounds how far an equation can run away.
+// limited returns the task with each number held near its training values, which
+// bounds how far an equation can run away: within half their range where the
+// estimate is an exponential, and ten times it where it is not.
 func limited(task *regress.Task) *regress.Task {
 	t := *task
 	t.Terms = slices.Clone(task.Terms)
 	for j, column := range t.X.Columns {
 		if low, high := regress.Span(t.Values[j]); !column.Categorical {
-			term, margin := &t.Terms[j], (high-low)/2
+			term, margin := &t.Terms[j], 10*(high-low)
+			if t.Log || term.Log {
+				margin = (high - low) / 2
+			}
 			term.Limits = []float64{term.Invert(low - margin), min(term.Invert(high+margin), math.MaxFloat64)}
 		}
 	}

@@ -27,8 +27,9 @@ type Habits struct {
 // Task is one fit's training data.
 type Task struct {
 	X frame.Frame
-	// Y is the target, or its logarithm.
-	Y []float64
+	// Y is the target or, if Log is set, its logarithm.
+	Y   []float64
+	Log bool
 	// Terms holds a term for each column. A numeric one has its logarithm chosen
 	// and its mean as the fill.
 	Terms []Term
@@ -53,7 +54,7 @@ type Logs struct {
 
 // NewTask prepares rows for a method. If logs.Target is set, y must be positive.
 func NewTask(x frame.Frame, y []float64, logs Logs) *Task {
-	t := &Task{X: x, Y: y, Terms: make([]Term, len(x.Columns)), Values: make([][]float64, len(x.Columns))}
+	t := &Task{X: x, Y: y, Log: logs.Target, Terms: make([]Term, len(x.Columns)), Values: make([][]float64, len(x.Columns))}
 	if logs.Target {
 		t.Y = make([]float64, len(y))
 		for i, v := range y {

@@ -8,11 +8,13 @@ import (
 	"slices"
 	"sort"
 
+	"gonum.org/v1/gonum/floats"
+
 	"github.com/reckon/reckon/algorithms/frame"
 )
 
 const (
-	totalDraws = 4000
+	totalDraws = 2000
 	// The largest rows are drawn one by one, and the rest as one normal sum.
 	drawnRows = 300
 	// A row's misses are those of this many training rows with the nearest estimates,
@@ -24,9 +26,9 @@ const (
 // returns the draws in order, or nil when the model has too few residuals.
 //
 // Estimates on logarithms are medians, so their plain sum falls short. Each draw
-// gives every row a held-out miss of a similar estimate. It also shifts all rows
-// together, because the model's own level is known only as well as its
-// training rows tell, and that part of the error does not average out.
+// gives every row a held-out miss of a similar estimate. The misses are first
+// resampled, which moves all rows together: the model's own level is known only
+// as well as its training rows tell, and that error does not average out.
 func (m *Model) Totals(ctx context.Context, estimates []Estimate, seed uint64) ([]float64, error) {
 	if m.bands[0] == nil {
 		return nil, nil
@@ -42,11 +44,8 @@ func (m *Model) Totals(ctx context.Context, estimates []Estimate, seed uint64) (
 			return nil, err
 		}
 		if rows != nil {
-			newMisses(m.errors(g)).simulate(rows, totals, random)
+			newMisses(m.errors(g), m.Estimators[g].Log).simulate(rows, totals, random)
 		}
-	}
-	for d := 0; d < len(totals) && m.Estimators[0].Errors.Ratio; d++ {
-		totals[d] = max(totals[d], 0)
 	}
 	slices.Sort(totals)
 	return totals, nil
@@ -71,65 +70,85 @@ func byEstimator(estimates []Estimate, order []int, n int) []*totalRows {
 	return groups
 }
 
-// misses are an estimator's errors as factors or offsets, with running sums.
+// misses are an estimator's errors in a form that carries over to other rows:
+// an actual value is the estimate plus a miss times the estimate's scale.
 type misses struct {
 	*Errors
-	values, sums, squares []float64
-	width                 int
+	values        []float64
+	sums, squares []float64 // running
+	width         int
+	cushion       float64
 }
 
-func newMisses(e *Errors) *misses {
+func newMisses(e *Errors, logs bool) *misses {
 	n := len(e.Residuals)
 	m := &misses{Errors: e, values: slices.Clone(e.Residuals), sums: make([]float64, n+1), squares: make([]float64, n+1), width: min(n, max(nearRows, n/8))}
-	for i := range m.values {
-		if e.Ratio {
-			m.values[i] = math.Exp(m.values[i])
-		}
+	sizes := make([]float64, n)
+	for i := 0; i < n && e.Ratio; i++ {
+		m.values[i] = e.Predictions[i] * math.Expm1(e.Residuals[i])
+		sizes[i] = math.Abs(m.values[i])
+	}
+	// Without logarithms an estimate can land near zero by accident. Its miss, as
+	// a bare ratio, would be enormous when carried to any other row.
+	if !logs {
+		m.cushion = frame.Median(sizes)
+	}
+	for i, prediction := range e.Predictions {
+		m.values[i] /= m.scale(prediction)
 		m.sums[i+1], m.squares[i+1] = m.sums[i]+m.values[i], m.squares[i]+m.values[i]*m.values[i]
 	}
 	return m
 }
 
-// near returns where the misses of an estimate start, and how its actual value
-// follows from one: offset + scale × miss.
-func (m *misses) near(estimate float64) (start int, offset, scale float64) {
-	start = min(max(sort.SearchFloat64s(m.Predictions, estimate)-m.width/2, 0), len(m.values)-m.width)
+func (m *misses) scale(estimate float64) float64 {
 	if m.Ratio {
-		return start, 0, estimate
+		return estimate + m.cushion
 	}
-	return start, estimate, 1
+	return 1
+}
+
+// near returns where the misses of the estimates nearest to one start.
+func (m *misses) near(estimate float64) int {
+	return min(max(sort.SearchFloat64s(m.Predictions, estimate)-m.width/2, 0), len(m.values)-m.width)
 }
 
 // simulate adds some rows' actual values to each draw.
 func (m *misses) simulate(rows *totalRows, totals []float64, random *rand.Rand) {
-	// exposure[i] is how far the expected total moves with the i-th miss.
-	exposure := make([]float64, len(m.values)+1)
-	var restMean, restVariance float64
-	width := float64(m.width)
-	for k, estimate := range slices.Concat(rows.drawn, rows.rest) {
-		start, offset, scale := m.near(estimate)
+	n, width := len(m.values), float64(m.width)
+	// exposure[i] is how far the expected sum of the rest moves with the i-th miss.
+	exposure := make([]float64, n+1)
+	var restSum, restVariance float64
+	for _, estimate := range rows.rest {
+		start, scale := m.near(estimate), m.scale(estimate)
 		exposure[start] += scale / width
 		exposure[start+m.width] -= scale / width
-		if k < len(rows.drawn) {
-			for d := range totals {
-				totals[d] += offset + scale*m.values[start+random.IntN(m.width)]
-			}
-			continue
-		}
 		mean := (m.sums[start+m.width] - m.sums[start]) / width
-		restMean += offset + scale*mean
+		restSum += estimate
 		restVariance += scale * scale * max((m.squares[start+m.width]-m.squares[start])/width-mean*mean, 0)
 	}
-	// The shared error is the standard error of the expected total, which is a
-	// weighted sum of the misses.
-	shared, running := 0.0, 0.0
-	for i, miss := range m.values {
-		running += exposure[i]
-		start, _, _ := m.near(m.Predictions[i])
-		step := running * (miss - (m.sums[start+m.width]-m.sums[start])/width)
-		shared += step * step
+	floats.CumSum(exposure, exposure)
+	starts := make([]int, len(rows.drawn))
+	for k, estimate := range rows.drawn {
+		starts[k] = m.near(estimate)
 	}
+	resampled, leastRatio := make([]float64, n), math.Exp(slices.Min(m.Residuals))
 	for d := range totals {
-		totals[d] += restMean + math.Sqrt(restVariance+shared)*random.NormFloat64()
+		// Every row of a draw takes its miss from the same bootstrap sample. Each
+		// miss is replaced by one from its own stretch of the estimates.
+		stretches := n / m.width
+		for stretch := range stretches {
+			own := m.values[stretch*n/stretches : (stretch+1)*n/stretches]
+			for i := range own {
+				resampled[stretch*n/stretches+i] = own[random.IntN(len(own))]
+			}
+		}
+		totals[d] += restSum + floats.Dot(exposure[:n], resampled) + math.Sqrt(restVariance)*random.NormFloat64()
+		for k, estimate := range rows.drawn {
+			actual := estimate + m.scale(estimate)*resampled[starts[k]+random.IntN(m.width)]
+			if m.Ratio {
+				actual = max(actual, estimate*leastRatio)
+			}
+			totals[d] += actual
+		}
 	}
 }

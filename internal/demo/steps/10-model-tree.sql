@@ -4,8 +4,8 @@
 SELECT name, size, lang, platform, team, reuse, effort FROM projects LIMIT 3;
 .print ""
 .print "m5p_fit grows a model tree, and model_save keeps it in the file:"
-.print "  SELECT model_save('effort', m5p_fit('projects', 'effort', '{min_leaf: 20, ignore: [name, finished, expert]}'));"
-SELECT model_save('effort', m5p_fit('projects', 'effort', '{min_leaf: 20, ignore: [name, finished, expert]}')) AS saved;
+.print "  SELECT model_save('effort', m5p_fit('projects', 'effort', '{ignore: [id, name, finished, expert]}'));"
+SELECT model_save('effort', m5p_fit('projects', 'effort', '{ignore: [id, name, finished, expert]}')) AS saved;
 SELECT zone, condition, n, round(error_pct) AS error_pct FROM model_zones('effort');
 .print ""
 .print "predict_rows estimates the backlog, with ranges that should hold 80% of outcomes:"
