@@ -47,7 +47,7 @@ type Format struct {
 	Into string
 	// KeepNewlines lets Insert write line ends inside strings.
 	KeepNewlines bool
-	// Guard, if set, rewrites text in CSV so that it cannot become a formula.
+	// Guard, if set, rewrites text in CSV and List so that it cannot become a formula.
 	Guard func(text string) string
 }
 
@@ -139,6 +139,14 @@ func leads(n int, first, others string) []string {
 
 func (f Format) delimited(w *bufio.Writer, names []string, cell func([]byte, host.Value) []byte) *stream {
 	s := &stream{w: w, before: leads(len(names), "", f.Separator), rowEnd: f.RowEnd, cell: cell}
+	if f.Guard != nil {
+		s.cell = func(dst []byte, v host.Value) []byte {
+			if !v.IsNumber() && !v.IsNull() {
+				v = host.Text(f.Guard(v.Bytes()))
+			}
+			return cell(dst, v)
+		}
+	}
 	if f.Headers {
 		s.opening = s.header(names)
 	}
@@ -149,8 +157,6 @@ func (f *Format) appendCSV(dst []byte, v host.Value) []byte {
 	switch {
 	case v.IsNumber() && !f.separatorInNumbers(), v.IsNull():
 		return appendPlain(dst, v, f.Null)
-	case f.Guard != nil && !v.IsNumber():
-		return appendCSV(dst, f.Guard(v.Bytes()), f.Separator)
 	default:
 		return appendCSV(dst, Text(v), f.Separator)
 	}

@@ -9,6 +9,7 @@ import (
 
 	"github.com/mattn/go-runewidth"
 
+	"github.com/reckon/reckon/internal/exporter"
 	"github.com/reckon/reckon/internal/host"
 )
 
@@ -76,8 +77,8 @@ func newGrid(f Format, w *bufio.Writer, names []string) *grid {
 func (g *grid) spell(v host.Value) string {
 	g.spelling = appendPlain(g.spelling[:0], v, g.Null)
 	switch text := string(g.spelling); {
-	case g.Mode == Markdown && !v.IsNumber():
-		return markdownCell(text)
+	case g.Mode == Markdown && !v.IsNumber() && !v.IsNull():
+		return exporter.MarkdownCell(text)
 	case g.Mode == Auto && v.Kind == host.KindBlob && !utf8.ValidString(text):
 		return describeBlob(v)
 	default:
@@ -271,8 +272,4 @@ func appendLines(lines []string, text string, limit int, betweenWords bool) []st
 		lines = append(lines, string(line))
 	}
 	return lines
-}
-
-func markdownCell(text string) string {
-	return strings.NewReplacer("|", `\|`, "\r\n", "<br>", "\n", "<br>").Replace(text)
 }

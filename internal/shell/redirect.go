@@ -8,6 +8,9 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/reckon/reckon/internal/display"
+	"github.com/reckon/reckon/internal/exporter"
+	"github.com/reckon/reckon/internal/host"
 	"github.com/reckon/reckon/internal/replace"
 )
 
@@ -20,11 +23,13 @@ type destination interface {
 
 // redirect is where .once or .output sends results.
 type redirect struct {
-	to    destination
-	w     *bufio.Writer
-	once  bool
-	guard func(text string) string // for CSV, or nil
-	book  *workbook                // if the file is one
+	to        destination
+	w         *bufio.Writer
+	once      bool
+	guard     func(text string) string // for CSV, or nil
+	sheets    int
+	delimited bool               // whether the name says CSV or TSV
+	book      *exporter.Workbook // if the file is one
 }
 
 func (s *Shell) once(_ context.Context, args arguments) error   { return s.startRedirect(args, true) }
@@ -39,7 +44,8 @@ func (s *Shell) startRedirect(args arguments, once bool) error {
 	if err := s.endRedirect(nil); err != nil || target == "" || target == "stdout" {
 		return err
 	}
-	r := &redirect{once: once}
+	extension := strings.ToLower(filepath.Ext(target))
+	r := &redirect{once: once, delimited: extension == ".csv" || extension == ".tsv"}
 	var err error
 	switch {
 	case piped:
@@ -58,8 +64,8 @@ func (s *Shell) startRedirect(args arguments, once bool) error {
 		return err
 	}
 	r.w = bufio.NewWriterSize(r.to, bufferSize)
-	if !piped && strings.EqualFold(filepath.Ext(target), ".xlsx") {
-		r.book, r.w = newWorkbook(), s.screen // a workbook takes only rows
+	if !piped && extension == ".xlsx" {
+		r.book, r.w = exporter.NewWorkbook(), s.screen // a workbook takes only rows
 	} else if args.has("bom") {
 		r.w.WriteString(byteOrderMark)
 	}
@@ -75,9 +81,9 @@ func (s *Shell) endRedirect(failure error) error {
 	}
 	err := r.w.Flush()
 	if r.book != nil {
-		defer r.book.close()
+		defer r.book.Close()
 		if err == nil && failure == nil {
-			err = r.book.write(r.to)
+			err = s.writeWorkbook(r)
 		}
 	}
 	if err != nil || failure != nil {
@@ -85,6 +91,42 @@ func (s *Shell) endRedirect(failure error) error {
 		return err
 	}
 	return r.to.Commit()
+}
+
+// guardFormula passes over text that is only a signed number, since .import
+// stores numbers as text.
+func (s *Shell) guardFormula(text string) string {
+	guarded := exporter.Guard(text)
+	if len(guarded) == len(text) || (text[0] == '-' || text[0] == '+') && strings.Trim(text[1:], "0123456789.") == "" {
+		return text
+	}
+	s.db.Note("text that a spreadsheet would run as a formula starts with an apostrophe; .once --raw or .output --raw writes it as it is")
+	return guarded
+}
+
+// addSheet adds row, which may be nil, and those that follow it to the workbook.
+func (r *redirect) addSheet(stmt host.Stmt, names []string, row []host.Value) error {
+	if err := r.book.StartSheet("", names); err != nil {
+		return err
+	}
+	r.sheets++
+	return display.PrintAll(sheet{r.book}, stmt, row)
+}
+
+// sheet is the printer of a workbook's current sheet.
+type sheet struct{ *exporter.Workbook }
+
+func (sheet) End() {}
+
+func (s *Shell) writeWorkbook(r *redirect) error {
+	if r.sheets == 0 {
+		return errors.New("no query followed, so no workbook was written; put the SELECT right after .once")
+	}
+	err := r.book.Write(r.to)
+	for _, note := range r.book.Notes {
+		s.db.Note(note)
+	}
+	return err
 }
 
 // stream is a destination that stays open.

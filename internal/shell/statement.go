@@ -95,9 +95,11 @@ func columnNames(stmt host.Stmt) []string {
 func (s *Shell) currentFormat() display.Format {
 	format := s.format
 	if s.redirect != nil {
-		format.Guard = s.redirect.guard
 		if format.Mode == display.Auto {
 			format.Mode = display.List
+		}
+		if format.Mode == display.CSV || format.Mode == display.List && s.redirect.delimited {
+			format.Guard = s.redirect.guard
 		}
 	} else if file, ok := s.stdout.(*os.File); ok && s.terminal {
 		format.Screen, _, _ = term.GetSize(int(file.Fd()))
