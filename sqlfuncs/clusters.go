@@ -133,20 +133,29 @@ func kmeansFit(c *call) (host.Value, error) {
 	return c.fitted("kmeans", "", table, table.All.Rows, fit.Model)
 }
 
-func modelClusters(c *call) (host.Rows, error) {
-	m, err := c.model()
+// clusters returns those of the model in argument 0.
+func (c *call) clusters() (*kmeans.Summary, error) {
+	stored, err := c.model()
 	if err != nil {
 		return nil, err
 	}
-	var summary *kmeans.Summary
-	if mined, ok := m.payload.(*rules.Model); ok {
-		if summary = mined.Clusters; summary == nil {
+	if mined, ok := stored.payload.(*rules.Model); ok {
+		if mined.Clusters == nil {
 			return nil, errors.New("this model's intervals did not come from clusters; model_bins lists them")
 		}
-	} else if _, clusters, err := modelOf[*kmeans.Model](c, "a model from kmeans_fit or rules_fit"); err != nil {
+		return mined.Clusters, nil
+	}
+	_, m, err := modelOf[*kmeans.Model](c, "a model from kmeans_fit or rules_fit")
+	if err != nil {
 		return nil, err
-	} else {
-		summary = &clusters.Summary
+	}
+	return &m.Summary, nil
+}
+
+func modelClusters(c *call) (host.Rows, error) {
+	summary, err := c.clusters()
+	if err != nil {
+		return nil, err
 	}
 	var rows [][]host.Value
 	for k, cluster := range summary.Clusters {

@@ -93,6 +93,9 @@ func TestClustersAreInTheDatasUnits(t *testing.T) {
 	db.Want("SELECT predict('m', '{size: 90, lang: c}'), predict('m', 'size', NULL, 'lang', 'go')", "2|1")
 	db.Want("SELECT instr(model_text('m'), 'size  102 ± 2.828') > 0", "1")
 	wantNoted(t, db, "lang is categorical")
+	// The cut is midway from 2 + 1 to 102 − 2.83.
+	db.Want("SELECT feature, label FROM model_bins('m')", "size|(-inf, 51.1)\nsize|[51.1, inf)\nlang|c\nlang|go")
+	db.Want("SELECT discretize('m', 'SIZE', '51.1')", "[51.1, inf)")
 }
 
 func TestElbowFindsPlantedClusters(t *testing.T) {
@@ -120,7 +123,7 @@ func TestClustersPredictAlikeEverywhere(t *testing.T) {
 	db.Want("SELECT prediction, count(*) FROM predict_rows('m', 't') GROUP BY 1", db.Text("SELECT DISTINCT cluster, n FROM model_clusters('m')"))
 	db.Want("SELECT model_load('m') = kmeans_fit('t', '{k: 5}')", "1")
 	wantDamageCaught(t, db, db.Text("SELECT kmeans_fit('t', '{k: 2, features: [x, kind]}')"),
-		"SELECT model_text(?1), model_sql(?1), predict(?1, 'x', 1, 'kind', 'a')", "SELECT * FROM model_clusters(?)")
+		"SELECT model_text(?1), model_sql(?1), predict(?1, 'x', 1, 'kind', 'a')", "SELECT * FROM model_clusters(?1), model_bins(?1)")
 }
 
 func TestClusterRefusals(t *testing.T) {

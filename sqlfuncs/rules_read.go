@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/reckon/reckon/algorithms/discretize"
 	"github.com/reckon/reckon/algorithms/frame"
 	"github.com/reckon/reckon/algorithms/rules"
 	"github.com/reckon/reckon/internal/dialect"
@@ -23,12 +24,12 @@ func init() {
 	}, &Function{
 		Name: "model_bins", Group: Models, Args: []string{"model"}, rows: modelBins,
 		Columns: []string{"feature", "bin", "low", "high", "label", "n"},
-		Summary: "Lists the intervals of a rules model's outcomes and relevant inputs. An interval holds low and not high; " +
-			"an open end is NULL. Each category is a bin with neither.",
+		Summary: "Lists the intervals of a rules model's outcomes and relevant inputs or, with n NULL, those between the clusters of a " +
+			"k-means model. An interval holds low and not high; an open end is NULL. Each category is a bin with neither.",
 		Example: "SELECT * FROM model_bins('policy')",
 	}, &Function{
 		Name: "discretize", Group: Predict, Args: []string{"model", "column", "value"}, perRow: true, scalar: discretizeValue,
-		Summary: "Returns the label of the value's bin in a rules model, as model_bins lists it. A NULL or an unseen category gives NULL.",
+		Summary: "Returns the label of the value's bin in a rules or k-means model, as model_bins lists it. A NULL or an unseen category gives NULL.",
 		Example: "SELECT discretize('policy', 'schcdt', schcdt) AS days, count(*) FROM runs GROUP BY 1",
 	}, &Function{
 		Name: "rules_score", Group: Examine, Args: []string{"model", "source"}, rows: rulesScore,
@@ -65,11 +66,24 @@ func modelRules(c *call) (host.Rows, error) {
 	return host.Listed(rows), nil
 }
 
-func modelBins(c *call) (host.Rows, error) {
-	_, m, err := c.rulesModel()
+// binnedColumns returns the columns that the model in argument 0 has intervals for.
+func (c *call) binnedColumns() ([]discretize.Binned, error) {
+	m, err := c.model()
 	if err != nil {
 		return nil, err
 	}
+	if mined, ok := m.payload.(*rules.Model); ok {
+		return mined.Binned(), nil
+	}
+	summary, err := c.clusters()
+	if err != nil {
+		return nil, err
+	}
+	return summary.Binned(), nil
+}
+
+func modelBins(c *call) (host.Rows, error) {
+	attributes, err := c.binnedColumns()
 	end := func(x float64) host.Value {
 		if math.IsInf(x, 0) {
 			return host.Null
@@ -77,21 +91,24 @@ func modelBins(c *call) (host.Rows, error) {
 		return host.Real(x)
 	}
 	var rows [][]host.Value
-	for _, a := range m.Attributes {
-		for bin, n := range a.Counts {
-			low, high := host.Null, host.Null
+	for _, a := range attributes {
+		for bin, label := range a.Labels() {
+			low, high, n := host.Null, host.Null, host.Null
 			if !a.Categorical {
 				from, to := a.Cuts.Bounds(bin)
 				low, high = end(from), end(to)
 			}
-			rows = append(rows, []host.Value{host.Text(a.Name), host.Integer(bin + 1), low, high, host.Text(a.Label(bin)), host.Integer(n)})
+			if a.Counts != nil {
+				n = host.Integer(a.Counts[bin])
+			}
+			rows = append(rows, []host.Value{host.Text(a.Name), host.Integer(bin + 1), low, high, host.Text(label), n})
 		}
 	}
-	return host.Listed(rows), nil
+	return host.Listed(rows), err
 }
 
 func discretizeValue(c *call) (host.Value, error) {
-	_, m, err := c.rulesModel()
+	attributes, err := c.binnedColumns()
 	if err != nil {
 		return host.Null, err
 	}
@@ -99,18 +116,21 @@ func discretizeValue(c *call) (host.Value, error) {
 	if err != nil {
 		return host.Null, err
 	}
-	j := slices.IndexFunc(m.Attributes, func(a rules.Attribute) bool { return strings.EqualFold(a.Name, name) })
-	if j < 0 || m.Attributes[j].Counts == nil && !m.Attributes[j].Categorical {
-		var cut []string
-		for _, a := range m.Attributes {
-			if a.Counts != nil {
-				cut = append(cut, a.Name)
-			}
+	var a *discretize.Binned
+	for j := range attributes {
+		if strings.EqualFold(attributes[j].Name, name) {
+			a = &attributes[j]
+			break
 		}
-		return host.Null, fmt.Errorf("the model has no bins for %.60q, only for %s; to cut every input, fit with min_relevance: 0", name, source.List(cut))
 	}
-	a := &m.Attributes[j]
-	if a.Categorical {
+	switch {
+	case a == nil:
+		var cut []string
+		for _, a := range attributes {
+			cut = append(cut, a.Name)
+		}
+		return host.Null, fmt.Errorf("the model has no bins for %.60q, only for %s; to have them, fit with it in features", name, source.List(cut))
+	case a.Categorical:
 		label := a.Category(c.args[2].String())
 		if label == "" && !source.Absent(c.args[2]) {
 			c.tell(a.Name + " has a value that the model has not seen, treated as missing")

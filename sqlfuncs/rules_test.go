@@ -132,3 +132,12 @@ func TestRuleRefusals(t *testing.T) {
 	db.WantError("SELECT * FROM model_clusters('m')", "did not come from clusters")
 	db.WantError("SELECT * FROM model_rules(kmeans_fit('t', '{k: 2}'))", "needs a model from rules_fit")
 }
+
+func TestRareOutcomesSurviveTheOutlierStep(t *testing.T) {
+	db := sqltest.Open(t)
+	fillRows(db, "t(team, defects, grade)", 400, func(_ *rand.Rand, i int) string {
+		return fmt.Sprintf("'t' || (%d / 10), iif(%[1]d < 10, 50 + %[1]d, 0), 1 + %[1]d / 80", i)
+	})
+	db.Want("SELECT antecedent, n FROM model_rules(rules_fit('t', 'defects', '{ignore: grade, want: {defects: high}}'))", "team = t0|10")
+	db.Want("SELECT consequent, n FROM model_rules(rules_fit('t', 'grade', '{ignore: defects, want: {grade: 4}}'))", "4 <= grade < 5|80")
+}

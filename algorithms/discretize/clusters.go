@@ -26,13 +26,13 @@ const closeness = 1.1
 // for estimating the impact of project management policies on software quality,
 // development time and effort", section 5.1.
 //
-// labels holds each row's cluster, below k. The clusters are measured on scaled,
-// an increasing function of values that restore undoes. Cuts and spans are in the
-// units of values.
-func Clusters(values, scaled []float64, restore func(float64) float64, labels []int32, k int) (Cuts, []Span) {
+// The clusters are measured on some increasing function of the column, which
+// restore undoes; cuts and spans are in the column's own units. Cuts are rounded,
+// but never past one of values.
+func Clusters(clusters []moments.Moments, restore func(float64) float64, values []float64) (Cuts, []Span) {
 	var spans []Span
 	var groups []moments.Moments
-	for cluster, m := range moments.ByGroup(scaled, labels, k) {
+	for cluster, m := range clusters {
 		if s := m.StdDev(); m.N > 0 {
 			groups = append(groups, m)
 			spans = append(spans, Span{cluster + 1, m.N, restore(m.Mean - s), restore(m.Mean), restore(m.Mean + s)})

@@ -5,13 +5,15 @@ import (
 	"math/rand/v2"
 	"slices"
 	"testing"
+
+	"github.com/reckon/reckon/algorithms/moments"
 )
 
 func TestKnownCuts(t *testing.T) {
 	nan := math.NaN()
 	same := func(x float64) float64 { return x }
 	clusters := func(values []float64, labels ...int32) Cuts {
-		cuts, _ := Clusters(values, values, same, labels, 4)
+		cuts, _ := Clusters(moments.ByGroup(values, labels, 4), same, values)
 		return cuts
 	}
 	for name, c := range map[string]struct{ got, want Cuts }{

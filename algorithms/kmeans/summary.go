@@ -10,6 +10,7 @@ import (
 	"strings"
 	"text/tabwriter"
 
+	"github.com/reckon/reckon/algorithms/discretize"
 	"github.com/reckon/reckon/algorithms/frame"
 	"github.com/reckon/reckon/algorithms/moments"
 	"github.com/reckon/reckon/algorithms/parallel"
@@ -22,6 +23,8 @@ type Summary struct {
 	// Curve holds the inertia at each k that was considered. On large data it is
 	// estimated from a sample, except at the chosen k.
 	Curve []Point `json:"curve"`
+
+	binned []discretize.Binned
 }
 
 // Point is one point of the elbow curve.
@@ -68,6 +71,23 @@ func (s *Summary) Describe(ctx context.Context, f frame.Frame, labels []int32) e
 		}
 		return nil
 	})
+}
+
+// Binned returns the fields, cut between the clusters. The rows are gone, so
+// there are no counts.
+func (s *Summary) Binned() []discretize.Binned {
+	for j := len(s.binned); j < len(s.Fields); j++ {
+		clusters := make([]moments.Moments, len(s.Clusters))
+		for k, c := range s.Clusters {
+			f := c.Profile[j]
+			clusters[k] = moments.Moments{N: f.Known, Mean: f.Mean, Squares: f.StdDev * f.StdDev * float64(f.Known-1)}
+		}
+		b := discretize.Binned{Field: s.Fields[j]}
+		b.Cuts, b.Spans = discretize.Clusters(clusters, func(x float64) float64 { return x }, nil)
+		b.Prepare()
+		s.binned = append(s.binned, b)
+	}
+	return s.binned
 }
 
 // Inertia is the sum over the clusters.

@@ -127,7 +127,7 @@ func (m *miner) load(inputs, outcomes frame.Frame) ([]int, error) {
 		inputs, outcomes = inputs.Take(rows), outcomes.Take(rows)
 	}
 	for _, c := range outcomes.Columns {
-		if len(moments.Distinct(c.Values, 2)) < 2 {
+		if constant(c) {
 			return nil, fmt.Errorf("the outcome %s is constant, so no rule can tell anything about it; choose an outcome that varies", c.Name)
 		}
 	}
@@ -150,7 +150,7 @@ func (m *miner) load(inputs, outcomes frame.Frame) ([]int, error) {
 	m.data = frame.New(append(columns, outcomes.Columns...)...)
 	m.Model = &Model{Rows: len(rows), Rules: []Rule{}}
 	for j, c := range m.data.Columns {
-		a := Attribute{Field: c.Field, Outcome: j >= m.inputs}
+		a := Attribute{Binned: discretize.Binned{Field: c.Field}, Outcome: j >= m.inputs}
 		if !c.Categorical {
 			a.Min, a.Max = discretize.Extent(c.Values)
 		}
@@ -180,8 +180,18 @@ func (m *miner) typical(ctx context.Context) (frame.Frame, []outliers.Scale, err
 			rows = append(rows, i)
 		}
 	}
+	typical := m.data.Take(rows)
+	if slices.ContainsFunc(typical.Columns[m.inputs:], constant) {
+		// The rare values are all that there is to learn about that outcome.
+		m.Result.Outliers = nil
+		return m.data, scales, nil
+	}
 	for j := range scales {
 		scales[j].Values = frame.Take(scales[j].Values, rows)
 	}
-	return m.data.Take(rows), scales, nil
+	return typical, scales, nil
+}
+
+func constant(c frame.Column) bool {
+	return len(moments.Distinct(c.Values, 2)) < 2
 }

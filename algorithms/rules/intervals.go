@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -14,9 +15,14 @@ import (
 	"github.com/reckon/reckon/algorithms/parallel"
 )
 
-// A numeric column with at most this many values, such as a 0/1 flag or a
-// grade, gets an interval for each.
-const fewValues = 3
+const (
+	// A numeric column with at most this many values, such as a 0/1 flag, gets an
+	// interval for each. A wanted one, such as a grade, may have more.
+	fewValues, fewWanted = 3, 10
+	// Only this many inputs, the most relevant, shape the clusters: more would
+	// drown the outcomes.
+	mostClustered = 20
+)
 
 // makeIntervals cuts the outcomes and the relevant inputs, and returns those inputs.
 func (m *miner) makeIntervals(ctx context.Context) (kept []int, err error) {
@@ -31,10 +37,13 @@ func (m *miner) makeIntervals(ctx context.Context) (kept []int, err error) {
 	all := append(slices.Clone(kept), frame.Sequence(len(attributes))[m.inputs:]...)
 	var open []int // those still to cut
 	for _, j := range all {
-		a := &attributes[j]
+		a, few := &attributes[j], fewValues
+		if _, wanted := m.Want[a.Name]; wanted {
+			few = fewWanted
+		}
 		if given, ok := m.Cuts[a.Name]; ok || a.Categorical {
 			a.Cuts = given
-		} else if distinct := moments.Distinct(m.data.Columns[j].Values, fewValues+1); len(distinct) <= fewValues && m.Cut == nil {
+		} else if distinct := moments.Distinct(m.data.Columns[j].Values, few+1); len(distinct) <= few && m.Cut == nil {
 			a.Cuts = discretize.Each(distinct)
 		} else {
 			open = append(open, j)
@@ -95,6 +104,14 @@ func (m *miner) cutAtClusters(ctx context.Context, typical frame.Frame, outcomeS
 			logged = append(logged, attributes[j].Name)
 		}
 	}
+	ranked := frame.Sequence(len(all) - len(outcomeScales))
+	slices.SortStableFunc(ranked, func(a, b int) int { return cmp.Compare(attributes[all[b]].Relevance, attributes[all[a]].Relevance) })
+	if len(ranked) > mostClustered {
+		for _, at := range ranked[mostClustered:] {
+			weights[at] = 0
+		}
+		m.note("only the %d most relevant numeric inputs shape the clusters", mostClustered)
+	}
 	if logged != nil {
 		m.note("clustered on logarithms, for their heavy tails: %s", strings.Join(logged, ", "))
 	}
@@ -109,7 +126,8 @@ func (m *miner) cutAtClusters(ctx context.Context, typical frame.Frame, outcomeS
 	return parallel.For(ctx, len(open), func(at int) error {
 		j := open[at]
 		scale := scales[slices.Index(all, j)]
-		attributes[j].Cuts, attributes[j].Spans = discretize.Clusters(typical.Columns[j].Values, scale.Values, scale.Restore, fit.Labels, len(fit.Model.Clusters))
+		clusters := moments.ByGroup(scale.Values, fit.Labels, len(fit.Model.Clusters))
+		attributes[j].Cuts, attributes[j].Spans = discretize.Clusters(clusters, scale.Restore, typical.Columns[j].Values)
 		return nil
 	})
 }

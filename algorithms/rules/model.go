@@ -23,64 +23,26 @@ type Model struct {
 	// Clusters is nil where no intervals came from clusters.
 	Clusters *kmeans.Summary `json:"clusters,omitempty"`
 
+	binned []discretize.Binned
 	inputs []int // the attributes that some rule tests
 	places []int // each such attribute's position in inputs
 }
 
-// Attribute is a column with its intervals, which for a category are its levels.
+// Attribute is an input or outcome. An input that was not cut has no Counts.
 type Attribute struct {
-	frame.Field
+	discretize.Binned
 	Outcome bool `json:"outcome,omitempty"`
 	// Relevance is the largest share of an outcome's variance that an input explains.
 	Relevance float64 `json:"relevance,omitempty"`
 	// Min and Max are a number's extremes.
-	Min  float64         `json:"min"`
-	Max  float64         `json:"max"`
-	Cuts discretize.Cuts `json:"cuts,omitempty"`
-	// Counts holds the rows in each interval. It is nil for an input that was not cut.
-	Counts []int `json:"counts,omitempty"`
-	// Spans are the clusters that the cuts came from, by ascending mean.
-	Spans []discretize.Span `json:"spans,omitempty"`
+	Min float64 `json:"min"`
+	Max float64 `json:"max"`
 	// Log says that outliers and clusters were judged on logarithms.
 	Log bool `json:"log,omitempty"`
-
-	labels []string
-	seen   map[string]string
 }
 
-// Bins is the number of intervals.
-func (a *Attribute) Bins() int {
-	if a.Categorical {
-		return len(a.Levels)
-	}
-	return len(a.Cuts) + 1
-}
-
-// Bin returns the interval of a value that is not missing.
-func (a *Attribute) Bin(x float64) int {
-	if a.Categorical {
-		return int(x)
-	}
-	return a.Cuts.Bin(x)
-}
-
-// Labels names the intervals.
-func (a *Attribute) Labels() []string {
-	switch {
-	case a.Categorical:
-		return a.Levels
-	case a.labels != nil:
-		return a.labels
-	default:
-		return a.Cuts.Labels()
-	}
-}
-
-// Label names an interval.
-func (a *Attribute) Label(bin int) string { return a.Labels()[bin] }
-
-// Category returns a category's label if the model has seen it, and otherwise "".
-func (a *Attribute) Category(label string) string { return a.seen[label] }
+// Binned returns the attributes that were cut.
+func (m *Model) Binned() []discretize.Binned { return m.binned }
 
 // Rule says that rows which meet every condition of If tend to meet those of Then.
 type Rule struct {
@@ -147,11 +109,11 @@ func (m *Model) validSide(side []Condition, outcome bool) bool {
 }
 
 func (m *Model) prepare() {
+	m.binned = nil
 	for j := range m.Attributes {
-		a := &m.Attributes[j]
-		a.labels, a.seen = a.Cuts.Labels(), make(map[string]string, len(a.Levels))
-		for _, label := range a.Levels {
-			a.seen[label] = label
+		if a := &m.Attributes[j]; a.Counts != nil {
+			a.Prepare()
+			m.binned = append(m.binned, a.Binned)
 		}
 	}
 	m.inputs, m.places = m.tested(func(r Rule) []Condition { return r.If })

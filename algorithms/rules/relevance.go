@@ -25,7 +25,7 @@ func (m *miner) relevant(ctx context.Context, typical frame.Frame, outcomes []ou
 			} else {
 				share = impurityExplained(scale.Values, levels, groups, count)
 			}
-			if share > attributes[j].Relevance { // false for NaN, from an outcome that only outliers vary
+			if share > attributes[j].Relevance { // false for NaN, where the variance underflows
 				attributes[j].Relevance = share
 			}
 		}
@@ -53,7 +53,7 @@ func (m *miner) relevant(ctx context.Context, typical frame.Frame, outcomes []ou
 // quintiles returns each row's quintile or category, with missing values in a
 // group of their own, and the number of groups.
 func quintiles(c frame.Column) (groups []int32, count int) {
-	a := Attribute{Field: c.Field}
+	a := discretize.Binned{Field: c.Field}
 	if !c.Categorical {
 		a.Cuts = discretize.Frequency(thinned(c.Values), 5)
 	}

@@ -25,7 +25,7 @@ type slotted struct {
 }
 
 func newSlotted(c frame.Column) slotted {
-	s, a := slotted{Column: c, slots: make([]uint16, len(c.Values))}, Attribute{Field: c.Field}
+	s, a := slotted{Column: c, slots: make([]uint16, len(c.Values))}, discretize.Binned{Field: c.Field}
 	if !c.Categorical {
 		known := frame.Known(thinned(c.Values))
 		sorted := frame.Take(known, widen(frame.Order(known)))
