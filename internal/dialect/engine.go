@@ -36,10 +36,10 @@ func (d Dialect) engine() *engine {
 			fractional: "CAST(pg_typeof(@) AS text) IN ('numeric', 'real', 'double precision')", longest: 16 << 20, deepest: serverDepth}
 	case DuckDB:
 		return &engine{name: host.QuoteName, text: host.QuoteText, float: "DOUBLE", varchar: "VARCHAR", least: "least", greatest: "greatest",
-			suffix: "E0", fractional: "typeof(@) SIMILAR TO 'DOUBLE|FLOAT|DECIMAL.*'", longest: 16 << 20, deepest: serverDepth}
+			suffix: "E0", fractional: "left(typeof(@), 3) IN ('DOU', 'FLO', 'DEC')", longest: 16 << 20, deepest: serverDepth}
 	case Spark:
 		return &engine{name: backticked, text: sparkText, float: "DOUBLE", varchar: "STRING", least: "least", greatest: "greatest",
-			suffix: "E0", fractional: "typeof(@) RLIKE '^(double|float|decimal)'", longest: 16 << 20, deepest: serverDepth}
+			suffix: "E0", fractional: "left(typeof(@), 3) IN ('dou', 'flo', 'dec')", longest: 16 << 20, deepest: serverDepth}
 	}
 	return nil
 }

@@ -1,6 +1,7 @@
 package dialect_test
 
 import (
+	"context"
 	"encoding/csv"
 	"encoding/json"
 	"fmt"
@@ -11,6 +12,7 @@ import (
 	"strconv"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/xuri/excelize/v2"
 
@@ -124,7 +126,9 @@ func (data table) create(quote, kind, fromHex string) string {
 
 func execute(t *testing.T, dir, input string, args ...string) string {
 	t.Helper()
-	command := exec.Command(args[0], args[1:]...)
+	ctx, cancel := context.WithTimeout(context.Background(), 8*time.Minute)
+	defer cancel()
+	command := exec.CommandContext(ctx, args[0], args[1:]...)
 	var stderr strings.Builder
 	command.Dir, command.Stdin, command.Stderr = dir, strings.NewReader(input), &stderr
 	out, err := command.Output()

@@ -243,20 +243,25 @@ func (w *sqlWriter) in(column string, labels []string) {
 		if numeric {
 			w.put("+") // drops the column's affinity, which would equate '007' and 7
 		}
-		w.put(column, " COLLATE BINARY", among(append(texts, numbers...)))
+		w.put(w.among(column+" COLLATE BINARY", append(texts, numbers...)))
 	case numbers == nil:
-		w.put(asText, among(texts))
+		w.put(w.among(asText, texts))
 	default:
-		w.put("CASE WHEN ", strings.Replace(w.fractional, "@", column, 1), " THEN CAST(", asText, " AS ", w.float, ")", among(numbers),
-			" ELSE ", asText, among(texts), " END")
+		w.put("CASE WHEN ", strings.Replace(w.fractional, "@", column, 1), " THEN ", w.among("CAST("+asText+" AS "+w.float+")", numbers),
+			" ELSE ", w.among(asText, texts), " END")
 	}
 }
 
-func among(literals []string) string {
-	if len(literals) == 1 {
-		return " = " + literals[0]
+func (w *sqlWriter) among(x string, literals []string) string {
+	switch list := strings.Join(literals, ", "); {
+	case len(literals) == 1:
+		return x + " = " + list
+	case len(literals) > 4 && w.dialect == DuckDB:
+		// It plans a join for each longer IN, which for an ensemble takes minutes.
+		return "list_contains([" + list + "], " + x + ")"
+	default:
+		return x + " IN (" + list + ")"
 	}
-	return " IN (" + strings.Join(literals, ", ") + ")"
 }
 
 func (w *sqlWriter) logic(e formula.Expr, operator, empty string) {
