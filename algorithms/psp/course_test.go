@@ -63,6 +63,12 @@ func startingPoint(t *testing.T, h History) *Personal {
 	t.Helper()
 	m := mustFit(t, h, Options{Start: Neutral()}).Personal
 	m.People = nil
+	// Course programs take longer as the course adds steps, which says nothing
+	// of other people's work: hold that term at its value in mid-course.
+	for q := range m.Equations {
+		c := &m.Equations[q].Coefficients
+		c[0], c[6] = round(c[0]+c[6]/5), 0
+	}
 	return m
 }
 
@@ -116,10 +122,27 @@ func TestStartingPoint(t *testing.T) {
 // five and from the even-numbered people, who alone give the starting point.
 func TestAccuracyOnCourse(t *testing.T) {
 	h := reference(t, "course.csv")
-	m := mustFit(t, h.where(func(p Project) bool { return even(p) || p.Seq <= 5 }), Options{Start: startingPoint(t, h.where(even))})
+	without, with, plan := scoreCourse(t, h, even)
+	if without.mdmre() > 0.27 || with.mdmre() > min(0.22, plan.mdmre()) {
+		t.Error("want an MdMRE of at most 0.27 without the plan, and with it at most 0.22 and the plan's")
+	}
+	t.Log("with the halves exchanged:")
+	otherWithout, otherWith, otherPlan := scoreCourse(t, h, func(p Project) bool { return !even(p) })
+	if otherWith.mdmre() > otherPlan.mdmre() {
+		t.Error("want no worse than the plan")
+	}
+	for _, s := range []score{without, with, otherWithout, otherWith} {
+		if c := s.coverage(); c < 0.76 || c > 0.86 {
+			t.Errorf("coverage is %.3f, want 0.76 to 0.86", c)
+		}
+	}
+}
+
+func scoreCourse(t *testing.T, h History, pool func(Project) bool) (totalWithout, totalWith, plan score) {
+	t.Helper()
+	m := mustFit(t, h.where(func(p Project) bool { return pool(p) || p.Seq <= 5 }), Options{Start: startingPoint(t, h.where(pool))})
 	var without, with [Total + 1]score
-	var plan score
-	for _, p := range h.where(func(p Project) bool { return !even(p) && p.Seq > 5 && p.equation() == byBoth }) {
+	for _, p := range h.where(func(p Project) bool { return !pool(p) && p.Seq > 5 && p.equation() == byBoth }) {
 		plan.add(p.Minutes[Total], Estimate{Minutes: p.Planned})
 		for _, scores := range []*[Total + 1]score{&with, &without} {
 			prediction, _, err := m.Predict(p.Plan, 0.8)
@@ -137,14 +160,7 @@ func TestAccuracyOnCourse(t *testing.T) {
 			without[phase].mdmre(), without[phase].coverage(), with[phase].mdmre(), with[phase].coverage())
 	}
 	t.Logf("the plan itself: MdMRE %.4f on %d programs", plan.mdmre(), len(plan.errors))
-	if without[Total].mdmre() > 0.27 || with[Total].mdmre() > min(0.22, plan.mdmre()) {
-		t.Error("want an MdMRE of at most 0.27 without the plan, and with it at most 0.22 and the plan's")
-	}
-	for _, s := range []score{without[Total], with[Total]} {
-		if c := s.coverage(); c < 0.76 || c > 0.86 {
-			t.Errorf("coverage is %.3f, want 0.76 to 0.86", c)
-		}
-	}
+	return without[Total], with[Total], plan
 }
 
 func TestAccuracyOnIndustry(t *testing.T) {

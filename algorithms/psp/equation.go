@@ -191,7 +191,28 @@ func (e *Equation) fit(ctx context.Context, examples []example) ([]float64, erro
 	return missed, nil
 }
 
-// tune chooses how far to trust a person's record and how fast to forget it,
+// loss sums the misses from each of a person's last few records, since a saved
+// model goes on to predict several projects before it is fitted again.
+func (e *Equation) loss(examples []example) (sum float64) {
+	var past tally
+	var offsets [5]float64
+	n := 0
+	for i := range examples {
+		if examples[i].first {
+			past, n = tally{}, 0
+		}
+		residual := past.toward(0, e.Shrink)
+		residual += e.observe(&past, &examples[i].x, examples[i].y)
+		for _, offset := range offsets[:min(n, len(offsets))] {
+			sum += math.Abs(residual - offset)
+		}
+		offsets[n%len(offsets)] = past.toward(0, e.Shrink)
+		n++
+	}
+	return sum
+}
+
+// tune chooses how far to trust a person's record and whether to forget it,
 // where the history is long enough to tell.
 func (e *Equation) tune(examples []example) {
 	const fewest, most = 200, 30_000
@@ -201,16 +222,8 @@ func (e *Equation) tune(examples []example) {
 	examples = examples[:min(len(examples), most)]
 	trial, least := *e, math.Inf(1)
 	for _, trial.Shrink = range [...]float64{0.25, 0.5, 1, 2, 4, 8, 32} {
-		for _, trial.Decay = range [...]float64{1, 0.9, 0.8, 0.65} {
-			var past tally
-			loss := 0.0
-			for i := range examples {
-				if examples[i].first {
-					past = tally{}
-				}
-				loss += math.Abs(trial.observe(&past, &examples[i].x, examples[i].y))
-			}
-			if loss < least {
+		for _, trial.Decay = range [...]float64{1, 0.9} {
+			if loss := trial.loss(examples); loss < least {
 				least, e.Shrink, e.Decay = loss, trial.Shrink, trial.Decay
 			}
 		}

@@ -130,12 +130,9 @@ func fitPersonal(ctx context.Context, h History, start *Personal) (*Personal, er
 				roots.add(root, 1)
 			}
 		}
-		if roots[0] > 0 {
+		if roots[0] > 0 || roots[1] > 0 && phase != Other {
 			m.Shares[phase] = round(roots.toward(start.Shares[phase], shareShrink))
 		}
-	}
-	if m.Shares == [Total]float64{} {
-		m.Shares[Other] = 1
 	}
 	meter := parallel.Expect(ctx, equations)
 	err := parallel.For(ctx, equations, func(q int) error {

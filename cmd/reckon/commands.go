@@ -12,6 +12,7 @@ func commands() []*cli.Command {
 		// Reports.
 
 		// The time log.
+		pspCommand(),
 
 		// The tour.
 		demoCommand(),

@@ -1,0 +1,178 @@
+package psplog
+
+import (
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/reckon/reckon/algorithms/psp"
+	"github.com/reckon/reckon/internal/host"
+)
+
+// longestStretch is the most that a timer may run without a break and be
+// believed. It is a duration, not a change of date, so that no time zone matters.
+const longestStretch = 6 * time.Hour
+
+// Timer is a person's timer.
+type Timer struct {
+	Project string `json:"project"`
+	Phase   string `json:"phase"`
+	Paused  bool   `json:"paused"`
+	// Minutes is the time worked so far.
+	Minutes float64 `json:"minutes"`
+	// Question, if set, says why Minutes is not to be believed.
+	Question string `json:"question,omitempty"`
+
+	project host.Value
+	started time.Time
+}
+
+func (t *Timer) String() string {
+	switch {
+	case t == nil:
+		return "No timer is running."
+	case t.Question != "":
+		return "In doubt: " + t.Question + "."
+	case t.Paused:
+		return fmt.Sprintf("Paused %s of %s at %s min.", t.Phase, t.Project, Minutes(t.Minutes))
+	}
+	return fmt.Sprintf("Timing %s of %s: %s min so far.", t.Phase, t.Project, Minutes(t.Minutes))
+}
+
+// timer returns the person's timer, or nil.
+func (l *Log) timer() (*Timer, error) {
+	rows, err := host.Query(l.Conn, `SELECT t.project, p.name, t.phase, t.started_at, t.running_since, t.minutes
+		FROM reckon_psp_timers t JOIN reckon_psp_projects p ON p.id = t.project WHERE t.person = ?`, l.person())
+	if rows == nil {
+		return nil, err
+	}
+	row := rows[0]
+	t := &Timer{project: row[0], Project: row[1].String(), Phase: row[2].String(), started: stored(row[3]), Paused: row[4].IsNull(), Minutes: row[5].Float()}
+	if t.Paused {
+		return t, nil
+	}
+	since := stored(row[4])
+	stretch := l.Now.Sub(since)
+	if stretch > longestStretch {
+		t.Question = fmt.Sprintf("the timer on %s of %s has run for %.1f hours, since %s", t.Phase, t.Project, stretch.Hours(), l.clock(since))
+	} else if stretch < -time.Minute {
+		t.Question = fmt.Sprintf("the timer on %s of %s started at %s, which this clock has not reached", t.Phase, t.Project, l.clock(since))
+	}
+	if t.Question != "" && t.Minutes > 0 {
+		t.Question += fmt.Sprintf(", after %s min before a pause", Minutes(t.Minutes))
+	}
+	t.Minutes += max(0, stretch.Minutes())
+	return t, nil
+}
+
+// DoubtError refuses to count a timer that was probably left on.
+type DoubtError struct{ question string }
+
+func (e *DoubtError) Error() string {
+	return e.question + ". Was it left on? Give the minutes you really worked in all, or 0 to discard it"
+}
+
+var errNoTimer = errors.New("no timer is running; start one")
+
+// settled returns the timer with minutes that can be believed.
+func (l *Log) settled(f Form) (*Timer, error) {
+	t, err := l.timer()
+	if err != nil {
+		return nil, err
+	}
+	given, err := f.number("minutes", psp.Limit)
+	switch {
+	case t == nil:
+		return nil, errNoTimer
+	case err != nil:
+		return nil, err
+	case !given.IsNull():
+		t.Minutes, t.Question = given.Float(), ""
+	case t.Question != "":
+		return nil, &DoubtError{t.Question}
+	}
+	return t, nil
+}
+
+func (l *Log) start(f Form) (string, error) {
+	phase, err := f.phase()
+	if err != nil {
+		return "", err
+	}
+	p, err := l.project(f["project"])
+	if err != nil {
+		return "", err
+	}
+	switch t, err := l.timer(); {
+	case err != nil:
+		return "", err
+	case p.finished:
+		return "", fmt.Errorf("%q is finished; reopen it first", p.name)
+	case t != nil && t.Paused && t.project == p.id && t.Phase == phase:
+		return l.resume(f)
+	case t != nil:
+		return "", fmt.Errorf("a timer is already on %s of %q; switch or stop it", t.Phase, t.Project)
+	}
+	return fmt.Sprintf("Started %s of %s.", phase, p.name), host.Exec(l.Conn,
+		`INSERT OR REPLACE INTO reckon_psp_timers (person, project, phase, started_at, running_since) VALUES (?1, ?2, ?3, ?4, ?4)`,
+		l.person(), p.id, host.Text(phase), instant(l.Now))
+}
+
+func (l *Log) pause(f Form) (string, error) {
+	t, err := l.settled(f)
+	if err != nil {
+		return "", err
+	}
+	t.Paused = true
+	return t.String(), host.Exec(l.Conn, `UPDATE reckon_psp_timers SET running_since = NULL, minutes = ? WHERE person = ?`, host.Real(t.Minutes), l.person())
+}
+
+func (l *Log) resume(Form) (string, error) {
+	t, err := l.timer()
+	if err != nil {
+		return "", err
+	} else if t == nil {
+		return "", errNoTimer
+	}
+	t.Paused = false
+	return t.String(), host.Exec(l.Conn, `UPDATE reckon_psp_timers SET running_since = coalesce(running_since, ?) WHERE person = ?`, instant(l.Now), l.person())
+}
+
+func (l *Log) stop(f Form) (string, error) {
+	t, err := l.settled(f)
+	if err != nil {
+		return "", err
+	}
+	e := entry{project: project{id: t.project, name: t.Project}, phase: t.Phase, started: t.started, minutes: t.Minutes}
+	if e.comment, err = f.comment(); err != nil {
+		return "", err
+	}
+	if err := host.Exec(l.Conn, `DELETE FROM reckon_psp_timers WHERE person = ?`, l.person()); err != nil {
+		return "", err
+	}
+	if f.has("minutes") && t.Minutes == 0 {
+		return fmt.Sprintf("Discarded the timer on %s of %s.", t.Phase, t.Project), nil
+	}
+	// A night's pause is no interruption, nor is time that the person struck out.
+	if idle := l.Now.Sub(t.started).Minutes() - t.Minutes; !f.has("minutes") && idle > 0.001 && idle < longestStretch.Minutes() {
+		e.interrupt = idle
+	}
+	return l.insert(e)
+}
+
+func (l *Log) switchPhase(f Form) (string, error) {
+	t, err := l.timer()
+	if err != nil {
+		return "", err
+	}
+	stopped, err := l.stop(f)
+	if err != nil {
+		return "", err
+	}
+	next := Form{"project": t.Project, "phase": f["phase"]}
+	if f.has("project") {
+		next["project"] = f["project"]
+	}
+	started, err := l.start(next)
+	return stopped + " " + started, err
+}
