@@ -88,22 +88,12 @@ func (g *grower) choose(rows []int32, centred []float64, margin float64) (input 
 		swap := k + g.random.IntN(len(g.order)-k)
 		g.order[k], g.order[swap] = g.order[swap], g.order[k]
 		values := g.values[g.order[k]]
-		for i, row := range rows {
-			gathered[i] = values[row]
-		}
-		low, high := regress.Span(gathered)
+		low, high := gather(values, rows, gathered)
 		at := low + (high-low)*g.random.Float64()
 		if low == high {
 			continue
 		}
-		left, sum := 0, 0.0
-		for i, x := range gathered {
-			side := 0
-			if x <= at {
-				side = 1
-			}
-			left, sum = left+side, sum+float64(side)*centred[i]
-		}
+		left, sum := upTo(at, gathered, centred)
 		if min(left, n-left) < g.minLeaf {
 			continue
 		}
@@ -112,4 +102,28 @@ func (g *grower) choose(rows []int32, centred []float64, margin float64) (input 
 		}
 	}
 	return input, cut
+}
+
+// gather copies the rows' values into dst, and returns the least and greatest.
+func gather(values []float64, rows []int32, dst []float64) (low, high float64) {
+	// As integers that order alike, values compare without a branch to mispredict.
+	ordered := func(bits int64) int64 { return bits ^ bits>>63&math.MaxInt64 }
+	least, greatest := int64(math.MaxInt64), int64(math.MinInt64)
+	dst = dst[:len(rows)]
+	for i, row := range rows {
+		dst[i] = values[row]
+		key := ordered(int64(math.Float64bits(dst[i])))
+		least, greatest = min(least, key), max(greatest, key)
+	}
+	return math.Float64frombits(uint64(ordered(least))), math.Float64frombits(uint64(ordered(greatest)))
+}
+
+// upTo counts the values that do not exceed a cut, and adds up their targets.
+func upTo(cut float64, values, targets []float64) (count int, sum float64) {
+	targets = targets[:len(values)]
+	for i, x := range values {
+		inside := math.Float64bits(cut-x)>>63 - 1 // all ones, or zero
+		count, sum = count+int(inside&1), sum+math.Float64frombits(math.Float64bits(targets[i])&inside)
+	}
+	return count, sum
 }

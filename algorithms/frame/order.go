@@ -1,7 +1,6 @@
 package frame
 
 import (
-	"cmp"
 	"math"
 	"slices"
 )
@@ -9,51 +8,79 @@ import (
 // Order returns the positions of values in ascending order, ties in their own
 // order. The values must not be missing.
 func Order(values []float64) []int32 {
+	// Each item is half of a value's key above its position. The upper halves
+	// settle nearly every comparison, so the lower ones are sorted only in ties.
 	n := len(values)
-	order := make([]int32, n)
-	for i := range order {
-		order[i] = int32(i)
-	}
-	if n < 200 {
-		slices.SortStableFunc(order, func(a, b int32) int { return cmp.Compare(values[a], values[b]) })
-		return order
-	}
-	// A radix sort on the bits, mapped so that they order as the numbers do.
-	keys := make([]uint64, n)
-	var varying uint64
+	memory := make([]uint64, 2*n)
+	items, spare := memory[:n], memory[n:]
 	for i, v := range values {
-		bits := math.Float64bits(v + 0) // adding zero turns -0 into 0
-		keys[i] = bits ^ (uint64(int64(bits)>>63) | 1<<63)
-		varying |= keys[i] ^ keys[0]
+		items[i] = sortKey(v)&^math.MaxUint32 | uint64(i)
+	}
+	sortUpperHalves(items, spare)
+	order := make([]int32, n)
+	for start, end := 0, 1; start < n; start, end = end, end+1 {
+		for end < n && items[end]>>32 == items[start]>>32 {
+			end++
+		}
+		if tied := items[start:end]; len(tied) > 1 {
+			for k, item := range tied {
+				tied[k] = sortKey(values[uint32(item)])<<32 | item&math.MaxUint32
+			}
+			sortUpperHalves(tied, spare)
+		}
+	}
+	for i, item := range items {
+		order[i] = int32(item)
+	}
+	return order
+}
+
+// sortKey maps a number to bits that order as the numbers do.
+func sortKey(v float64) uint64 {
+	bits := math.Float64bits(v + 0) // adding zero turns -0 into 0
+	return bits ^ (uint64(int64(bits)>>63) | 1<<63)
+}
+
+// sortUpperHalves sorts items whose lower halves already ascend, by radix.
+func sortUpperHalves(items, spare []uint64) {
+	var varying uint64
+	for _, item := range items {
+		varying |= item ^ items[0]
+	}
+	if varying>>32 == 0 {
+		return
+	}
+	if len(items) < 60 {
+		slices.Sort(items)
+		return
 	}
 	width := uint(8)
-	if n > 5000 {
+	if len(items) > 3000 {
 		width = 11
 	}
 	mask := uint64(1)<<width - 1
-	starts := make([]int32, mask+1)
-	spareKeys, spareOrder := make([]uint64, n), make([]int32, n)
-	for shift := uint(0); shift < 64; shift += width {
+	from, to, starts := items, spare[:len(items)], make([]int32, mask+1)
+	for shift := uint(32); shift < 64; shift += width {
 		if varying>>shift&mask == 0 {
 			continue
 		}
 		clear(starts)
-		for _, key := range keys {
-			starts[key>>shift&mask]++
+		for _, item := range from {
+			starts[item>>shift&mask]++
 		}
 		var total int32
 		for digit, count := range starts {
 			starts[digit] = total
 			total += count
 		}
-		for i, key := range keys {
-			to := &starts[key>>shift&mask]
-			spareKeys[*to], spareOrder[*to] = key, order[i]
-			*to++
+		for _, item := range from {
+			next := &starts[item>>shift&mask]
+			to[*next] = item
+			*next++
 		}
-		keys, spareKeys, order, spareOrder = spareKeys, keys, spareOrder, order
+		from, to = to, from
 	}
-	return order
+	copy(items, from)
 }
 
 // Nth rearranges values so that position k holds what sorting would put there,

@@ -43,7 +43,7 @@ func (o Options) Fit(ctx context.Context, task *regress.Task) (*regress.Estimato
 	_, squares := regress.Spread(task.Y)
 	t := &tree{
 		Options: o, design: design, terms: frame.Sequence(len(design.Terms)), deviation: math.Sqrt(squares / float64(n)),
-		rows: task.AllRows(), goesLeft: make([]uint8, n), spare: make([]entry, n), targets: make([]float64, n), costs: make([]float64, n),
+		rows: task.AllRows(), goesLeft: make([]uint8, n), spare: make([]entry, n), targets: make([]float64, n), rights: make([]float64, n),
 	}
 	if !task.Rough {
 		t.meter = parallel.Expect(ctx, n)
@@ -72,7 +72,7 @@ type tree struct {
 	goesLeft []uint8 // by row
 	spare    []entry
 	targets  []float64
-	costs    []float64
+	rights   []float64
 }
 
 // node is a grown node.

@@ -50,56 +50,91 @@ func (s *search) scan(j int) {
 	if entries[first-1].rank == entries[last].rank {
 		return
 	}
-	y, targets, costs := s.design.Y, s.targets[s.start:s.end], s.costs[s.start:s.end]
-	// The sides' variances at each cut, over the node's. Measuring from a value
-	// of the side itself makes a constant side's exactly zero.
-	variances := func(visit func(k int, left, right float64)) {
-		var side moments
-		for k := 1; k <= last; k++ {
-			side.add(targets[k-1] - targets[0])
-			if k >= first && entries[k].rank != entries[k-1].rank {
-				visit(k, side.variance(k)/s.variance, costs[k])
-			}
-		}
-	}
-	var side moments
-	origin, inverse := y[entries[n-1].row], 1/s.variance
-	for k := n - 1; k >= 0; k-- {
-		targets[k] = y[entries[k].row]
-		side.add(targets[k] - origin)
-		if k >= first && k <= last && entries[k].rank != entries[k-1].rank {
-			costs[k] = side.variance(n-k) * inverse
-		}
-	}
-	roots, least := rootChords(), math.Inf(1)
-	side, origin = moments{}, targets[0]
-	for k := 1; k <= last; k++ {
-		side.add(targets[k-1] - origin)
-		if k >= first && entries[k].rank != entries[k-1].rank {
-			if bound := float64(k)*roots.below(side.variance(k)*inverse) + float64(n-k)*roots.below(costs[k]); bound < least {
-				least = bound
-			}
-		}
-	}
+	// A cut at k leaves k rows on the left. The sides' variances, over the node's,
+	// go in lefts[k-1] and rights[k]; until then lefts holds the targets.
+	lefts, rights := s.targets[s.start:s.end], s.rights[s.start:s.end]
+	rightVariances(entries, s.design.Y, first, last, 1/s.variance, lefts, rights)
+	least, from, to := boundCosts(entries, first, last, 1/s.variance, lefts, rights)
 	if least/float64(n) >= s.best.cost-s.margin {
 		return
 	}
 	// Each indicator of a category is a column of its own.
 	categorical, own := s.columns[j].categorical, cut{cost: math.Inf(1)}
-	variances(func(k int, left, right float64) {
-		bound := float64(k)*roots.below(left) + float64(n-k)*roots.below(right)
-		if !categorical && bound > least*(1+chordSlack)+float64(n)*tinyRoot {
-			return
+	if categorical {
+		from, to = first, last
+	}
+	roots, reach := rootChords(), withSlack(least, n)
+	for k := from; k <= to; k++ {
+		if entries[k].rank == entries[k-1].rank {
+			continue
 		}
-		cost := (float64(k)*math.Pow(left, 0.2) + float64(n-k)*math.Pow(right, 0.2)) / float64(n)
+		left, right := lefts[k-1], rights[k]
+		if !categorical && float64(k)*roots.below(left)+float64(n-k)*roots.below(right) > reach {
+			continue
+		}
+		cost := (float64(k)*roots.exact(left) + float64(n-k)*roots.exact(right)) / float64(n)
 		if candidate := (cut{j, k, entries[k-1], entries[k], cost}); categorical {
 			s.challenge(candidate)
 		} else if cost < own.cost-1e-12 {
 			own = candidate
 		}
-	})
+	}
 	s.challenge(own)
 }
+
+// rightVariances fills targets, and rights at each cut. Measuring from a value
+// of the side itself makes a constant side's variance exactly zero.
+func rightVariances(entries []entry, y []float64, first, last int, scale float64, targets, rights []float64) {
+	n := len(entries)
+	targets, rights = targets[:n], rights[:n]
+	for k, e := range entries {
+		targets[k] = y[e.row]
+	}
+	var side moments
+	origin := targets[n-1]
+	for _, target := range targets[last+1:] {
+		side = side.plus(target - origin)
+	}
+	for k := last; k >= first; k-- {
+		side = side.plus(targets[k] - origin)
+		if entries[k].rank != entries[k-1].rank {
+			rights[k] = side.variance(n-k) * scale
+		}
+	}
+}
+
+// boundCosts replaces targets[k-1] by the left variance at each cut k. It returns
+// the least bound on a cut's cost, times the rows, and the span of the cuts that
+// come close to it.
+func boundCosts(entries []entry, first, last int, scale float64, targets, rights []float64) (least float64, from, to int) {
+	n, roots, origin := len(entries), rootChords(), targets[0]
+	var side moments
+	for _, target := range targets[:first-1] {
+		side = side.plus(target - origin)
+	}
+	least, reach := math.Inf(1), math.Inf(1)
+	for k := first; k <= last; k++ {
+		side = side.plus(targets[k-1] - origin)
+		if entries[k].rank == entries[k-1].rank {
+			continue
+		}
+		left := side.variance(k) * scale
+		targets[k-1] = left
+		if bound := float64(k)*roots.below(left) + float64(n-k)*roots.below(rights[k]); bound <= reach {
+			own := withSlack(bound, n)
+			if to = k; own < least {
+				from = k
+			}
+			if bound < least {
+				least, reach = bound, own
+			}
+		}
+	}
+	return least, from, to
+}
+
+// withSlack returns the most that a cost of n rows can be, given its bound.
+func withSlack(bound float64, n int) float64 { return bound*(1+chordSlack) + float64(n)*tinyRoot }
 
 func (s *search) challenge(c cut) {
 	if c.cost < s.best.cost-s.margin {
@@ -110,12 +145,9 @@ func (s *search) challenge(c cut) {
 // moments are the running sums of one side.
 type moments struct{ sum, squares float64 }
 
-func (m *moments) add(x float64) {
-	m.sum += x
-	m.squares += x * x
-}
+func (m moments) plus(x float64) moments { return moments{m.sum + x, m.squares + x*x} }
 
-func (m *moments) variance(n int) float64 {
+func (m moments) variance(n int) float64 {
 	share := 1 / float64(n)
 	mean := m.sum * share
 	return math.Abs(m.squares*share - mean*mean)
@@ -149,4 +181,17 @@ var rootChords = sync.OnceValue(func() *chords {
 func (c *chords) below(x float64) float64 {
 	chord := &c[max(int(math.Float64bits(x)>>(52-chordBits))-firstChord, 0)&(chordCount-1)]
 	return chord.intercept + chord.slope*x
+}
+
+// exact returns the fifth root of x, by two of Newton's steps from the chord.
+func (c *chords) exact(x float64) float64 {
+	if x < 0x1p-119 {
+		return math.Pow(x, 0.2)
+	}
+	root := c.below(x)
+	for range 2 {
+		square := root * root
+		root += (x/(square*square) - root) / 5
+	}
+	return root
 }
