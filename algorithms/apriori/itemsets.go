@@ -6,7 +6,6 @@ package apriori
 import (
 	"context"
 	"fmt"
-	"math/bits"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -65,6 +64,19 @@ func transpose(ctx context.Context, n int, items []Item) (transactions, error) {
 	})
 }
 
+// bitsets returns a bit for each transaction that holds each item.
+func bitsets(ctx context.Context, n int, items []Item) ([][]uint64, error) {
+	all := make([][]uint64, len(items))
+	return all, parallel.For(ctx, len(items), func(i int) error {
+		own := make([]uint64, (n+63)/64)
+		for _, row := range items[i].Rows {
+			own[row>>6] |= 1 << (row & 63)
+		}
+		all[i] = own
+		return nil
+	})
+}
+
 // search finds the itemsets under one item at a time. It is reused, as its
 // buffers are large.
 type search struct {
@@ -89,13 +101,23 @@ type level struct {
 // frequent returns the trie of the frequent itemsets of items, which are frequent
 // and in order of falling count.
 func frequent(ctx context.Context, n int, items []Item, minCount int32, maxLength int) ([]itemset, error) {
-	t, err := transpose(ctx, n, items)
-	if err != nil {
-		return nil, err
-	}
-	roots, groups := make([]itemset, len(items)), make([]int32, len(items))
+	roots, groups, occurrences := make([]itemset, len(items)), make([]int32, len(items)), 0
 	for i, item := range items {
 		roots[i], groups[i] = itemset{item: int32(i), count: int32(len(item.Rows))}, int32(item.Group)
+		occurrences += len(item.Rows)
+	}
+	// Intersecting every pair of items suits a table. Baskets are too sparse for it:
+	// there, only the pairs that occur are visited.
+	dense, top := 16*occurrences >= n*len(items), level{sets: slices.Clone(roots)}
+	var t transactions
+	var err error
+	if dense {
+		top.bits, err = bitsets(ctx, n, items)
+	} else {
+		t, err = transpose(ctx, n, items)
+	}
+	if err != nil {
+		return nil, err
 	}
 	var found atomic.Int64
 	if found.Add(int64(len(items))) > MaxItemsets {
@@ -109,7 +131,11 @@ func frequent(ctx context.Context, n int, items []Item, minCount int32, maxLengt
 		s := searches.Get().(*search)
 		defer searches.Put(s)
 		defer meter.Advance(1)
-		s.project(t, int32(i), items[i].Rows)
+		if dense {
+			s.intersect(&top, i, &s.levels[1])
+		} else {
+			s.project(t, int32(i), items[i].Rows)
+		}
 		return s.extend(&roots[i], 1)
 	})
 }
@@ -204,54 +230,5 @@ func (s *search) intersect(l *level, i int, next *level) {
 				to[w] = word & from[w]
 			}
 		}
-	}
-}
-
-// countBoth counts the bits that are set in both a and b.
-func countBoth(a, b []uint64) int32 {
-	var even, odd int
-	b = b[:len(a)]
-	for ; len(a) >= 4 && len(b) >= 4; a, b = a[4:], b[4:] {
-		even += bits.OnesCount64(a[0]&b[0]) + bits.OnesCount64(a[2]&b[2])
-		odd += bits.OnesCount64(a[1]&b[1]) + bits.OnesCount64(a[3]&b[3])
-	}
-	for i, word := range a {
-		even += bits.OnesCount64(word & b[i])
-	}
-	return int32(even + odd)
-}
-
-// squeeze writes, for each bitset of from, its bits under mask side by side, into
-// that many words of to. It is the parallel-suffix compress of Warren's Hacker's
-// Delight, whose costly half depends on the mask alone.
-func squeeze(to []uint64, words int, from [][]uint64, mask []uint64) {
-	clear(to)
-	filled := 0
-	for w, m := range mask {
-		var moves [6]uint64
-		for step, left, zeros := 0, m, ^m<<1; step < 6; step++ {
-			parity := zeros ^ zeros<<1
-			parity ^= parity << 2
-			parity ^= parity << 4
-			parity ^= parity << 8
-			parity ^= parity << 16
-			parity ^= parity << 32
-			moves[step] = parity & left
-			left, zeros = left^moves[step]|moves[step]>>(1<<step&63), zeros&^parity
-		}
-		at, shift := filled/64, uint(filled)%64
-		for _, bitset := range from {
-			x := bitset[w] & m
-			x = x&^moves[0] | x&moves[0]>>1
-			x = x&^moves[1] | x&moves[1]>>2
-			x = x&^moves[2] | x&moves[2]>>4
-			x = x&^moves[3] | x&moves[3]>>8
-			x = x&^moves[4] | x&moves[4]>>16
-			x = x&^moves[5] | x&moves[5]>>32
-			to[at] |= x << shift
-			to[at+1] = x >> 1 >> (63 - shift)
-			at += words
-		}
-		filled += bits.OnesCount64(m)
 	}
 }

@@ -51,13 +51,15 @@ func TestMineEqualsBruteForce(t *testing.T) {
 		r := rand.New(rand.NewPCG(seed, 0))
 		// Many rows and items bring the squeezing of bitsets into play.
 		rows, items := make([]uint, []int{1, 25, 100, 128, 3000}[seed%5]), make([]Item, 1+r.IntN(11))
+		// Leaving most transactions empty makes the miner treat them as baskets.
+		filled := []int{len(rows), len(rows), len(rows) / 12}[seed%3]
 		for i := range items {
 			items[i] = Item{Name: fmt.Sprint(i), AntecedentOnly: r.IntN(6) == 0}
 			share := r.Float64()
 			if seed%2 == 0 {
 				share = 0.3 + share/10
 			}
-			for row := range rows {
+			for row := range filled {
 				if r.Float64() < share {
 					rows[row], items[i].Rows = rows[row]|1<<i, append(items[i].Rows, int32(row))
 				}

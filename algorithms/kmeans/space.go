@@ -253,7 +253,10 @@ func (p *points) distinct(limit int) []int {
 // drawn follows the squared distance from the mean, so that small, far clusters
 // are kept. The rows in always, which ascend, are always taken.
 func (p *points) sample(size int, far []float64, total float64, always []int, random *rand.Rand) *points {
-	s := &points{space: p.space}
+	room := size + size/16
+	s := &points{
+		space: p.space, values: make([]float64, 0, room*len(p.numbers)), codes: make([]int32, 0, room*len(p.categories)), weights: make([]float64, 0, room),
+	}
 	even, byDistance := float64(size)/2/float64(p.n), float64(size)/2/total
 	for i, distance := range far {
 		chance := min(1, even+byDistance*distance)
