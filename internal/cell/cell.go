@@ -84,6 +84,9 @@ type Rules struct {
 	Order Order
 	// Separator is that of a delimited file, which hints at its decimal mark.
 	Separator byte
+	// DropMidnight is for formats that give every date a time: a column whose
+	// times are all midnight holds plain dates.
+	DropMidnight bool
 	// Unit is what a Row's Line counts: "line", "row" or "record".
 	Unit string
 }

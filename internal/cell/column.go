@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 	"strings"
+	"time"
 
 	"golang.org/x/text/unicode/norm"
 
@@ -26,6 +27,7 @@ type Column struct {
 	unit      string
 	order     Order
 	fixedOnly bool // every date so far has shown its order
+	dayOnly   bool // every time so far has been midnight
 	empty     bool
 	strict    bool // text of a typed format, among which a number stays a number
 
@@ -63,7 +65,12 @@ func (c *Column) Convert(cell Cell) (host.Value, bool) {
 		}
 	case c.Type == Dates:
 		if iso, ok := c.date(cell.Kind, text); ok {
-			return host.Text(iso), true
+			if !c.dayOnly {
+				return host.Text(iso), true
+			}
+			// A serial number's time of day is not surveyed, and so cannot contradict.
+			iso = strings.TrimSuffix(iso, midnight)
+			return host.Text(iso), len(iso) == len(time.DateOnly) || cell.Kind == Number
 		}
 	default:
 		return c.text(cell)

@@ -31,6 +31,8 @@ func (o Order) String() string {
 // first returns the first order of the set.
 func (o Order) first() Order { return o & -o }
 
+const midnight = " 00:00:00"
+
 // date is text read as a date, before its column has settled the order.
 type date struct {
 	parts [3]int
@@ -222,7 +224,7 @@ func parseClock(s scanner) (string, bool) {
 	second, fraction := 0, ""
 	if digits == 2 && s.accept(':') {
 		if second, digits = s.number(); s.accept('.') {
-			fraction = strings.TrimRight("."+s.take(isDigit), "0")
+			fraction = strings.TrimRight(fmt.Sprintf(".%.9s", s.take(isDigit)), "0")
 		}
 	}
 	s.skip(" ")
@@ -273,6 +275,12 @@ func ISO(t time.Time, clock bool) string {
 	return t.Format(time.DateOnly)
 }
 
+// unixDay is a spreadsheet's number for 1 January 1970.
+const unixDay, dayMillis = 25569, 86_400_000
+
+// ToSerial returns a spreadsheet's count of days for a moment from March 1900 on.
+func ToSerial(t time.Time) float64 { return float64(t.UnixMilli()+unixDay*dayMillis) / dayMillis }
+
 // FromSerial spells a spreadsheet's count of days since 1900, or since 1904, as
 // ISO text. The time of day is written if there is one, or if clock is set.
 func FromSerial(days float64, from1904, clock bool) (string, bool) {
@@ -284,7 +292,6 @@ func FromSerial(days float64, from1904, clock bool) (string, bool) {
 	if !(days >= 1 && days < 2958466) {
 		return "", false
 	}
-	const dayMillis, unixDay = 86_400_000, 25569
 	millis := int64(math.Round(days * dayMillis))
 	return ISO(time.UnixMilli(millis-unixDay*dayMillis).UTC(), clock || millis%dayMillis != 0), true
 }

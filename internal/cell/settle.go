@@ -147,7 +147,6 @@ func namesDate(name string) bool {
 // guessDecimal settles a column whose only marks stand before three digits.
 // 1.234 is taken at face value unless something in the file speaks for commas.
 func (s *Survey) guessDecimal(c *Column, around neighbours) error {
-	c.Provisional = true
 	dotted := strings.Contains(s.twoValues.text, ".")
 	switch {
 	case dotted && !around.comma && (s.rules.Separator != ';' || around.point):
@@ -163,7 +162,7 @@ func (s *Survey) guessDecimal(c *Column, around neighbours) error {
 }
 
 func (s *Survey) settleDates(c *Column, around neighbours) error {
-	c.Type = Dates
+	c.Type, c.dayOnly = Dates, s.rules.DropMidnight && !s.timed
 	likely := s.likelyOrders()
 	switch {
 	case s.rules.Order != 0:

@@ -45,6 +45,7 @@ type Survey struct {
 	// twoDays holds, for each set of orders, a date on which they disagree.
 	twoDays   [anyOrder + 1]witness
 	shortYear bool
+	timed     bool // some date has a time other than midnight
 }
 
 // NewSurvey starts the survey of a column. The field's type is a demand.
@@ -145,6 +146,7 @@ func (s *Survey) observeDate(text string, line int) bool {
 	}
 	s.dates++
 	s.shortYear = s.shortYear || d.shortYear
+	s.timed = s.timed || d.clock != "" && d.clock != midnight
 	if d.fixed {
 		return true
 	}

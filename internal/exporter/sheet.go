@@ -1,24 +1,30 @@
 package exporter
 
 import (
+	"bufio"
 	"errors"
 	"fmt"
 	"math"
 	"strconv"
 	"strings"
-	"time"
 	"unicode/utf16"
+	"unicode/utf8"
 
 	"github.com/mattn/go-runewidth"
 	"github.com/xuri/excelize/v2"
 
 	"github.com/reckon/reckon/internal/cell"
 	"github.com/reckon/reckon/internal/host"
+	"github.com/reckon/reckon/internal/scratch"
 	"github.com/reckon/reckon/internal/xlsx"
 )
 
-// widthRows is how many rows settle the widths of the columns, which a sheet states first.
-const widthRows = 200
+// A column's width in characters, before its margin.
+const (
+	leastWidth = 7
+	mostWidth  = 58
+	realWidth  = 11 // all that the General format shows
+)
 
 type styles struct{ header, text, date, moment, integer int }
 
@@ -39,89 +45,72 @@ func newStyles(file *excelize.File) (s styles, err error) {
 	return s, err
 }
 
-// sheet streams rows under a bold, frozen header with filters.
+// sheet holds rows under a bold, frozen header with filters.
+//
+// Excelize lays out the sheet, but its rows are spelled here and spliced in as
+// the file is packed: excelize would cut reals to 15 digits, replace control
+// characters, and need the widths before it has seen the rows.
 type sheet struct {
-	book         *Workbook
 	name, wanted string
 	columns      []string
-	rows         int
-	first        [][]host.Value // rows that wait for the stream to open
-	stream       *excelize.StreamWriter
-	written      int
-	cells        []any
-	altered      bool
+	letters      []string
+	widths       []int
+	styles       styles
+	lines        int // rows so far, with the header
+	file         *scratch.File
+	out          *bufio.Writer
 }
 
-func (s *sheet) add(values []host.Value) error {
-	if s.rows++; s.stream != nil {
-		return s.write(values)
+func newSheet(name, wanted string, columns []string, styles styles) (s *sheet, err error) {
+	s = &sheet{name: name, wanted: wanted, columns: columns, styles: styles, widths: make([]int, len(columns))}
+	for i := range columns {
+		letters, err := excelize.ColumnNumberToName(i + 1)
+		if err != nil {
+			return nil, err
+		}
+		s.letters = append(s.letters, letters)
 	}
-	if s.first = append(s.first, host.CloneAll(values)); len(s.first) < widthRows {
-		return nil
+	if s.file, err = scratch.Create(); err != nil {
+		return nil, err
 	}
-	return s.open()
+	s.out = bufio.NewWriterSize(s.file, 256<<10)
+	return s, nil
 }
 
-func (s *sheet) open() (err error) {
-	if s.stream, err = s.book.file.NewStreamWriter(s.name); err != nil {
-		return err
-	}
+func (s *sheet) addHeader() error {
 	header := make([]host.Value, len(s.columns))
-	// The writer lists each width ahead of the last, and Excel wants them in order.
-	for i := len(s.columns) - 1; i >= 0; i-- {
-		header[i] = host.Text(s.columns[i])
-		width := runewidth.StringWidth(s.columns[i]) + 2 // for the filter's button
-		for _, row := range s.first {
-			text := row[i].String()
-			if row[i].Kind == host.KindReal {
-				text = text[:min(len(text), 11)] // all that the General format shows
-			}
-			width = max(width, runewidth.StringWidth(text[:min(len(text), 256)]))
-		}
-		err = errors.Join(err, s.stream.SetColWidth(i+1, i+1, float64(min(max(width+2, 9), 60))))
+	for i, name := range s.columns {
+		header[i], s.widths[i] = host.Text(name), runewidth.StringWidth(name)+2 // for the filter's button
 	}
-	err = errors.Join(err, s.stream.SetPanes(&excelize.Panes{Freeze: true, YSplit: 1, TopLeftCell: "A2", ActivePane: "bottomLeft"}))
-	for _, row := range append([][]host.Value{header}, s.first...) {
-		if err == nil {
-			err = s.write(row)
+	return s.add(header)
+}
+
+func (s *sheet) add(values []host.Value) (err error) {
+	s.lines++
+	number := strconv.Itoa(s.lines)
+	out := append(append(append(s.out.AvailableBuffer(), `<row r="`...), number...), `">`...)
+	for i, v := range values {
+		if v.IsNull() {
+			continue
+		}
+		out = append(append(append(out, `<c r="`...), s.letters[i]...), number...)
+		if out, err = s.appendCell(out, v, i); err != nil {
+			return fmt.Errorf("sheet %s, cell %s%s: %w", s.name, s.letters[i], number, err)
 		}
 	}
-	s.first = nil
+	_, err = s.out.Write(append(out, "</row>"...))
 	return err
 }
 
-func (s *sheet) write(values []host.Value) error {
-	s.written++
-	s.cells = s.cells[:0]
-	for i, v := range values {
-		c, err := s.cell(v, i)
-		if err != nil {
-			return fmt.Errorf("sheet %s, cell %s: %w", s.name, s.place(i), err)
-		}
-		s.cells = append(s.cells, c)
-	}
-	return s.stream.SetRow("A"+strconv.Itoa(s.written), s.cells)
-}
-
-func (s *sheet) place(column int) string {
-	name, _ := excelize.CoordinatesToCellName(column+1, s.written)
-	return name
-}
-
-// cell returns what excelize takes for a value. Text is always a string cell, never a formula.
-func (s *sheet) cell(v host.Value, column int) (any, error) {
-	style := s.book.styles
+// appendCell completes a cell's element. Text is always a string cell, never a formula.
+func (s *sheet) appendCell(out []byte, v host.Value, column int) ([]byte, error) {
 	switch size := math.Abs(v.Float()); {
-	case v.IsNull():
-		return nil, nil
 	case v.Kind == host.KindInteger && size >= 1e15, math.IsInf(size, 0):
-		return v.String(), nil // a spreadsheet keeps 15 digits of a number
+		return s.appendString(out, v.String(), 0, column), nil // a spreadsheet keeps 15 digits of a number
 	case v.Kind == host.KindInteger && size >= 1e11:
-		return excelize.Cell{StyleID: style.integer, Value: v.Int()}, nil
-	case v.Kind == host.KindInteger:
-		return v.Int(), nil
-	case v.Kind == host.KindReal:
-		return v.Float(), nil
+		return s.appendNumber(out, v, s.styles.integer, column, mostWidth), nil
+	case v.IsNumber():
+		return s.appendNumber(out, v, 0, column, realWidth+1), nil
 	}
 	text, err := textOf(v, s.columns[column])
 	if err != nil {
@@ -132,34 +121,72 @@ func (s *sheet) cell(v host.Value, column int) (any, error) {
 			return nil, fmt.Errorf("column %s has %d characters, but a cell holds %d; shorten it with substr(), or write CSV", s.columns[column], n, excelize.TotalCellChars)
 		}
 	}
-	if !s.altered && strings.ContainsFunc(text, isIllegalInXML) {
-		s.altered = true
-		s.book.Notes = append(s.book.Notes, fmt.Sprintf("sheet %s: control characters, as in cell %s, are written as \ufffd", s.name, s.place(column)))
-	}
-	if s.written == 1 {
-		return excelize.Cell{StyleID: style.header, Value: text}, nil
+	if s.lines == 1 {
+		return s.appendString(out, text, s.styles.header, column), nil
 	}
 	// Spreadsheets disagree about the days before March 1900.
 	if t, clock, ok := cell.ParseISO(text); ok && text >= "1900-03-01" {
-		days := float64(t.Unix()-time.Date(1899, 12, 30, 0, 0, 0, 0, time.UTC).Unix()) / 86400
+		style := s.styles.date
 		if clock {
-			return excelize.Cell{StyleID: style.moment, Value: days}, nil
+			style = s.styles.moment
 		}
-		return excelize.Cell{StyleID: style.date, Value: days}, nil
+		s.widths[column] = max(s.widths[column], len(text))
+		return s.appendNumber(out, host.Real(cell.ToSerial(t)), style, column, 0), nil
 	}
-	return excelize.Cell{StyleID: style.text, Value: text}, nil
+	return s.appendString(out, text, s.styles.text, column), nil
 }
 
-func isIllegalInXML(r rune) bool {
-	return r < ' ' && r != '\t' && r != '\n' && r != '\r' || r == 0xfffe || r == 0xffff
+func appendStyle(out []byte, style int) []byte {
+	if style == 0 {
+		return out
+	}
+	return strconv.AppendInt(append(out, `" s="`...), int64(style), 10)
 }
 
-func (s *sheet) end() error {
-	if s.stream == nil {
-		if err := s.open(); err != nil {
-			return err
+func (s *sheet) appendNumber(out []byte, v host.Value, style, column, shown int) []byte {
+	out = append(appendStyle(out, style), `"><v>`...)
+	start := len(out)
+	out = appendNumber(out, v)
+	s.widths[column] = max(s.widths[column], min(len(out)-start, shown))
+	return append(out, "</v></c>"...)
+}
+
+func (s *sheet) appendString(out []byte, text string, style, column int) []byte {
+	if len(text) > s.widths[column] && s.widths[column] < mostWidth {
+		s.widths[column] = max(s.widths[column], runewidth.StringWidth(text))
+	}
+	out = append(appendStyle(out, style), `" t="inlineStr"><is><t`...)
+	if strings.ContainsAny(text, " \t\n") {
+		out = append(out, ` xml:space="preserve"`...)
+	}
+	out = append(out, '>')
+	for i, r := range text {
+		switch {
+		case r == '<' || r == '>' || r == '&' || r == '\r':
+			out = fmt.Appendf(out, "&#%d;", r)
+		case r < ' ' && r != '\t' && r != '\n', r == 0xfffe, r == 0xffff, r == '_' && xlsx.LooksEscaped(text[i:]):
+			out = fmt.Appendf(out, "_x%04X_", r)
+		default:
+			out = utf8.AppendRune(out, r)
 		}
 	}
-	cells := "A1:" + s.place(len(s.columns)-1)
-	return errors.Join(s.book.file.AutoFilter(s.name, cells, nil), s.stream.Flush())
+	return append(out, "</t></is></c>"...)
+}
+
+// end lays the sheet out around its rows.
+func (s *sheet) end(file *excelize.File) error {
+	cells := "A1:" + s.letters[len(s.letters)-1] + strconv.Itoa(s.lines)
+	err := errors.Join(s.out.Flush(), file.SetSheetDimension(s.name, cells), file.AutoFilter(s.name, cells, nil),
+		file.SetPanes(s.name, &excelize.Panes{Freeze: true, YSplit: 1, TopLeftCell: "A2", ActivePane: "bottomLeft"}))
+	for i := 0; i < len(s.widths); {
+		// Excelize rebuilds its list at each call, so equal neighbours go together.
+		width := func(i int) int { return min(max(s.widths[i], leastWidth), mostWidth) + 2 }
+		first := i
+		for i++; i < len(s.widths) && width(i) == width(first); {
+			i++
+		}
+		err = errors.Join(err, file.SetColWidth(s.name, s.letters[first], s.letters[i-1], float64(width(first))))
+	}
+	s.out = nil
+	return err
 }

@@ -1,7 +1,6 @@
 package exporter
 
 import (
-	"archive/zip"
 	"errors"
 	"fmt"
 	"io"
@@ -9,7 +8,6 @@ import (
 	"strings"
 	"unicode/utf16"
 
-	"github.com/klauspost/compress/flate"
 	"github.com/xuri/excelize/v2"
 
 	"github.com/reckon/reckon/internal/host"
@@ -22,8 +20,8 @@ type Workbook struct {
 	Summary
 	file   *excelize.File
 	styles styles
-	names  []string
-	sheet  *sheet
+	sheets []*sheet
+	sheet  *sheet // the one that takes rows, or nil
 	// capacity is how many rows fit a sheet below its header.
 	capacity int
 	err      error // from setting up the file
@@ -32,11 +30,7 @@ type Workbook struct {
 // NewWorkbook returns a workbook with no sheets. Close releases it.
 func NewWorkbook() *Workbook {
 	b := &Workbook{file: excelize.NewFile(), capacity: excelize.TotalRows - 1}
-	b.file.SetZipWriter(func(w io.Writer) excelize.ZipWriter {
-		archive := zip.NewWriter(w)
-		archive.RegisterCompressor(zip.Deflate, func(w io.Writer) (io.WriteCloser, error) { return flate.NewWriter(w, 4) })
-		return archive
-	})
+	b.file.SetZipWriter(b.newPacker)
 	b.styles, b.err = newStyles(b.file)
 	b.err = errors.Join(b.err,
 		b.file.SetAppProps(&excelize.AppProperties{Application: xlsx.Application}),
@@ -45,7 +39,12 @@ func NewWorkbook() *Workbook {
 }
 
 // Close removes the workbook's temporary files.
-func (b *Workbook) Close() { _ = b.file.Close() }
+func (b *Workbook) Close() {
+	for _, s := range b.sheets {
+		s.file.Discard()
+	}
+	_ = b.file.Close()
+}
 
 func writeWorkbook(conn host.Conn, w io.Writer, sources []Source, summary *Summary) error {
 	b := NewWorkbook()
@@ -91,7 +90,7 @@ func sheetName(name string, position int) string {
 // StartSheet ends the current sheet and starts another. A name that a
 // spreadsheet would refuse is changed, with a note, and "" is SheetN.
 func (b *Workbook) StartSheet(name string, columns []string) error {
-	name = sheetName(name, len(b.names))
+	name = sheetName(name, len(b.sheets))
 	if err := b.startSheet(name, columns); err != nil {
 		return err
 	}
@@ -106,17 +105,19 @@ func (b *Workbook) startSheet(wanted string, columns []string) (err error) {
 		return err
 	}
 	name := b.freeName(wanted)
-	if len(b.names) == 0 {
+	if len(b.sheets) == 0 {
 		err = b.file.SetSheetName(b.file.GetSheetName(0), name)
 	} else {
 		_, err = b.file.NewSheet(name)
 	}
+	if err == nil {
+		b.sheet, err = newSheet(name, wanted, slices.Clone(columns), b.styles)
+	}
 	if err != nil {
 		return fmt.Errorf("sheet %s: %w", name, err)
 	}
-	b.names = append(b.names, name)
-	b.sheet = &sheet{book: b, name: name, wanted: wanted, columns: slices.Clone(columns)}
-	return nil
+	b.sheets = append(b.sheets, b.sheet)
+	return b.sheet.addHeader()
 }
 
 func (b *Workbook) freeName(wanted string) string {
@@ -127,7 +128,7 @@ func (b *Workbook) freeName(wanted string) string {
 		return r
 	}, wanted))
 	taken := []string{"History"} // which Excel keeps for itself
-	if len(b.names) > 0 {
+	if len(b.sheets) > 0 {
 		taken = append(taken, b.file.GetSheetList()...)
 	}
 	for n, suffix := 1, ""; ; n++ {
@@ -138,7 +139,7 @@ func (b *Workbook) freeName(wanted string) string {
 		for len(utf16.Encode(legal))+len(suffix) > excelize.MaxSheetNameLength {
 			legal = legal[:len(legal)-1]
 		}
-		name := sheetName(strings.Trim(string(legal), "'"), len(b.names)) + suffix
+		name := sheetName(strings.Trim(string(legal), "'"), len(b.sheets)) + suffix
 		if !slices.ContainsFunc(taken, func(other string) bool { return strings.EqualFold(other, name) }) {
 			return name
 		}
@@ -147,7 +148,7 @@ func (b *Workbook) freeName(wanted string) string {
 
 // Row adds a row to the current sheet, or to a further one once that is full.
 func (b *Workbook) Row(values []host.Value) error {
-	if full := b.sheet; full.rows == b.capacity {
+	if full := b.sheet; full.lines > b.capacity {
 		if err := b.startSheet(full.wanted, full.columns); err != nil {
 			return err
 		}
@@ -160,13 +161,13 @@ func (b *Workbook) Row(values []host.Value) error {
 func (b *Workbook) endSheet() error {
 	if s := b.sheet; s != nil && b.err == nil {
 		b.sheet = nil
-		return s.end()
+		return s.end(b.file)
 	}
 	return b.err
 }
 
 // Excelize ends the current sheet and returns the file, for the caller to add
-// sheets and charts to. The sheets written so far can no longer be changed.
+// sheets and charts to. The cells of the sheets so far are out of its reach.
 func (b *Workbook) Excelize() (*excelize.File, error) { return b.file, b.endSheet() }
 
 // Write completes the workbook and writes it.
@@ -174,5 +175,7 @@ func (b *Workbook) Write(w io.Writer) error {
 	if err := b.endSheet(); err != nil {
 		return err
 	}
-	return b.file.Write(w)
+	// Packing straight into w spares the copy that excelize would hold in memory.
+	b.file.SetZipWriter(func(io.Writer) excelize.ZipWriter { return b.newPacker(w) })
+	return b.file.Write(io.Discard)
 }

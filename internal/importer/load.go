@@ -77,12 +77,6 @@ func load(ctx context.Context, db DB, t target, options Options) (Result, error)
 	var readErr error
 	go func() {
 		defer close(p.full)
-		defer func() {
-			// The libraries that decode binary formats may panic on a damaged file.
-			if cause := recover(); cause != nil {
-				readErr = fmt.Errorf("%s: the file is damaged (%v)", t.table, cause)
-			}
-		}()
 		if notes, readErr = t.table.Read(ctx, p); readErr == nil {
 			readErr = p.flush()
 		}

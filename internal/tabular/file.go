@@ -48,6 +48,8 @@ type Options struct {
 	KeepRows bool
 	// Progress, if set, is told the fraction read, from any goroutine.
 	Progress func(fraction float64)
+
+	keepBlank bool // an empty row is a row of NULLs
 }
 
 // File is an open file and its tables.

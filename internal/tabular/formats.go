@@ -43,7 +43,7 @@ func (f *File) findTables(ctx context.Context) error {
 	case "xlsx":
 		return f.findSheets(ctx)
 	case "parquet":
-		t.rules.Unit = "row"
+		t.rules.Unit, t.rules.DropMidnight = "row", true
 		t.open = func(ctx context.Context) (records, error) {
 			return parquetfile.NewReader(f.metered(ctx, f.size), f.size)
 		}
@@ -145,15 +145,15 @@ func (f *File) findSheets(ctx context.Context) error {
 		}
 	}
 	options := f.options
-	if options.KeepRows = options.KeepRows || book.Exact; book.Exact && options.HeaderLine == 0 {
-		options.HeaderLine = 1
+	if book.Exact {
+		options.KeepRows, options.keepBlank, options.HeaderLine = true, true, max(1, options.HeaderLine)
 	}
 	for i, name := range names {
 		if len(options.Sheets) > 0 && !slices.ContainsFunc(options.Sheets, func(sheet string) bool { return strings.EqualFold(sheet, name) }) {
 			continue
 		}
 		t := f.newTable("row")
-		t.Sheet = name
+		t.Sheet, t.rules.DropMidnight = name, !book.Exact
 		t.open = func(context.Context) (records, error) {
 			f.read.Store(0)
 			rows, err := book.Rows(i)

@@ -71,7 +71,7 @@ func (g *grid) readFilled() (gridRow, error) {
 		if err != nil {
 			return gridRow{}, err
 		}
-		filled := slices.ContainsFunc(row.Cells, func(c cell.Cell) bool { return !c.Blank() })
+		filled := g.options.keepBlank || slices.ContainsFunc(row.Cells, func(c cell.Cell) bool { return !c.Blank() })
 		if filled && row.Line >= g.options.HeaderLine && !slices.Contains(g.options.DropLines, row.Line) {
 			return gridRow{row, gap}, nil
 		}

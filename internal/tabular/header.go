@@ -106,6 +106,9 @@ func (g *grid) findHeader() int {
 		counts[i] = takeCensus(row)
 		fullest = max(fullest, counts[i].filled)
 	}
+	if first := g.head[0]; g.delimited() && first.Cells[0].Blank() && counts[0].filled == fullest-1 && len(first.Cells) == fullest {
+		return 0 // R and pandas give their column of row labels no name
+	}
 	above, found := 0, 0
 	for i, row := range g.head[:min(len(g.head), headRows/2)] {
 		n := counts[i]

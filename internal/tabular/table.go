@@ -59,6 +59,12 @@ func (t *Table) String() string {
 // first rows stand until a cell contradicts them, and only then is the whole
 // table surveyed and the sink started again.
 func (t *Table) Read(ctx context.Context, sink Sink) (notes []string, err error) {
+	defer func() {
+		// The libraries that decode binary formats may panic on a damaged file.
+		if cause := recover(); cause != nil {
+			err = fmt.Errorf("%s: the file is damaged (%v)", t, cause)
+		}
+	}()
 	for _, limit := range []int{sampleCells, -1} {
 		var p *plan
 		if p, err = t.survey(ctx, limit); err == nil {

@@ -40,7 +40,11 @@ type Book struct {
 	from1904 bool
 }
 
-type sheet struct{ name, part string }
+// sheet is a worksheet and any on which reckon continued it.
+type sheet struct {
+	name  string
+	parts []string
+}
 
 type relationship struct {
 	ID     string `xml:"Id,attr"`
@@ -145,6 +149,10 @@ func (b *Book) readWorkbook(part string) error {
 			Name string `xml:"name,attr"`
 			Link string `xml:"id,attr"`
 		} `xml:"sheets>sheet"`
+		Ranges []struct {
+			Sheet int    `xml:"localSheetId,attr"`
+			Cells string `xml:",chardata"`
+		} `xml:"definedNames>definedName"`
 	}
 	var properties struct{ Application string }
 	links, err := b.relationships(part)
@@ -167,11 +175,18 @@ func (b *Book) readWorkbook(part string) error {
 			return err
 		}
 	}
-	for _, s := range workbook.Sheets {
-		if target, ok := worksheets[s.Link]; ok {
-			b.sheets = append(b.sheets, sheet{s.Name, target})
-			delete(worksheets, s.Link)
+	full := map[int]bool{} // sheets whose filter reaches the last row
+	for _, r := range workbook.Ranges {
+		full[r.Sheet] = full[r.Sheet] || b.Exact && strings.HasSuffix(r.Cells, "$1048576")
+	}
+	for i, s := range workbook.Sheets {
+		target, ok := worksheets[s.Link]
+		if last := len(b.sheets) - 1; ok && last >= 0 && full[i-1] && strings.HasSuffix(s.Name, fmt.Sprintf(" (%d)", len(b.sheets[last].parts)+1)) {
+			b.sheets[last].parts = append(b.sheets[last].parts, target)
+		} else if ok {
+			b.sheets = append(b.sheets, sheet{s.Name, []string{target}})
 		}
+		delete(worksheets, s.Link)
 	}
 	return nil
 }

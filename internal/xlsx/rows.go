@@ -17,8 +17,9 @@ const maxColumns = 16384
 type Rows struct {
 	book  *Book
 	t     *tokens
-	line  int // of the last row returned
-	ahead int // the number of a row whose tag has been read, or 0
+	more  []string // the parts that continue the sheet
+	line  int      // of the last row returned
+	ahead int      // the number of a row whose tag has been read, or 0
 	cells []cell.Cell
 	// The first cell of each kind that is read as NULL.
 	failed, uncomputed, merged string
@@ -27,8 +28,9 @@ type Rows struct {
 
 // Rows starts reading the sheet at a position in Sheets.
 func (b *Book) Rows(sheet int) (*Rows, error) {
-	t, err := b.openPart(b.sheets[sheet].part, MaxUnpacked)
-	return &Rows{book: b, t: t}, err
+	parts := b.sheets[sheet].parts
+	t, err := b.openPart(parts[0], MaxUnpacked)
+	return &Rows{book: b, t: t, more: parts[1:]}, err
 }
 
 // Width returns the most values in one of a sheet's first rows, or 0 if it has none.
@@ -68,6 +70,18 @@ func (r *Rows) Notes() (notes []string) {
 // Next returns the next row, or io.EOF. One empty row stands for any that the
 // sheet leaves out. The slice of cells is reused.
 func (r *Rows) Next() (cell.Row, error) {
+	row, err := r.next()
+	for errors.Is(err, io.EOF) && len(r.more) > 0 {
+		r.t, err = r.book.openPart(r.more[0], MaxUnpacked)
+		r.more = r.more[1:]
+		for i := 0; i < 2 && err == nil; i++ { // past the repeated header
+			row, err = r.next()
+		}
+	}
+	return row, err
+}
+
+func (r *Rows) next() (cell.Row, error) {
 	t := r.t
 	for r.ahead == 0 {
 		switch {

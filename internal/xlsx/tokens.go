@@ -93,6 +93,11 @@ func (t *tokens) richText(end string) string {
 	return unescape(string(t.text))
 }
 
+// LooksEscaped reports whether text starts like _x000D, so that a writer must escape its underscore.
+func LooksEscaped(text string) bool {
+	return len(text) >= len("_x000D") && text[:2] == "_x" && strings.Trim(text[2:6], "0123456789abcdefABCDEF") == ""
+}
+
 // unescape decodes _x000D_, the format's way to write any character.
 func unescape(text string) string {
 	if !strings.Contains(text, "_x") {
@@ -100,14 +105,13 @@ func unescape(text string) string {
 	}
 	var out strings.Builder
 	for i := 0; i < len(text); i++ {
-		if rest := text[i:]; len(rest) >= len("_x000D_") && rest[:2] == "_x" && rest[6] == '_' {
-			if code, err := strconv.ParseUint(rest[2:6], 16, 16); err == nil {
-				out.WriteRune(rune(code))
-				i += 6
-				continue
-			}
+		if rest := text[i:]; LooksEscaped(rest) && strings.HasPrefix(rest[6:], "_") {
+			code, _ := strconv.ParseUint(rest[2:6], 16, 16)
+			out.WriteRune(rune(code))
+			i += 6
+		} else {
+			out.WriteByte(text[i])
 		}
-		out.WriteByte(text[i])
 	}
 	return out.String()
 }
