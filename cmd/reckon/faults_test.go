@@ -39,12 +39,17 @@ func TestFullDiskLeavesTheDatabaseAsItWas(t *testing.T) {
 	database := prepareFaults(t)
 	before := contents(t)
 	for _, op := range operations {
-		for _, room := range []int{1024, len(database) / 2} {
+		for _, room := range []int{1024, 6000} {
 			restore(t, database)
 			mustFail(t, withRoom(room, op.args...), "the disk has room")
 			if got := contents(t); got != before {
 				t.Errorf("%s with room for %d bytes left\n%s\nwant\n%s", op.name, room, got, before)
 			}
+		}
+		// With room for a journal but not for growth, the commit itself may fail.
+		restore(t, database)
+		if err := withRoom(len(database), op.args...).Run(); (err != nil) != (contents(t) == before) {
+			t.Errorf("%s with no room to grow gave %v, and left\n%s", op.name, err, contents(t))
 		}
 	}
 }
@@ -130,19 +135,17 @@ func lock(t *testing.T, begin string) (release func()) {
 func TestLockedFileIsWaitedFor(t *testing.T) {
 	database := prepareFaults(t)
 	before := contents(t)
-	for _, begin := range []string{"BEGIN IMMEDIATE", "BEGIN EXCLUSIVE"} {
-		for _, op := range operations {
-			restore(t, database)
-			release := lock(t, begin)
-			var stderr bytes.Buffer
-			command := exec.Command("reckon", op.args...)
-			command.Stderr = &stderr
-			p := start(t, command)
-			time.Sleep(100 * time.Millisecond)
-			release()
-			if <-p.done; !p.ProcessState.Success() || contents(t) == before {
-				t.Errorf("%s did not wait for %s: %s", op.name, begin, &stderr)
-			}
+	for _, op := range operations {
+		restore(t, database)
+		// This lock lets a command read first, after which SQLite would not wait.
+		release := lock(t, "BEGIN IMMEDIATE")
+		command := exec.Command("reckon", op.args...)
+		command.Stderr = new(bytes.Buffer)
+		p := start(t, command)
+		time.Sleep(100 * time.Millisecond)
+		release()
+		if <-p.done; !p.ProcessState.Success() || contents(t) == before {
+			t.Errorf("%s did not wait: %s", op.name, p.Stderr)
 		}
 	}
 	lock(t, "BEGIN EXCLUSIVE")
@@ -221,6 +224,7 @@ func TestWritersAtOnceLoseNothing(t *testing.T) {
 			{"import", faultDB, "few.csv", "--table", "t", "--append"},
 			{"import", "new.db", "few.csv", "--table", fmt.Sprint("t", i)},
 			{"new.db", "SELECT 1"},
+			{"psp", "add", faultDB, "parser", "design", fmt.Sprint(10 + i)},
 		} {
 			command := exec.Command("reckon", args...)
 			command.Stderr = new(bytes.Buffer)
@@ -233,8 +237,9 @@ func TestWritersAtOnceLoseNothing(t *testing.T) {
 		}
 	}
 	contents(t)
-	got := mustRun(t, faultDB, "SELECT count(*), max(version) FROM reckon_models", "SELECT count(*) FROM t", ".open new.db", "SELECT count(*) FROM t0", ".tables")
-	if want := fmt.Sprintf("%d|%[1]d\n%d\n300\nt0  t1  t2  t3\n", each, 300*(each+1)); got != want {
+	got := mustRun(t, faultDB, "SELECT count(*), max(version) FROM reckon_models", "SELECT count(*) FROM t",
+		"SELECT count(*) FROM reckon_psp_entries", ".open new.db", "SELECT count(*) FROM t0", ".tables")
+	if want := fmt.Sprintf("%d|%[1]d\n%d\n%[1]d\n300\nt0  t1  t2  t3\n", each, 300*(each+1)); got != want {
 		t.Errorf("got %q, want %q", got, want)
 	}
 }

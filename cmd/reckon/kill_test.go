@@ -13,7 +13,7 @@ import (
 )
 
 var (
-	kills    = flag.Int("kills", 24, "how many times to kill a command that writes")
+	kills    = flag.Int("kills", 30, "how many times to kill a command that writes")
 	killSeed = flag.Uint64("kill-seed", 1, "the seed of the moments to kill at")
 )
 

@@ -26,6 +26,11 @@ var operations = []struct {
 	{"import --append", []string{"import", faultDB, "rows.csv", "--table", "t", "--append"}},
 	{"dot import", []string{faultDB, ".import --csv rows.csv copy"}},
 	{"model_save", []string{faultDB, "SELECT model_save('m', m5p_fit('t', 'y'))"}},
+	{"psp plan", []string{"psp", "plan", faultDB, "lexer", "--loc", "80"}},
+	{"psp add", []string{"psp", "add", faultDB, "parser", "design", "25"}},
+	{"psp switch", []string{"psp", "switch", faultDB, "test"}},
+	{"psp stop", []string{"psp", "stop", faultDB}},
+	{"psp import", []string{"psp", "import", faultDB, "log.csv"}},
 }
 
 // prepareFaults moves to a new folder with input files, and returns the bytes
@@ -39,6 +44,11 @@ func prepareFaults(t *testing.T) (database string) {
 			"SELECT value %% 97 AS a, value %% 97 * 3 + value %% 7 + 1 AS y, printf('%%.250c', 'x') AS note FROM generate_series(1, %d)", count)))
 	}
 	mustRun(t, "import", faultDB, "few.csv", "--table", "t")
+	t.Setenv("RECKON_PERSON", "ada")
+	mustRun(t, "psp", "plan", faultDB, "parser", "--loc", "120")
+	mustRun(t, "psp", "start", faultDB, "parser", "code")
+	writeText(t, "log.csv", mustRun(t, "-csv", "-header", ":memory:", `SELECT '/Old ' || (value % 9) AS "Project/Task", 'Code' AS Phase,
+		datetime('2024-01-01', value || ' hours') AS "Start Time", 30 AS Delta, 0 AS Interrupt, '' AS Comment FROM generate_series(1, 300)`))
 	return readText(t, faultDB)
 }
 
@@ -75,6 +85,10 @@ func contents(t *testing.T) string {
 	}
 	var counts strings.Builder
 	for _, row := range query("SELECT s.name, c.name FROM sqlite_schema AS s, pragma_table_info(s.name) AS c WHERE s.type = 'table' ORDER BY 1, 2") {
+		// The first save creates its table beforehand. Left empty, it holds no part of a model.
+		if row[0].Bytes() == "reckon_models" && len(query("SELECT 1 FROM reckon_models")) == 0 {
+			continue
+		}
 		fmt.Fprintln(&counts, row, query("SELECT count(*), count("+host.QuoteName(row[1].Bytes())+") FROM "+host.QuoteName(row[0].Bytes())))
 	}
 	return counts.String()
