@@ -63,10 +63,12 @@ func runShell(c *cli.Context, flags []flagUse) error {
 		return err
 	}
 	sh, err := shell.New(db, c.App.Reader, c.App.Writer, c.App.ErrWriter)
-	defer sh.Close()
-	if err == nil {
-		err = runInput(c, sh, flags)
+	if err != nil {
+		db.Close()
+		return err
 	}
+	defer sh.Close()
+	err = runInput(c, sh, flags)
 	var exit *shell.ExitError
 	if errors.As(err, &exit) {
 		if err := sh.Finish(); err != nil && !errors.As(err, new(*shell.ExitError)) {

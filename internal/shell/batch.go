@@ -48,9 +48,10 @@ func (b *batch) add(text string) {
 					b.starts = append(b.starts, int32(b.piece))
 				}
 			}
-			if c == '\'' || c == '"' || c == '`' {
+			switch c {
+			case '\'', '"', '`':
 				b.closer = text[i : i+1]
-			} else if c == '[' {
+			case '[':
 				b.closer = "]"
 			}
 		}

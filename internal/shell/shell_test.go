@@ -5,6 +5,7 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"io"
 	"math"
 	"os"
@@ -206,5 +207,20 @@ func TestManualNamesEveryCommand(t *testing.T) {
 		if !bytes.Contains(manual, []byte("`."+name)) {
 			t.Errorf("docs/shell.md does not mention .%s", name)
 		}
+	}
+}
+
+func TestLongResultKeepsItsOrderAndItsError(t *testing.T) {
+	s := openShell(t)
+	defer s.Close()
+	const rows = 30_000
+	var want strings.Builder
+	for i := 1; i <= rows; i++ {
+		fmt.Fprintf(&want, "%d,'row %[1]d',X'41'\n", i)
+	}
+	s.run(".mode quote")
+	err := s.Run(context.Background(), fmt.Sprintf("SELECT value, iif(value > %d, json('{'), 'row ' || value), x'41' FROM generate_series(1)", rows))
+	if err == nil || !strings.Contains(err.Error(), "malformed JSON") || s.output.String() != want.String() {
+		t.Errorf("got %d bytes and %v, want %d and malformed JSON", s.output.Len(), err, want.Len())
 	}
 }
