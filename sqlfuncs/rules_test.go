@@ -2,7 +2,9 @@ package sqlfuncs_test
 
 import (
 	"fmt"
+	"math"
 	"math/rand/v2"
+	"regexp"
 	"testing"
 
 	"github.com/reckon/reckon/internal/sqltest"
@@ -140,4 +142,45 @@ func TestRareOutcomesSurviveTheOutlierStep(t *testing.T) {
 	})
 	db.Want("SELECT antecedent, n FROM model_rules(rules_fit('t', 'defects', '{ignore: grade, want: {defects: high}}'))", "team = t0|10")
 	db.Want("SELECT consequent, n FROM model_rules(rules_fit('t', 'grade', '{ignore: defects, want: {grade: 4}}'))", "4 <= grade < 5|80")
+}
+
+func TestMinersSurviveAwkwardTables(t *testing.T) {
+	cells := []func(r *rand.Rand, i int) any{
+		func(r *rand.Rand, _ int) any { return r.NormFloat64() },
+		func(r *rand.Rand, _ int) any { return r.IntN(2) },
+		func(r *rand.Rand, i int) any { return i/9 + r.IntN(2) },
+		func(r *rand.Rand, i int) any { return fmt.Sprintf("'%d.50'", i/5+r.IntN(3)) },
+		func(_ *rand.Rand, i int) any { return fmt.Sprintf("'c%d'", i/20) },
+		func(r *rand.Rand, i int) any { return sometimesNull(r, math.Exp(float64(i%40))) },
+		func(r *rand.Rand, i int) any { return sometimesNull(r, fmt.Sprintf("'c%d'", i/30)) },
+		func(_ *rand.Rand, i int) any { return 1 + float64(i/10)*0x1p-52 },
+		func(_ *rand.Rand, i int) any { return float64(i/7) * 1e-200 },
+		func(_ *rand.Rand, i int) any { return float64(i/7-3) * 1e120 },
+		func(_ *rand.Rand, i int) any { return []string{"NULL", "7"}[min(i, 1)] },
+	}
+	options := []string{"", "search: grid", "bins: width", "bins: frequency, bin_count: 20", "direction: reverse", "want: {y: high}", "k: 2",
+		"significance: 1, min_support: 0, min_confidence: 0, min_lift: 0, max_rules: 50", "search: grid, min_support: 0, min_lift: 0"}
+	fitted := 0
+	for seed := range uint64(250) {
+		db, pick := sqltest.Open(t), rand.New(rand.NewPCG(seed, 0))
+		kinds := [3]int{pick.IntN(len(cells)), pick.IntN(len(cells)), pick.IntN(len(cells))}
+		fillRows(db, "t(a, b, y)", []int{1, 2, 3, 11, 60, 150}[pick.IntN(6)], func(r *rand.Rand, i int) string {
+			return fmt.Sprint(cells[kinds[0]](r, i), ",", cells[kinds[1]](r, i), ",", cells[kinds[2]](r, i))
+		})
+		for i, sql := range []string{
+			"SELECT model_text(model_save('m', rules_fit('t', 'y', '{" + options[pick.IntN(len(options))] + "}')))",
+			"SELECT * FROM model_bins(kmeans_fit('t'))", "SELECT * FROM find_outliers('t')", "SELECT * FROM apriori('t')",
+		} {
+			if _, err := db.Try(sql); err != nil && regexp.MustCompile("internal error|damaged|overflowed").MatchString(err.Error()) {
+				t.Fatalf("seed %d, columns %v: %s: %v", seed, kinds, sql, err)
+			} else if err == nil && i == 0 && db.Float("SELECT count(*) FROM model_rules('m')") > 0 {
+				fitted++
+				db.Exec("DELETE FROM t WHERE y IS NULL")
+				wantRecount(t, db, "m", "t")
+			}
+		}
+	}
+	if fitted < 30 {
+		t.Errorf("only %d tables gave rules", fitted)
+	}
 }

@@ -136,7 +136,7 @@ func (m *miner) load(inputs, outcomes frame.Frame) ([]int, error) {
 		switch distinct := len(moments.Distinct(c.Values, 2)); {
 		case distinct == 0:
 			m.note("left out %s: it has no values", c.Name)
-		case distinct == 1 && !(c.Categorical && slices.ContainsFunc(c.Values, frame.Missing)):
+		case distinct == 1 && (!c.Categorical || !slices.ContainsFunc(c.Values, frame.Missing)):
 			m.note("left out %s: it is constant", c.Name)
 		case len(c.Levels) > kmeans.MaxLevels:
 			m.note("left out %s: it has more than %d categories", c.Name, kmeans.MaxLevels)

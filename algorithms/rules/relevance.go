@@ -19,7 +19,7 @@ func (m *miner) relevant(ctx context.Context, typical frame.Frame, outcomes []ou
 	err = parallel.For(ctx, m.inputs, func(j int) error {
 		groups, count := quintiles(typical.Columns[j])
 		for at, scale := range outcomes {
-			share := 0.0
+			var share float64
 			if levels := len(attributes[m.inputs+at].Levels); levels == 0 {
 				share = varianceExplained(scale.Values, groups, count)
 			} else {
