@@ -17,7 +17,7 @@ func identifies(column frame.Column, primaryKey bool) string {
 	case primaryKey && distinct(column):
 		return "it is the primary key"
 	case isKey(column.Name, false) && distinct(column):
-		return "it is an identifier"
+		return "it is named as an id, and its values all differ"
 	case len(column.Values) < identifierRows:
 		return ""
 	case !column.Categorical && numbersRows(column):
