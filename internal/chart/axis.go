@@ -1,0 +1,280 @@
+package chart
+
+import (
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"gonum.org/v1/plot"
+	"gonum.org/v1/plot/vg"
+	"gonum.org/v1/plot/vg/draw"
+)
+
+// Scale is what an axis measures.
+type Scale uint8
+
+// The scales.
+const (
+	Linear  Scale = iota
+	Whole         // counts, with no ticks between them
+	Percent       // fractions, labelled as percentages
+	Log           // positive numbers
+	Time          // seconds since 1970, in UTC
+	Names         // positions in the axis's Names
+)
+
+// Axis is one side of a panel. It spans the values that it has been shown.
+type Axis struct {
+	Label string
+	Scale Scale
+	Names []string
+
+	low, high float64
+	seen      bool
+}
+
+// Cover widens the axis to hold values, passing over those it cannot show.
+func (a *Axis) Cover(values ...float64) {
+	for _, x := range values {
+		switch {
+		case !a.Shows(x):
+		case !a.seen:
+			a.low, a.high, a.seen = x, x, true
+		case x < a.low:
+			a.low = x
+		case x > a.high:
+			a.high = x
+		}
+	}
+}
+
+// Shows reports whether a value has a place on the axis.
+func (a *Axis) Shows(x float64) bool { return math.Abs(x) < 1e300 && (a.Scale != Log || x > 1e-300) }
+
+// span returns the ends, with some air, and apart even for a constant.
+func (a *Axis) span() (low, high float64) {
+	if a.Scale == Names {
+		return -0.6, float64(len(a.Names)) - 0.4
+	}
+	if low, high = a.low, a.high; !a.seen {
+		low, high = 1, 1
+	}
+	if a.Scale == Log {
+		air := math.Exp(min(0.03*(math.Log(high)-math.Log(low)), 10))
+		if air < 1+1e-12 {
+			air = 2
+		}
+		return low / air, high * air
+	}
+	air := 0.03 * (high - low)
+	switch size := max(math.Abs(low), math.Abs(high)); {
+	case a.Scale == Time && high-low < 5:
+		air = 24 * 3600
+	case size < 1e-290 || a.Scale == Whole && air == 0:
+		air = 1
+	case air < 1e-14*size:
+		air = size / 10
+	}
+	return low - air, high + air
+}
+
+// set styles a gonum axis that is about length pixels long. Labels of names may
+// take up to depth pixels across it.
+func (a *Axis) set(to *plot.Axis, length, depth float64, vertical bool) {
+	to.Min, to.Max = a.span()
+	plainText.apply(&to.Label.TextStyle)
+	tickText.apply(&to.Tick.Label)
+	to.Label.Text = strings.Join(plainText.wrap(a.Label, length, 2), "\n")
+	to.Label.Padding, to.Padding, to.Tick.Length = 5, 0, 4
+	to.Color, to.Tick.Color, to.Width, to.Tick.Width = rule, rule, 1, 1
+	if a.Scale == Log {
+		to.Scale = plot.LogScale{}
+	}
+	if a.Scale == Names {
+		to.Tick.Marker = a.nameTicks(to, length, depth, vertical)
+		return
+	}
+	// Take the densest ticks whose labels keep clear of each other.
+	var ticks []plot.Tick
+	for count := min(max(length/45, 4), 9); count > 0.5; count *= 0.8 {
+		ticks = a.ticks(to.Min, to.Max, count)
+		crowded := false
+		for i := 1; i < len(ticks); i++ {
+			need := 18.0
+			if !vertical {
+				need = 9 + (tickText.width(ticks[i-1].Label)+tickText.width(ticks[i].Label))/2
+			}
+			crowded = crowded || length*(to.Norm(ticks[i].Value)-to.Norm(ticks[i-1].Value)) < need
+		}
+		if !crowded {
+			break
+		}
+	}
+	to.Tick.Marker = plot.ConstantTicks(ticks)
+}
+
+func (a *Axis) nameTicks(to *plot.Axis, length, depth float64, vertical bool) (ticks plot.ConstantTicks) {
+	slot, lines := length/(float64(len(a.Names))+0.2), 1
+	if vertical {
+		to.Scale, to.Tick.Length = plot.InvertedScale{Normalizer: plot.LinearScale{}}, vg.Length(0)
+		lines = min(max(int(slot/14), 1), 2)
+		plainText.apply(&to.Tick.Label)
+	} else if tickText.widest(a.Names) > slot-5 && slot < 70 {
+		to.Tick.Label.Rotation, to.Tick.Label.XAlign, to.Tick.Label.YAlign = math.Pi/2, draw.XRight, draw.YCenter
+	} else {
+		depth = slot - 5
+	}
+	s := style{size: float64(to.Tick.Label.Font.Size)}
+	for i, name := range a.Names {
+		ticks = append(ticks, plot.Tick{Value: float64(i), Label: strings.Join(s.wrap(name, depth, lines), "\n")})
+	}
+	return ticks
+}
+
+// ticks returns at most about count ticks at round values.
+func (a *Axis) ticks(low, high, count float64) (ticks []plot.Tick) {
+	switch {
+	case a.Scale == Time:
+		return timeTicks(low, high, count)
+	case a.Scale == Log && high > 8*low:
+		return logTicks(low, high, count)
+	}
+	step := roundStep((high - low) / count)
+	if a.Scale == Whole {
+		step = max(step, 1)
+	}
+	for i := range 20 {
+		x := (math.Ceil(low/step) + float64(i)) * step
+		if x > high {
+			break
+		}
+		digits := int(math.Log10(max(math.Abs(x), step)/step)) + 2
+		label := spell(x, digits, step >= 1e5)
+		if a.Scale == Percent {
+			label = spell(100*x, digits, false) + "%"
+		}
+		ticks = append(ticks, plot.Tick{Value: x, Label: label})
+	}
+	return ticks
+}
+
+// roundStep returns the least of 1, 2 or 5 times a power of ten that reaches step.
+func roundStep(step float64) float64 {
+	power := math.Pow10(int(math.Floor(math.Log10(step))))
+	for _, factor := range []float64{1, 2, 5} {
+		if factor*power >= step {
+			return factor * power
+		}
+	}
+	return 10 * power
+}
+
+func logTicks(low, high, count float64) (ticks []plot.Tick) {
+	decades, factors := math.Log10(high)-math.Log10(low), []float64{1}
+	if 3*decades <= count+1 {
+		factors = []float64{1, 2, 5}
+	} else if 2*decades <= count+1 {
+		factors = []float64{1, 3}
+	}
+	for power := int(math.Floor(math.Log10(low))); math.Pow10(power) <= high; power++ {
+		for _, factor := range factors {
+			if x := factor * math.Pow10(power); x >= low && x <= high && power%int(math.Ceil(decades/(count+1))) == 0 {
+				ticks = append(ticks, plot.Tick{Value: x, Label: spell(x, 2, x >= 1e5)})
+			}
+		}
+	}
+	return ticks
+}
+
+func timeTicks(low, high, count float64) (ticks []plot.Tick) {
+	const day, month = 24 * 3600, 30.44 * 24 * 3600
+	add := func(t time.Time, layout string) {
+		if x := float64(t.Unix()); x >= low && x <= high {
+			ticks = append(ticks, plot.Tick{Value: x, Label: t.Format(layout)})
+		}
+	}
+	want := (high - low) / count
+	steps := []float64{1, 5, 15, 60, 300, 900, 3600, 3 * 3600, 6 * 3600, day, 2 * day, 7 * day, 14 * day}
+	if at, _ := slices.BinarySearch(steps, want); at < len(steps) {
+		step, layout := steps[at], time.DateOnly
+		if step < 60 {
+			layout = time.TimeOnly
+		} else if step < day {
+			layout = "Jan 2 15:04"
+		}
+		for x := math.Ceil(low/step) * step; x <= high; x += step {
+			add(time.Unix(int64(x), 0).UTC(), layout)
+		}
+		return ticks
+	}
+	months, layout := 12*int(max(roundStep(want/month/12), 1)), "2006"
+	if want <= 6*month {
+		months, layout = []int{1, 2, 3, 6, 6, 6}[min(int(want/month), 5)], "2006-01"
+	}
+	first, last := time.Unix(int64(low), 0).UTC().Year(), time.Unix(int64(high), 0).UTC().Year()
+	for m := 12 * first / months * months; m < 12*(last+1); m += months {
+		add(time.Date(0, time.Month(m+1), 1, 0, 0, 0, 0, time.UTC), layout)
+	}
+	return ticks
+}
+
+// Number writes x for a reader: to three significant digits, or whole from 100
+// up, with thousands separated. NaN is a dash.
+func Number(x float64) string {
+	if math.IsNaN(x) {
+		return "–"
+	}
+	digits := 3
+	if size := math.Abs(x); size >= 1000 && size < 1e15 {
+		digits = int(math.Log10(size)) + 1
+	}
+	return spell(x, digits, false)
+}
+
+// Count words a number of things, as in "1,200 rows".
+func Count(n int, thing string) string {
+	if n != 1 {
+		thing += "s"
+	}
+	return Number(float64(n)) + " " + thing
+}
+
+// Share writes a fraction as a whole percentage, or with a digit that shows it is
+// neither none nor all.
+func Share(x float64) string {
+	switch {
+	case math.IsNaN(x):
+		return Number(x)
+	case x != 0 && math.Abs(x) < 0.01:
+		return spell(100*x, 1, false) + "%"
+	case x > 0.99 && x < 1:
+		return Number(math.Floor(1000*x)/10) + "%"
+	}
+	return Number(math.Round(100*x)) + "%"
+}
+
+// spell writes x to some significant digits; short uses k, M and G.
+func spell(x float64, digits int, short bool) string {
+	x, _ = strconv.ParseFloat(strconv.FormatFloat(x, 'g', digits, 64), 64)
+	size := math.Abs(x)
+	switch {
+	case size == 0:
+		return "0"
+	case size < 1e-5 || size >= 1e15 || short && size >= 1e12:
+		return strconv.FormatFloat(x, 'g', -1, 64)
+	case short && size >= 1e3:
+		thousands := int(math.Log10(size)+1e-9) / 3
+		return spell(x/math.Pow10(3*thousands), digits, false) + " kMGT"[thousands:thousands+1]
+	}
+	text := strconv.FormatFloat(size, 'f', -1, 64)
+	whole, _, _ := strings.Cut(text, ".")
+	for at := len(whole) - 3; at > 0; at -= 3 {
+		text = text[:at] + "," + text[at:]
+	}
+	if x < 0 {
+		return "-" + text
+	}
+	return text
+}
