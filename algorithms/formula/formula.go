@@ -6,10 +6,13 @@
 // which spreadsheets can only imitate at length.
 package formula
 
+import "slices"
+
 // Op is what an Expr computes.
 type Op uint8
 
 // The operations. Each has a constructor below that says what it means.
+// Conditions come last, from OpLess on.
 const (
 	OpNumber Op = iota
 	OpNull
@@ -39,6 +42,25 @@ type Expr struct {
 	Column string
 	Labels []string
 	Args   []Expr
+}
+
+// IsCondition reports whether e is a condition rather than a number.
+func (e Expr) IsCondition() bool { return e.Op >= OpLess }
+
+// Columns returns the first use of each column by any of the given operations.
+func (e Expr) Columns(ops ...Op) (uses []Expr) {
+	seen := map[string]bool{}
+	var visit func(e *Expr)
+	visit = func(e *Expr) {
+		if slices.Contains(ops, e.Op) && !seen[e.Column] {
+			seen[e.Column], uses = true, append(uses, *e)
+		}
+		for i := range e.Args {
+			visit(&e.Args[i])
+		}
+	}
+	visit(&e)
+	return uses
 }
 
 // Number is a finite constant.

@@ -17,7 +17,8 @@ import (
 func TestSpelling(t *testing.T) {
 	e := f.Case(f.In("os", `a\'b`), f.Number(1), f.Sum(f.Number(2), f.Product(f.Number(-0.5), f.Fill(f.Column("x y"), 3))))
 	for d, want := range map[dialect.Dialect]string{
-		dialect.SQLite:   `CASE WHEN [os] COLLATE BINARY = 'a\''b' THEN 1 ELSE (2 - 0.5 * coalesce(CAST(nullif([x y], '') AS REAL), 3)) END`,
+		dialect.SQLite: `CASE WHEN nullif([x y], '') <> CAST([x y] AS NUMERIC) THEN json_extract('{}', 'not a number in x y: ' || [x y]) ELSE ` +
+			`CASE WHEN [os] COLLATE BINARY = 'a\''b' THEN 1 ELSE (2 - 0.5 * coalesce(CAST(nullif([x y], '') AS REAL), 3)) END END`,
 		dialect.Postgres: `CASE WHEN CAST("os" AS text) = E'a\\''b' THEN 1 ELSE (2.0 - 0.5 * coalesce(CAST("x y" AS float8), 3.0)) END`,
 		dialect.DuckDB:   `CASE WHEN CAST("os" AS VARCHAR) = 'a\''b' THEN 1 ELSE (2E0 - 0.5E0 * coalesce(CAST("x y" AS DOUBLE), 3E0)) END`,
 		dialect.Spark:    "CASE WHEN CAST(`os` AS STRING) = 'a\\\\\\'b' THEN 1 ELSE (2E0 - 0.5E0 * coalesce(CAST(`x y` AS DOUBLE), 3E0)) END",
@@ -51,6 +52,17 @@ func TestRefusals(t *testing.T) {
 func TestAbsentColumnIsAnErrorInSQLite(t *testing.T) {
 	text, _ := dialect.SQLite.Render(f.Fill(f.Column("sise"), 1))
 	sqltest.Open(t).WantError("SELECT "+text+" FROM (SELECT 1 AS size)", "no such column")
+}
+
+func TestWordInANumericColumnIsAnErrorInSQLite(t *testing.T) {
+	text, _ := dialect.SQLite.Render(f.Fill(f.Column("size"), 1))
+	db := sqltest.Open(t)
+	db.Exec(`CREATE TABLE t(size TEXT); INSERT INTO t VALUES (''), (NULL), (' 12 '), ('007'), ('-1.5e3'), ('+.5'), ('9007199254740993')`)
+	db.Want("SELECT "+text+" FROM t", "1\n1\n12\n7\n-1500\n0.5\n9007199254740992")
+	for _, word := range []string{"n/a", "1,200", "12 days", " ", "0x10"} {
+		db.Rows("UPDATE t SET size = ?", word)
+		db.WantError("SELECT "+text+" FROM t", "not a number in size: "+word)
+	}
 }
 
 // The deepest nest of each kind that the dialect accepts must parse.

@@ -193,22 +193,13 @@ func (w *excelWriter) positiveOr(e formula.Expr) {
 		return
 	}
 	w.form(2, "IFERROR(1/(1/MAX(@,0)),@", e.Args[0], formula.Number(e.Value))
-	var seen []string
-	var reread func(e formula.Expr)
-	reread = func(e formula.Expr) {
-		if e.Column != "" && e.Op != formula.OpIsMissing && !slices.Contains(seen, e.Column) {
-			seen = append(seen, e.Column)
-			if w.put("+0*"); e.Op == formula.OpColumn {
-				w.cellOr(e.Column, "0", "")
-			} else {
-				w.put("LEN(", w.cell(e.Column), ")")
-			}
-		}
-		for _, arg := range e.Args {
-			reread(arg)
+	for _, use := range e.Columns(formula.OpColumn, formula.OpIn) {
+		if w.put("+0*"); use.Op == formula.OpColumn {
+			w.cellOr(use.Column, "0", "")
+		} else {
+			w.put("LEN(", w.cell(use.Column), ")")
 		}
 	}
-	reread(e.Args[0])
 	w.put(")")
 }
 

@@ -24,10 +24,31 @@ func renderSQL(d Dialect, table string, e formula.Expr) (string, error) {
 	for spread := 0; ; spread = 16 * max(spread, 1) {
 		w := &sqlWriter{writer: writer{dialect: d, gap: " ", tokenCost: 1}, engine: d.engine(), table: table, spread: spread}
 		w.expr = w.write
-		if w.result(e); w.writer.deepest <= w.engine.deepest || w.Len() > w.longest || spread >= 4096 {
+		if w.guarded(e); w.writer.deepest <= w.engine.deepest || w.Len() > w.longest || spread >= 4096 {
 			return w.finish(w.Len(), w.longest, w.engine.deepest)
 		}
 	}
+}
+
+// guarded writes the whole expression. SQLite would cast a word to 0 and 1,200
+// to 1, so a number first fails on such text, as it does in predict and in other
+// engines. A bad JSON path is the one way to fail there with words of one's own.
+func (w *sqlWriter) guarded(e formula.Expr) {
+	uses := e.Columns(formula.OpColumn)
+	if w.dialect != SQLite || e.IsCondition() || len(uses) == 0 {
+		w.result(e)
+		return
+	}
+	w.put("CASE")
+	for _, use := range uses {
+		column := w.column(use.Column)
+		w.put(" WHEN nullif(", column, ", '') <> CAST(", column, " AS NUMERIC) THEN json_extract('{}', ",
+			w.text("not a number in "+use.Column+": "), " || ", column, ")")
+	}
+	defer w.descend(4)()
+	w.put(" ELSE ")
+	w.result(e)
+	w.put(" END")
 }
 
 // result writes the outermost value. Whole constants stay integers there, as

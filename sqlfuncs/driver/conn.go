@@ -41,7 +41,7 @@ type conn struct {
 	engine *sqlite.Conn
 
 	mu      sync.Mutex
-	current context.Context // of the call in progress, or nil
+	current context.Context // of the call in progress
 }
 
 // cancellable is the connection as reckon's functions see it. SQLite forgets an
@@ -53,7 +53,7 @@ type cancellable struct {
 
 func (c cancellable) Interrupted() bool { return c.owner.cancelled() || c.Conn.Interrupted() }
 
-func (c *conn) cancelled() bool { return c.current != nil && c.current.Err() != nil }
+func (c *conn) cancelled() bool { return c.current.Err() != nil }
 
 func (c *conn) setCurrent(ctx context.Context) {
 	c.mu.Lock()
@@ -73,7 +73,7 @@ func (c *conn) interruptIfCancelled() {
 // under runs one call into SQLite on behalf of ctx.
 func under[T any](ctx context.Context, c *conn, call func() (T, error)) (result T, err error) {
 	c.setCurrent(ctx)
-	defer c.setCurrent(nil)
+	defer c.setCurrent(context.Background())
 	if err = ctx.Err(); err == nil {
 		result, err = call()
 	}

@@ -90,7 +90,7 @@ func (c *connector) Connect(ctx context.Context) (driver.Conn, error) {
 	if err != nil {
 		return nil, err
 	}
-	opened := &conn{}
+	opened := &conn{current: context.Background()}
 	opened.engine, err = sqlite.Attach(func(statement string) error {
 		owner, err := base.Connect(ctx)
 		if err != nil {
