@@ -77,23 +77,28 @@ func aprioriRules(c *call) (host.Rows, error) {
 	}), nil
 }
 
-// itemWriter returns a function that sorts some of the items and writes them as
-// a JSON array.
+// itemWriter returns a function that writes some of the items as a sorted JSON
+// array. It overwrites its argument.
 func itemWriter(items []apriori.Item) func(side []int32) host.Value {
-	quoted := make([]string, len(items))
+	order, ranks, quoted := frame.Sequence(len(items)), make([]int32, len(items)), make([]string, len(items))
+	slices.SortFunc(order, func(a, b int) int { return strings.Compare(items[a].Name, items[b].Name) })
+	var out strings.Builder
+	encoder := json.NewEncoder(&out)
+	encoder.SetEscapeHTML(false)
+	for rank, item := range order {
+		out.Reset()
+		_ = encoder.Encode(items[item].Name) // a string always encodes
+		ranks[item], quoted[rank] = int32(rank), strings.TrimSuffix(out.String(), "\n")
+	}
 	var text []byte
 	return func(side []int32) host.Value {
-		slices.SortFunc(side, func(a, b int32) int { return strings.Compare(items[a].Name, items[b].Name) })
+		for i, item := range side {
+			side[i] = ranks[item]
+		}
+		slices.Sort(side)
 		text = append(text[:0], '[')
-		for _, item := range side {
-			if quoted[item] == "" {
-				var out strings.Builder
-				encoder := json.NewEncoder(&out)
-				encoder.SetEscapeHTML(false)
-				_ = encoder.Encode(items[item].Name) // a string always encodes
-				quoted[item] = strings.TrimSuffix(out.String(), "\n")
-			}
-			text = append(append(text, quoted[item]...), ',')
+		for _, rank := range side {
+			text = append(append(text, quoted[rank]...), ',')
 		}
 		text[len(text)-1] = ']'
 		return host.Text(string(text))

@@ -9,6 +9,7 @@ import (
 	"sort"
 	"sync/atomic"
 
+	"github.com/reckon/reckon/algorithms/frame"
 	"github.com/reckon/reckon/algorithms/parallel"
 )
 
@@ -93,14 +94,21 @@ func Mine(ctx context.Context, n int, items []Item, o Options) (*Result, error) 
 		m.Rules, parts[i].rules = append(m.Rules, parts[i].rules...), nil
 		m.BestConfidence = max(m.BestConfidence, parts[i].best)
 	}
-	// The rules arrive in a fixed order, so ties fall the same way in every run.
-	slices.SortFunc(m.Rules, func(a, b Rule) int {
-		if order := cmp.Compare(int64(b.N)*int64(a.Applies), int64(a.N)*int64(b.Applies)); order != 0 {
-			return order
-		}
-		return int(b.N - a.N)
-	})
+	m.Rules = sortedBy(m.Rules, func(r Rule) float64 { return -float64(r.N) })
+	m.Rules = sortedBy(m.Rules, func(r Rule) float64 { return -r.Confidence() })
 	return m, ctx.Err()
+}
+
+// sortedBy returns the rules by ascending key, ties in their own order.
+func sortedBy(rules []Rule, key func(Rule) float64) []Rule {
+	keys, sorted := make([]float64, len(rules)), make([]Rule, len(rules))
+	for i, r := range rules {
+		keys[i] = key(r)
+	}
+	for i, at := range frame.Order(keys) {
+		sorted[i] = rules[at]
+	}
+	return sorted
 }
 
 // deriver makes the rules of the itemsets under one item.
