@@ -122,7 +122,7 @@ func (e *Equation) walk(examples []example, visit func(i int, miss float64, slop
 
 // doubts holds how far each coefficient may be expected to lie from that of the
 // starting point.
-var doubts = terms{0.2, 0.15, 0.15, 0.06, 0.06, 0.06, 0.1, 0.1, 0.1}
+var doubts = terms{0.2, 0.25, 0.15, 0.06, 0.06, 0.06, 0.1, 0.1, 0.1}
 
 // precision is the weight of a miss under Huber's loss, whose corner is small
 // enough that the fit follows the median.
@@ -135,6 +135,7 @@ func (e *Equation) precision(miss float64) float64 {
 // miss as it would be had the fit not seen that example.
 func (e *Equation) fit(ctx context.Context, examples []example) ([]float64, error) {
 	const rounds, priorRows = 12, 8
+	e.recentre(examples)
 	prior := *e
 	var inverse mat.SymDense
 	for pass := range rounds {
@@ -189,6 +190,19 @@ func (e *Equation) fit(ctx context.Context, examples []example) ([]float64, erro
 		missed[i] = miss / (1 - min(0.8, leverage*e.precision(miss)))
 	})
 	return missed, nil
+}
+
+// recentre lets go of the starting point's constant where the history lies too
+// far from it to be the same kind of work. The further, the more is let go.
+func (e *Equation) recentre(examples []example) {
+	residuals := make([]float64, len(examples))
+	for i := range examples {
+		residuals[i] = examples[i].y - e.pooled(&examples[i].x)
+	}
+	believable := 0.5 + 0.5/math.Sqrt(float64(len(examples)))
+	if gap := median(residuals); math.Abs(gap) > believable {
+		e.Coefficients[0] += gap - believable*believable/gap
+	}
 }
 
 // loss sums the misses from each of a person's last few records, since a saved

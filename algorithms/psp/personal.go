@@ -82,8 +82,27 @@ func (m *Personal) split(r *Record, total float64) (minutes [Total + 1]float64) 
 	return minutes
 }
 
+// choose returns the plan's equation, unless the plan gives both loc and planned
+// and the history of its author, or else of everyone, mostly has just one.
+func (m *Personal) choose(r *Record, p Plan) int {
+	known := func(q int) float64 {
+		if r.Projects > 0 {
+			return r.Errors[q][1]
+		}
+		return float64(m.Equations[q].Rows)
+	}
+	single := bySize
+	if known(byPlan) > known(bySize) {
+		single = byPlan
+	}
+	if p.equation() == byBoth && 2*known(byBoth) < known(single) {
+		return single
+	}
+	return p.equation()
+}
+
 func (m *Personal) predict(r *Record, p Plan, level float64) Prediction {
-	q := p.equation()
+	q := m.choose(r, p)
 	e, x := &m.Equations[q], p.terms(q, r)
 	total := math.Exp(e.pooled(&x) + r.Errors[q].toward(0, e.Shrink))
 	return e.Spreads[seasoned(r.Errors[q][1] > 0)].around(m.split(r, total), level)
@@ -115,7 +134,16 @@ func (m *Personal) record(p Plan) (r Record, notes []string) {
 	case !known:
 		notes = append(notes, fmt.Sprintf("%.60q has no record, so this is the estimate for a newcomer", p.Person))
 	}
-	if q := p.equation(); m.Equations[q].Rows == 0 {
+	q := m.choose(&r, p)
+	for j, rating := range p.Ratings {
+		if math.IsNaN(rating) && m.Equations[q].Coefficients[3+j] != 0 {
+			notes = append(notes, missingRating(j))
+		}
+	}
+	if q != p.equation() {
+		notes = append(notes, "few past projects have both loc and planned, so the total comes from "+equationNames[q]+" alone")
+	}
+	if m.Equations[q].Rows == 0 {
 		notes = append(notes, "no past project has "+equationNames[q]+", so the total comes from the starting point")
 	}
 	return r, notes

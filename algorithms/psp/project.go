@@ -97,7 +97,7 @@ type History []Project
 // NewHistory orders checked projects, and drops those that cannot be learnt
 // from, with notes that count them. It reuses the slice.
 func NewHistory(projects []Project) (History, []string) {
-	reasons := [...]string{"with no code time", "with neither loc nor planned", "whose total is 0 or below its phases"}
+	reasons := [...]string{"no code time", "neither loc nor planned", "a total of 0 or below the phases"}
 	var skipped [len(reasons)]int
 	var logged [Other]bool
 	h := History(projects[:0])
@@ -131,10 +131,8 @@ func NewHistory(projects []Project) (History, []string) {
 	})
 	var notes []string
 	for i, count := range skipped {
-		if count == 1 {
-			notes = append(notes, "skipped 1 row "+reasons[i])
-		} else if count > 1 {
-			notes = append(notes, fmt.Sprintf("skipped %d rows, each a row %s", count, reasons[i]))
+		if count > 0 {
+			notes = append(notes, fmt.Sprintf("skipped %d of %d rows, with %s", count, len(projects), reasons[i]))
 		}
 	}
 	return h, notes
@@ -174,6 +172,8 @@ func CodeTime(p Plan) float64 {
 	return p.LOC * (1.85 + 0.0004*p.LOC + 0.04*p.rating(0) + 0.11*p.rating(1) - 0.02*p.rating(2))
 }
 
+func missingRating(j int) string { return Ratings[j] + " is missing, taken as 4" }
+
 // CodeTimeNotes says what CodeTime assumes for the plan.
 func CodeTimeNotes(p Plan) (notes []string) {
 	if p.LOC < 100 || p.LOC > 2500 {
@@ -181,7 +181,7 @@ func CodeTimeNotes(p Plan) (notes []string) {
 	}
 	for j, rating := range p.Ratings {
 		if math.IsNaN(rating) {
-			notes = append(notes, Ratings[j]+" is missing, taken as 4")
+			notes = append(notes, missingRating(j))
 		}
 	}
 	return notes
