@@ -98,7 +98,7 @@ func (c *call) pspOptions() (psp.Options, error) {
 }
 
 func pspFit(c *call) (host.Value, error) {
-	table, history, o, err := c.pspHistory()
+	table, history, o, err := c.pspHistory(mostPSPFitRows)
 	if err != nil {
 		return host.Null, err
 	}
@@ -193,7 +193,7 @@ func pspPredict(c *call) (rows host.Rows, err error) {
 }
 
 func pspBacktest(c *call) (host.Rows, error) {
-	table, history, o, err := c.pspHistory()
+	table, history, o, err := c.pspHistory(mostPSPBacktestRows)
 	if err != nil {
 		return nil, err
 	}

@@ -14,8 +14,14 @@ import (
 	"github.com/reckon/reckon/internal/source"
 )
 
+// The most rows that a fit and a backtest take, which keeps each within about a gigabyte.
+const (
+	mostPSPFitRows      = 1_000_000
+	mostPSPBacktestRows = 500_000
+)
+
 // pspHistory reads the options, and the history in argument 0.
-func (c *call) pspHistory() (*source.Table, psp.History, psp.Options, error) {
+func (c *call) pspHistory(mostRows int) (*source.Table, psp.History, psp.Options, error) {
 	o, err := c.pspOptions()
 	if err != nil {
 		return nil, nil, o, err
@@ -31,6 +37,9 @@ func (c *call) pspHistory() (*source.Table, psp.History, psp.Options, error) {
 	table, err := c.read(0, source.Request{Targets: []string{"code"}, Optional: columns, AsIs: true})
 	if err != nil {
 		return nil, nil, o, err
+	}
+	if table.All.Rows > mostRows {
+		return nil, nil, o, fmt.Errorf("the history has %d rows, and the limit is %d; select fewer people or recent projects", table.All.Rows, mostRows)
 	}
 	projects, err := pspProjects(table)
 	if err != nil {

@@ -40,7 +40,12 @@ func pspCommand() *cli.Command {
 		Description: "Prints a link that holds a new random token. Set RECKON_TOKEN to keep one token across restarts.",
 		Flags:       []cli.Flag{&cli.StringFlag{Name: "listen", Value: "127.0.0.1:8377", Usage: "listen at `HOST:PORT`; port 0 takes a free one"}},
 	})
-	return &cli.Command{Name: "psp", Usage: "plan projects and log their time", Subcommands: commands}
+	return &cli.Command{Name: "psp", Usage: "plan projects and log their time", Subcommands: commands, Action: func(c *cli.Context) error {
+		if c.Args().Present() {
+			return fmt.Errorf("psp has no command %q; the command comes before the database, and reckon psp --help lists them", c.Args().First())
+		}
+		return cli.ShowSubcommandHelp(c)
+	}}
 }
 
 func personFlag() cli.Flag {
