@@ -8,7 +8,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/reckon/reckon/algorithms/frame"
 	"github.com/reckon/reckon/algorithms/parallel"
 	"github.com/reckon/reckon/internal/host"
 	"github.com/reckon/reckon/internal/options"
@@ -165,25 +164,6 @@ func (c *call) read(i int, request source.Request) (*source.Table, error) {
 	}
 	c.note(table.Notes...)
 	return table, nil
-}
-
-// readFields loads the source in argument i as values of a model's fields.
-// NULLs and unseen categories become missing values.
-func (c *call) readFields(i int, fields []frame.Field) (frame.Frame, *source.IDs, error) {
-	columns := make([]frame.Column, len(fields))
-	ids, rows := &source.IDs{}, 0
-	err := c.scan(i, newInputs(fields), nil, func(cursor *source.Cursor, _ []host.Value, in *inputs) error {
-		ids.Add(cursor.ID())
-		rows++
-		for j, x := range in.row {
-			columns[j] = frame.Column{Field: fields[j], Values: append(columns[j].Values, x)}
-		}
-		return source.CheckSize(rows, len(fields))
-	})
-	for j := range columns {
-		columns[j].Field = fields[j]
-	}
-	return frame.Frame{Columns: columns, Rows: rows}, ids, err
 }
 
 // compute runs work, which must not use the connection or make notes, while

@@ -75,7 +75,10 @@ func TestSourcesSeeTheCallersConnection(t *testing.T) {
 	db := sqltest.Open(t)
 	db.Exec(`ATTACH ':memory:' AS other; CREATE TABLE other."my table" (x, y); CREATE TEMP TABLE "select" (x, y);
 		BEGIN; INSERT INTO "select" VALUES (1, 2), (2, 4), (3, 6); INSERT INTO other."my table" SELECT * FROM "select"`)
-	for _, source := range []string{"select", "my table", `other."my table"`, `/* all */ SELECT * FROM "select"; -- done`} {
+	for _, source := range []string{"select", "my table", `other."my table"`, `/* all */ SELECT * FROM "select"; -- done`,
+		"WITH RECURSIVE c(x) AS (SELECT 1 UNION ALL SELECT x + 1 FROM c WHERE x < 4) SELECT x, 2 * x AS y FROM c",
+		"WITH c(x, y) AS MATERIALIZED (VALUES (1, 2), (2, 4), (3, 6)) SELECT * FROM c",
+		"SELECT value AS x, 2 * value AS y FROM json_each('[1, 2, 4]')"} {
 		wantClose(t, source, db.Floats("SELECT predict(linear_fit(?, 'Y'), 'X', 10)", source), []float64{20}, 1e-12)
 	}
 }

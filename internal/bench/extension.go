@@ -9,7 +9,6 @@ func loaded(sql string) command {
 
 // In these jobs the peer is the extension, so the ratio is its time over reckon's.
 func init() {
-	const pairs = "'a', a, 'b', b, 'c', c, 'd', d, 'e', e, 'f', f, 'g', g, 'h', h, 'lang', lang, 'kind', kind"
 	for _, j := range []struct {
 		name string
 		rows int

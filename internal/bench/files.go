@@ -2,9 +2,6 @@ package main
 
 func init() {
 	const typed = "CREATE TABLE t(a REAL, b INTEGER, c REAL, d REAL, e REAL, f REAL, g INTEGER, h REAL, lang TEXT, kind TEXT, y REAL)"
-	reckon := func(args ...string) command {
-		return command{name: "reckon", args: append([]string{"{reckon}"}, args...)}
-	}
 	sqlite3 := func(name string, args ...string) command {
 		return command{name: name, args: append([]string{"sqlite3"}, args...)}
 	}

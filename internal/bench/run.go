@@ -3,10 +3,12 @@ package main
 import (
 	"bytes"
 	"embed"
+	"errors"
 	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"strconv"
 	"strings"
 	"time"
@@ -20,6 +22,7 @@ const module = "github.com/reckon/reckon"
 type bench struct {
 	root, reckon string
 	repeats      int
+	selected     *regexp.Regexp
 	paths        *strings.Replacer
 }
 
@@ -37,27 +40,37 @@ func (b *bench) prepare() error {
 	return os.CopyFS(b.root, peerScripts)
 }
 
-// report times one job and its peers, and prints a line for each peer.
-func (b *bench) report(j job) error {
-	dir, err := os.MkdirTemp(b.root, "job")
-	if err != nil {
-		return err
-	}
-	defer func() { _ = os.RemoveAll(dir) }()
-	csv, err := j.data.file(b.root)
-	if err != nil {
+// load makes a fresh {dir}, imports a data set into its {db} and runs setup there.
+func (b *bench) load(data dataset, setup string) error {
+	dir := filepath.Join(b.root, "job")
+	csv, err := data.file(b.root)
+	if err = errors.Join(err, os.RemoveAll(dir), os.Mkdir(dir, 0o700)); err != nil {
 		return err
 	}
 	b.paths = strings.NewReplacer("{reckon}", b.reckon, "{db}", filepath.Join(dir, "bench.db"), "{csv}", csv,
 		"{dir}", dir, "{peers}", filepath.Join(b.root, "peers"))
-	for _, step := range []command{{args: []string{"{reckon}", "import", "{db}", "{csv}", "--table", "t"}}, query("SELECT 1; " + j.setup)} {
+	for _, step := range []command{reckon("import", "{db}", "{csv}", "--table", "t"), query("SELECT 1; " + setup)} {
 		if _, err := b.once(step); err != nil {
 			return err
 		}
 	}
+	return nil
+}
+
+// report times one job and its peers, and prints a line for each peer.
+func (b *bench) report(j job) error {
+	if err := b.load(j.data, j.setup); err != nil {
+		return err
+	}
 	ours, err := b.best(j.timed, j.before)
 	if err != nil {
 		return err
+	}
+	if j.remark != "" {
+		remark, err := exec.Command(b.reckon, b.paths.Replace("{db}"), j.remark).Output()
+		if ours.remark = strings.TrimSpace(string(remark)); err != nil {
+			return err
+		}
 	}
 	line := fmt.Sprintf("| %s | %d | %.3g | %d |", strings.TrimSpace(j.name+" "+ours.remark), j.data.rows, ours.seconds, ours.peakMB)
 	if len(j.peers) == 0 {
@@ -90,7 +103,7 @@ func (b *bench) installed(c command) bool {
 func (b *bench) best(c command, before *command) (timing, error) {
 	var best timing
 	began := time.Now()
-	for run := 0; run == 0 || run < b.repeats && time.Since(began) < 10*time.Second || time.Since(began) < 300*time.Millisecond; run++ {
+	for run := 0; run == 0 || run < b.repeats && time.Since(began) < 10*time.Second || time.Since(began) < 100*time.Millisecond; run++ {
 		if before != nil {
 			if _, err := b.once(*before); err != nil {
 				return best, err

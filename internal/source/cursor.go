@@ -129,7 +129,8 @@ func primaryKey(conn host.Conn, columns []host.Column) (int, error) {
 			return -1, nil
 		}
 	}
-	if from.Table == "" {
+	// A common table expression has a name but no database.
+	if from.Database == "" {
 		return -1, nil
 	}
 	info, err := host.Query(conn, "PRAGMA "+host.QuoteName(from.Database)+".table_info("+host.QuoteName(from.Table)+")")
