@@ -10,6 +10,7 @@ func commands() []*cli.Command {
 		exportCommand(),
 
 		// Reports.
+		reportCommand(),
 
 		// The time log.
 		pspCommand(),

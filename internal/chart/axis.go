@@ -30,6 +30,8 @@ type Axis struct {
 	Label string
 	Scale Scale
 	Names []string
+	// Shared leaves the text of a y axis to the first panel of its row.
+	Shared bool
 
 	low, high float64
 	seen      bool
@@ -113,6 +115,16 @@ func (a *Axis) set(to *plot.Axis, length, depth float64, vertical bool) {
 		}
 	}
 	to.Tick.Marker = plot.ConstantTicks(ticks)
+}
+
+// mute removes an axis's text. gonum keeps the grid line of a blank tick, but not
+// of an empty one.
+func mute(axis *plot.Axis) {
+	ticks := axis.Tick.Marker.Ticks(axis.Min, axis.Max)
+	for i := range ticks {
+		ticks[i].Label = " "
+	}
+	axis.Label.Text, axis.Tick.Marker = "", plot.ConstantTicks(ticks)
 }
 
 func (a *Axis) nameTicks(to *plot.Axis, length, depth float64, vertical bool) (ticks plot.ConstantTicks) {

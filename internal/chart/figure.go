@@ -98,7 +98,7 @@ func (f *Figure) lines(x, top float64, lines []string, s style) {
 
 // text writes one line that starts at a point of its baseline.
 func (f *Figure) text(x, y, degrees float64, line string, s style) {
-	if line == "" {
+	if strings.TrimSpace(line) == "" {
 		return
 	}
 	fmt.Fprintf(&f.body, `<text x="%s" y="%s" font-size="%v" fill="%s"`, pixel(x), pixel(y), s.size, hex(s.colour))

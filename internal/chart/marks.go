@@ -168,7 +168,7 @@ func (p *Panel) Ranges(xs, lows, highs []float64, band bool) {
 		low := func(i int) float64 { return min(max(lows[i], a.plot.Y.Min), a.plot.Y.Max) }
 		if !band && len(rows)*a.panels <= mostRanges {
 			for _, i := range rows {
-				a.StrokeLines(draw.LineStyle{Color: translucent(0, 0.22), Width: 1.2}, []vg.Point{a.at(xs[i], low(i)), a.at(xs[i], highs[i])})
+				a.StrokeLines(draw.LineStyle{Color: translucent(0, 0.28), Width: 1.2}, []vg.Point{a.at(xs[i], low(i)), a.at(xs[i], highs[i])})
 			}
 			return
 		}

@@ -72,6 +72,11 @@ func (f *Figure) Panels(panels []*Panel, columns int, height float64) {
 			if panel.Y.Scale == Names {
 				side, grid.Horizontal.Color = min(plainText.widest(panel.Y.Names), 0.42*width)+across/2, nil
 			}
+			if panel.Y.Shared {
+				if side /= float64(columns); i > 0 {
+					mute(&p.Y)
+				}
+			}
 			panel.X.set(&p.X, width-side-8, 80, false)
 			if p.X.Tick.Label.Rotation != 0 {
 				tall = max(tall, height+min(tickText.widest(panel.X.Names), 80)-12)

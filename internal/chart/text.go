@@ -151,7 +151,7 @@ func (h setter) Draw(c vg.Canvas, lines string, s text.Style, at vg.Point) {
 	c.Rotate(s.Rotation)
 	face := h.Fonts.Lookup(s.Font, s.Font.Size)
 	extents := face.Extents()
-	y := s.Height(lines)*vg.Length(1+s.YAlign) - extents.Ascent
+	y := s.Height(lines)*vg.Length(1+s.YAlign) - extents.Ascent - s.Font.Size*(0.05-0.1*vg.Length(s.YAlign))
 	for _, line := range h.Lines(lines) {
 		c.FillString(face, vg.Point{X: vg.Length(s.XAlign) * s.Width(line), Y: y}, line)
 		y -= extents.Height

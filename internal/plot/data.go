@@ -114,16 +114,17 @@ func (d *drawing) scatter() (*chart.Figure, error) {
 	}
 	series, keys := d.colours()
 	var panels []*chart.Panel
-	shown := 0
+	shown, diagonal := 0, d.Diagonal != nil && *d.Diagonal
 	for _, name := range d.Y {
 		y := place(d.column(name), d.LogY, 8)
 		y.axis.Cover(y.values...)
+		y.axis.Shared = len(inputs) > 1 && !diagonal
 		for _, x := range xs {
 			p := &chart.Panel{X: x.axis, Y: y.axis}
 			if err := cmp.Or(d.addRanges(p, x.values), d.ctx.Err()); err != nil {
 				return nil, err
 			}
-			if shown = max(shown, p.Points(x.values, y.values, series)); d.Diagonal != nil && *d.Diagonal {
+			if shown = max(shown, p.Points(x.values, y.values, series)); diagonal {
 				p.Diagonal()
 			}
 			panels = append(panels, p)
@@ -145,7 +146,7 @@ func (d *drawing) scatter() (*chart.Figure, error) {
 	if len(panels) == 1 {
 		f.Plot(panels[0])
 	} else {
-		f.Panels(panels, columns, max(0.7*f.Room()/float64(columns), 180))
+		f.Panels(panels, columns, max(0.7*f.Room()/float64(columns), 196))
 	}
 	return f, nil
 }

@@ -1,0 +1,170 @@
+package report
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"maps"
+	"math"
+	"slices"
+
+	"github.com/reckon/reckon/algorithms/frame"
+	"github.com/reckon/reckon/algorithms/regress"
+	"github.com/reckon/reckon/internal/chart"
+	"github.com/reckon/reckon/internal/host"
+	"github.com/reckon/reckon/internal/plot"
+)
+
+// Above this many rows a method is refitted fewer times to test it.
+const manyRows = 50_000
+
+type regression struct {
+	*builder
+	m *regress.Model
+}
+
+func fieldNames(fields []frame.Field) (names []string) {
+	for _, field := range fields {
+		names = append(names, field.Name)
+	}
+	return names
+}
+
+func (r regression) describe() error {
+	r.Title = "Estimating " + r.m.Target
+	method := map[string]string{
+		"m5p":    "a model tree (M5P), which sorts rows into zones and gives each zone its own equation",
+		"linear": "a linear regression, one equation for all rows",
+		"lms":    "a robust regression (least median of squares), one equation that outliers cannot sway",
+		"auto":   "a blend of a regression and many trees, built for accuracy rather than for reading",
+	}[r.fit.Kind]
+	from := " from " + list(fieldNames(r.m.Fields))
+	if len(r.m.Fields) == 0 {
+		from = " as one constant, since no input helped"
+	}
+	summary := fmt.Sprintf("This model estimates %s%s. It learnt from %s. It is %s.", r.m.Target, from, r.origin(), method)
+	if groups := len(r.m.Estimators) - 1; groups > 0 {
+		summary += fmt.Sprintf(" There is one for each of %s of %s, and a pooled one for any other.", chart.Count(groups, "value"), r.m.Fields[r.m.By].Name)
+	}
+	r.Summary = append(r.Summary, summary)
+	r.Model.Pictures = slices.DeleteFunc(r.Model.Pictures, func(p plot.Picture) bool {
+		return p.Kind == "errors" || p.Kind == "tree" && len(r.m.Estimators) == 1 && len(r.m.Estimators[0].Trees[0]) == 1
+	})
+	if r.m.IsEnsemble() {
+		r.Model.Tables = []*Table{shares("Influence", "Input", plot.Influences(r.m))}
+		return nil
+	}
+	zones := &Table{Name: "Zones", Charted: []int{0, 2}, SheetOnly: true,
+		Columns: []Column{{"Zone", Label}, {"Condition", Words}, {"Rows", Amount}, {"Error, % of deviation", Amount}, {"Equation", Words}}}
+	terms := &Table{Name: "Terms", SheetOnly: true, Columns: []Column{{"Zone", Label}, {"Term", Words}, {"Coefficient", Amount}}}
+	r.Model.Tables = []*Table{zones, terms}
+	return errors.Join(zones.fill(r.conn, "SELECT zone, condition, n, error_pct, equation FROM model_zones("+r.saved+")"),
+		terms.fill(r.conn, "SELECT zone, term, coefficient FROM model_terms("+r.saved+")"))
+}
+
+// shares returns the sheet behind a bar chart of fractions.
+func shares(name, thing string, bars []chart.Bar) *Table {
+	t := &Table{Name: name, Columns: []Column{{thing, Words}, {"Share", Share}}, Charted: []int{0, 1}, SheetOnly: true}
+	for _, bar := range bars {
+		t.add(host.Text(bar.Label), host.Real(bar.Value))
+	}
+	return t
+}
+
+func (r regression) validate() error {
+	own, folds := r.options(), min(10, r.rows.All.Rows)
+	if r.rows.All.Rows > manyRows {
+		own["folds"], folds = json.RawMessage("3"), 3
+	}
+	// The baselines see the same columns in the same folds.
+	shared := maps.Clone(own)
+	maps.DeleteFunc(shared, func(key string, _ json.RawMessage) bool {
+		return !slices.Contains([]string{"features", "ignore", "categorical", "id", "seed", "folds", "level", "log"}, key)
+	})
+	type trial struct {
+		name, method string
+		options      options
+		outcomes
+	}
+	trials := []*trial{{name: "This method", method: r.fit.Kind, options: own}, {name: "Always the median", method: "median", options: shared}}
+	if r.fit.Kind != "linear" {
+		trials = append(trials, &trial{name: "Linear regression", method: "linear", options: shared})
+	}
+	scores := newScores()
+	for _, t := range trials {
+		from := call("cross_validate", t.options, t.method, r.fit.Source, r.fit.Target)
+		err := host.Each(r.conn, "SELECT actual, prediction, low, high FROM "+from, nil, func(row []host.Value) error {
+			t.add(row)
+			return nil
+		})
+		if err != nil {
+			return err
+		} else if t.Actual == nil {
+			return errors.New("there are too few rows to hold any out")
+		}
+		scores.score(t.name, &t.outcomes)
+		r.SQL = append(r.SQL, "SELECT mae(actual, prediction), mdmre(actual, prediction), pred(actual, prediction),\n  avg(actual BETWEEN low AND high)\nFROM "+from)
+	}
+	result := &trials[0].outcomes
+	verdict := result.verdict() + result.against(&trials[1].outcomes, "always guessing the median")
+	if len(trials) > 2 {
+		verdict += result.against(&trials[2].outcomes, "a linear regression")
+	}
+	if coverage := result.coverage(); !math.IsNaN(coverage) {
+		verdict += fmt.Sprintf(" Its ranges, meant to hold %s of actual values, held %s.", chart.Share(r.m.Level), chart.Share(coverage))
+	}
+	r.Summary = append(r.Summary, verdict)
+	r.Accuracy.say("The rows were split into %d parts. Each part was estimated by a model fitted on the others, so no estimate saw its own answer.", folds)
+	r.show(scores, result)
+	return nil
+}
+
+func (r regression) show(scores *Table, result *outcomes) {
+	r.Accuracy.Tables, r.Accuracy.Pictures = []*Table{scores}, []plot.Picture{plot.Accuracy(r.m.Target, plot.Outcomes(*result))}
+}
+
+// recall reports the held-out errors that the model itself keeps.
+func (r regression) recall() {
+	var kept outcomes
+	if kept.Actual, kept.Prediction = plot.HeldOut(r.m); kept.Actual == nil {
+		return
+	}
+	scores := newScores()
+	scores.score("This method, at the fit", &kept)
+	r.Summary = append(r.Summary, kept.verdict())
+	r.Accuracy.say("The figures below are those that the model recorded at its fit, on rows that it had set aside.")
+	r.show(scores, &kept)
+}
+
+func (r regression) estimate(from string) error {
+	t, err := r.predictRows(from, "prediction, low, high, actual, note",
+		Column{"Estimate", Amount}, Column{"Low", Amount}, Column{"High", Amount}, Column{"Actual", Amount}, Column{"Note", Words})
+	if t == nil {
+		return err
+	}
+	var names []string
+	var spans []chart.Span
+	for _, row := range t.Rows {
+		if name := row[1].String(); !row[3].IsNull() {
+			if name == "" {
+				name = Label.text(row[0])
+			}
+			names, spans = append(names, name), append(spans, chart.Span{Value: number(row[2]), Low: number(row[3]), High: number(row[4])})
+		}
+	}
+	if t.dropEmpty(); spans == nil {
+		return nil
+	}
+	t.Key = fmt.Sprintf("The range from Low to High is meant to hold %s of actual values.", chart.Share(r.m.Level))
+	r.Estimates.Pictures = []plot.Picture{plot.Estimates(r.m.Target, names, spans)}
+	sql := fmt.Sprintf("SELECT expected, p10, p90, p80 FROM predict_total(%s, %s)", r.saved, host.QuoteText(from))
+	totals, err := host.Query(r.conn, sql)
+	if err != nil || totals[0][0].IsNull() {
+		return err
+	}
+	total := func(j int) string { return chart.Number(totals[0][j].Float()) }
+	r.Estimates.say("Together they are expected to come to %s. Eight times in ten the total should lie between %s and %s, and four times in five it should not pass %s.",
+		total(0), total(1), total(2), total(3))
+	r.SQL = append(r.SQL, sql)
+	return nil
+}
