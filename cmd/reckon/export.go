@@ -20,7 +20,7 @@ func exportCommand() *cli.Command {
 		Usage:     "write tables and queries as XLSX, CSV, TSV, JSON, Markdown, ARFF or Parquet",
 		ArgsUsage: "DB OUT [SHEET=]SOURCE...",
 		Description: "A source is a table, a view or a SELECT. The format follows the extension of OUT, which may end with .gz; - is standard output.\n" +
-			"A workbook gets a sheet for each source. OUT is replaced only once it is complete.",
+			"A workbook gets a sheet for each source, and for a saved model's name its summary, contents and validation. OUT is replaced only once it is complete.",
 		Flags: []cli.Flag{
 			&cli.StringFlag{Name: "format", Usage: "write `FORMAT`: " + exporter.Formats},
 			&cli.BoolFlag{Name: "raw", Usage: "in CSV and TSV, put no apostrophe before text that looks like a formula"},
@@ -78,14 +78,14 @@ func runExport(c *cli.Context) error {
 
 func exportTo(c *cli.Context, db *console.DB, path string, options exporter.Options, sources []exporter.Source) (exporter.Summary, error) {
 	if path == "-" {
-		return exporter.Write(db, c.App.Writer, options, sources...)
+		return writeSources(c.Context, db, c.App.Writer, options, sources)
 	}
 	file, err := replace.Create(db, path)
 	if err != nil {
 		return exporter.Summary{}, err
 	}
 	defer file.Discard()
-	summary, err := exporter.Write(db, file, options, sources...)
+	summary, err := writeSources(c.Context, db, file, options, sources)
 	if err = errors.Join(err, c.Context.Err()); err != nil {
 		return summary, err
 	}

@@ -86,8 +86,8 @@ func (a *Axis) span() (low, high float64) {
 // take up to depth pixels across it.
 func (a *Axis) set(to *plot.Axis, length, depth float64, vertical bool) {
 	to.Min, to.Max = a.span()
-	plainText.apply(&to.Label.TextStyle)
-	tickText.apply(&to.Tick.Label)
+	plainText.apply(&to.Label.TextStyle, true)
+	tickText.apply(&to.Tick.Label, false)
 	to.Label.Text = strings.Join(plainText.wrap(a.Label, length, 2), "\n")
 	to.Label.Padding, to.Padding, to.Tick.Length = 5, 0, 4
 	to.Color, to.Tick.Color, to.Width, to.Tick.Width = rule, rule, 1, 1
@@ -132,7 +132,7 @@ func (a *Axis) nameTicks(to *plot.Axis, length, depth float64, vertical bool) (t
 	if vertical {
 		to.Scale, to.Tick.Length = plot.InvertedScale{Normalizer: plot.LinearScale{}}, vg.Length(0)
 		lines = min(max(int(slot/14), 1), 2)
-		plainText.apply(&to.Tick.Label)
+		plainText.apply(&to.Tick.Label, false)
 	} else if tickText.widest(a.Names) > slot-5 && slot < 70 {
 		to.Tick.Label.Rotation, to.Tick.Label.XAlign, to.Tick.Label.YAlign = math.Pi/2, draw.XRight, draw.YCenter
 	} else {
@@ -166,6 +166,8 @@ func (a *Axis) ticks(low, high, count float64) (ticks []plot.Tick) {
 		label := spell(x, digits, step >= 1e5)
 		if a.Scale == Percent {
 			label = spell(100*x, digits, false) + "%"
+		} else if a.Scale == Whole && low > 1900 && high < 2100 {
+			label = strconv.Itoa(int(x)) // years
 		}
 		ticks = append(ticks, plot.Tick{Value: x, Label: label})
 	}

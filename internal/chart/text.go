@@ -131,16 +131,24 @@ func (s style) widest(lines []string) (width float64) {
 }
 
 // apply makes gonum set text in this style.
-func (s style) apply(to *text.Style) {
-	to.Font, to.Color, to.Handler = s.font(), s.colour, setter{text.Plain{Fonts: font.DefaultCache}}
+func (s style) apply(to *text.Style, fitted bool) {
+	to.Font, to.Color, to.Handler = s.font(), s.colour, setter{Plain: text.Plain{Fonts: font.DefaultCache}, style: s, fitted: fitted}
 }
 
 // setter is gonum's plain text with our widths and line spacing.
-type setter struct{ text.Plain }
+type setter struct {
+	text.Plain
+	style style
+	// fitted text is already wrapped to its axis, and so claims no width. gonum
+	// would make room for it near the end of a logarithmic axis.
+	fitted bool
+}
 
 func (h setter) Box(line string, f font.Font) (width, height, depth vg.Length) {
-	_, height, depth = h.Plain.Box("", f)
-	return vg.Length(style{size: float64(f.Size), bold: f.Weight == xfont.WeightBold}.width(line)), height, depth
+	if width, height, depth = h.Plain.Box("", f); !h.fitted {
+		width = vg.Length(h.style.width(line))
+	}
+	return width, height, depth
 }
 
 func (h setter) Draw(c vg.Canvas, lines string, s text.Style, at vg.Point) {
@@ -153,7 +161,7 @@ func (h setter) Draw(c vg.Canvas, lines string, s text.Style, at vg.Point) {
 	extents := face.Extents()
 	y := s.Height(lines)*vg.Length(1+s.YAlign) - extents.Ascent - s.Font.Size*(0.05-0.1*vg.Length(s.YAlign))
 	for _, line := range h.Lines(lines) {
-		c.FillString(face, vg.Point{X: vg.Length(s.XAlign) * s.Width(line), Y: y}, line)
+		c.FillString(face, vg.Point{X: vg.Length(float64(s.XAlign) * h.style.width(line)), Y: y}, line)
 		y -= extents.Height
 	}
 }

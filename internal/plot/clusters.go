@@ -44,7 +44,7 @@ func Typical(f kmeans.Feature) float64 {
 
 func profiles(s *kmeans.Summary, look Look) *chart.Figure {
 	f := look.figure("Profiles of " + chart.Count(len(s.Clusters), "cluster"))
-	f.Caption("Each cluster's mean ± standard deviation, or its commonest category. Blue is above the mean of all rows and orange below; the deeper, the further.")
+	f.Caption("Each cluster's mean ± standard deviation, or its commonest category. Blue is higher or commoner than in all rows, and orange lower or rarer.")
 	clusters := head(f, s.Clusters, 24, "largest clusters")
 	t := chart.Table{Corner: "Column"}
 	for k, c := range clusters {

@@ -97,7 +97,6 @@ func clusterSpans(a rules.Attribute) *chart.Panel {
 	if cuts != nil {
 		p.X.Label = a.Name + ", cut at " + strings.Join(cuts, ", ")
 	}
-	p.X.Cover(a.Min, a.Max)
 	p.Spans(spans)
 	return p
 }

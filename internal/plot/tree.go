@@ -97,7 +97,7 @@ func tree(m *regress.Model, look Look) *chart.Figure {
 	depth := cmp.Or(look.Depth, root.legibleDepth())
 	branches := root.branch(depth, &folded)
 	f := look.figure(fmt.Sprintf("Model tree for %s: %s", m.Target, chart.Count(root.last, "zone")))
-	f.Caption("Follow the conditions to a zone, which has its own equation. Error is the zone's training RMSE as a share of the target's standard deviation.")
+	f.Caption("Each zone has its own equation. Its error is the training RMSE as a share of the target's standard deviation.")
 	if folded {
 		f.Caption(fmt.Sprintf("Collapsed below depth %d: an orange box stands for several zones. The option depth shows more.", depth))
 	}

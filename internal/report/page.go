@@ -4,14 +4,23 @@ import (
 	_ "embed"
 	"html/template"
 	"io"
+	"os"
 	"strings"
 
 	"github.com/reckon/reckon/internal/host"
 	"github.com/reckon/reckon/internal/plot"
 )
 
-// Mark stands near the start of every page, and tells it from other files.
-const Mark = `<meta name="generator" content="reckon report">`
+// IsPage reports whether the file at path was written by WritePage.
+func IsPage(path string) bool {
+	file, err := os.Open(path)
+	if err != nil {
+		return false
+	}
+	defer func() { _ = file.Close() }()
+	start, _ := io.ReadAll(io.LimitReader(file, 200))
+	return strings.Contains(string(start), `<meta name="generator" content="reckon report">`)
+}
 
 // A phone gets its own drawing of each picture, since shrunken text is unreadable.
 const phoneWidth = 350
@@ -28,7 +37,6 @@ func (r *Report) WritePage(w io.Writer) error {
 		// chart escapes all the text that it draws.
 		"wide":   func(p plot.Picture) template.HTML { return template.HTML(p.SVG(plot.Look{})) },
 		"narrow": func(p plot.Picture) template.HTML { return template.HTML(p.SVG(plot.Look{Width: phoneWidth})) },
-		"mark":   func() template.HTML { return Mark },
 		"cell":   func(c Column, v host.Value) string { return c.Format.text(v) },
 		"class": func(c Column) string {
 			return [...]string{Words: "words", Label: "label", Amount: "number", Share: "number"}[c.Format]

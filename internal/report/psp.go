@@ -91,7 +91,7 @@ func (p process) validate() error {
 	}
 	p.Summary = append(p.Summary, verdict)
 	p.Accuracy.say("Each project was estimated without seeing it or its author's later work. Misses are in minutes. The median baseline is given the benefit of hindsight.")
-	p.Accuracy.Tables, p.Accuracy.Pictures = []*Table{scores}, []plot.Picture{plot.Accuracy("minutes", plot.Outcomes(*total))}
+	p.Accuracy.show(scores, "minutes", total)
 	p.SQL = append(p.SQL, "SELECT phase, mae(actual, prediction), mdmre(actual, prediction), pred(actual, prediction),\n  avg(actual BETWEEN low AND high)\nFROM "+from+" GROUP BY phase")
 	return nil
 }

@@ -115,12 +115,8 @@ func (r regression) validate() error {
 	}
 	r.Summary = append(r.Summary, verdict)
 	r.Accuracy.say("The rows were split into %d parts. Each part was estimated by a model fitted on the others, so no estimate saw its own answer.", folds)
-	r.show(scores, result)
+	r.Accuracy.show(scores, r.m.Target, result)
 	return nil
-}
-
-func (r regression) show(scores *Table, result *outcomes) {
-	r.Accuracy.Tables, r.Accuracy.Pictures = []*Table{scores}, []plot.Picture{plot.Accuracy(r.m.Target, plot.Outcomes(*result))}
 }
 
 // recall reports the held-out errors that the model itself keeps.
@@ -133,7 +129,7 @@ func (r regression) recall() {
 	scores.score("This method, at the fit", &kept)
 	r.Summary = append(r.Summary, kept.verdict())
 	r.Accuracy.say("The figures below are those that the model recorded at its fit, on rows that it had set aside.")
-	r.show(scores, &kept)
+	r.Accuracy.show(scores, r.m.Target, &kept)
 }
 
 func (r regression) estimate(from string) error {

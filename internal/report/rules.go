@@ -25,7 +25,7 @@ func (r ruleSet) names(outcome bool) (names []string) {
 
 func (r ruleSet) describe() error {
 	r.Title = "Rules for " + list(r.names(true))
-	found := fmt.Sprintf("It found %s, which together are right about %s of those rows.", chart.Count(len(r.m.Rules), "rule"), chart.Share(r.m.Coverage()))
+	found := fmt.Sprintf("It found %s, correctly describing %s of those rows.", chart.Count(len(r.m.Rules), "rule"), chart.Share(r.m.Coverage()))
 	if len(r.m.Rules) == 0 {
 		found = "No rule passed the thresholds."
 	}

@@ -51,6 +51,21 @@ func (t *Table) score(name string, o *outcomes) {
 		host.Real(o.measure(metrics.MdMRE)), host.Real(o.measure(metrics.Pred)), host.Real(o.coverage()))
 }
 
+// show fills a section with scores, and the held-out estimates of a target.
+func (s *Section) show(scores *Table, target string, o *outcomes) {
+	const most = 5000 // points that a spreadsheet draws without lag
+	points := &Table{Name: "Held out", Columns: []Column{{"Estimate", Amount}, {"Actual", Amount}}, Charted: []int{0, 1}, Scatter: true, SheetOnly: true}
+	n := len(o.Actual)
+	for k := range min(n, most) {
+		i := k * n / min(n, most)
+		points.add(host.Real(o.Prediction[i]), host.Real(o.Actual[i]))
+	}
+	if n > most {
+		points.Key = fmt.Sprintf("The sheet Held out has %d evenly spaced rows of the %d.", most, n)
+	}
+	s.Tables, s.Pictures = []*Table{scores, points}, []plot.Picture{plot.Accuracy(target, plot.Outcomes(*o))}
+}
+
 // verdict words how estimates fared.
 func (o *outcomes) verdict() string {
 	typical := o.measure(metrics.MdMRE)

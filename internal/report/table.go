@@ -19,6 +19,8 @@ type Table struct {
 	Key string
 	// Charted lists the columns of a workbook's chart, after the one that labels it.
 	Charted []int
+	// Scatter makes that chart one of points, not bars.
+	Scatter bool
 	// SheetOnly keeps the table off the page, where a picture says the same.
 	SheetOnly bool
 	// Highlight is the row, counted from 1, that stands for the model itself.
