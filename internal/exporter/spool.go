@@ -27,9 +27,10 @@ func (t table) twice(study func(row []host.Value) error, ready func(), write fun
 	err = t.each(func(row []host.Value) error {
 		for _, v := range row {
 			bits := uint64(len(v.Bytes()))
-			if v.Kind == host.KindInteger {
+			switch v.Kind {
+			case host.KindInteger:
 				bits = uint64(v.Int())
-			} else if v.Kind == host.KindReal {
+			case host.KindReal:
 				bits = math.Float64bits(v.Float())
 			}
 			out.Write(binary.LittleEndian.AppendUint64(append(out.AvailableBuffer(), byte(v.Kind)), bits))

@@ -64,7 +64,7 @@ func (w *writer) expected() map[string]cell.Type {
 		switch name := strings.ToLower(column.Name); {
 		case has("NOMINAL"):
 			types[name] = cell.Nominal
-		case has("INT", "REAL", "FLOA", "DOUB", "NUM", "DEC"):
+		case has("INT", "REAL", "FLOAT", "DOUBLE", "NUM", "DEC"):
 			types[name] = cell.Numeric
 		case has("CHAR", "CLOB", "TEXT"):
 			types[name] = cell.NotNumeric

@@ -23,7 +23,7 @@ func (o ordered) Fields() []parquet.Field { return o.fields }
 
 // Writer writes a table with Snappy compression.
 type Writer struct {
-	out    *parquet.Writer
+	out    *parquet.GenericWriter[any]
 	fields []cell.Field
 	rows   []parquet.Row
 }
@@ -47,7 +47,7 @@ func NewWriter(w io.Writer, fields []cell.Field) *Writer {
 		root.Group[f.Name] = parquet.Optional(node)
 		root.fields = append(root.fields, parquet.Group{f.Name: root.Group[f.Name]}.Fields()...)
 	}
-	out := parquet.NewWriter(w, parquet.NewSchema("table", root), parquet.Compression(&parquet.Snappy), parquet.MaxRowsPerRowGroup(int64(groupValues/len(fields))))
+	out := parquet.NewGenericWriter[any](w, parquet.NewSchema("table", root), parquet.Compression(&parquet.Snappy), parquet.MaxRowsPerRowGroup(int64(groupValues/len(fields))))
 	return &Writer{out: out, fields: fields, rows: []parquet.Row{make(parquet.Row, len(fields))}}
 }
 
