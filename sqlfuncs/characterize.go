@@ -110,6 +110,9 @@ func characterizeReport(c *call) (host.Rows, error) {
 	}
 	rows := validate.Common(results...)
 	actual := frame.Take(h.Y, rows)
+	if score := func(k int) float64 { return metrics.MMRE.Of(actual, validate.Values(frame.Take(results[k], rows))) }; score(1) > score(0) {
+		c.note("characterizing raised linear regression's held-out MMRE here; keep the whole history")
+	}
 	return host.Indexed(len(results), func(k int, row []host.Value) {
 		row[0], row[1], row[2], row[3] = host.Text(scored[k/2].name), host.Text("before"), host.Integer(len(h.Y)), columnList(h.X)
 		if k%2 == 1 {

@@ -58,6 +58,8 @@ func TestMistakesAreNamedAndLeaveTheFileAlone(t *testing.T) {
 		"predict('m', '{size: big, team: 1, lang: x}')":        `column size: "big" is not a number`,
 		"predict('m', '{size: 1, SIZE: 2, team: 1, lang: x}')": "size is given twice",
 		"* FROM predict_rows('m')":                             "predict_rows(model, source [, options])",
+		"predict_rows('m', 'p')":                               "use it as SELECT * FROM predict_rows(",
+		"* FROM m5p_fit('p', 'effort')":                        "use it as SELECT m5p_fit(",
 		"model_load('m', 2)":                                   "has no version 2; its newest is 1",
 		"model_save('x', substr(model_load('m'), 1, 300))":     "damaged",
 		"model_text(json_set(model_load('m'), '$.format', 2))": "format 2, and this reckon reads up to format 1; upgrade",
@@ -91,6 +93,7 @@ func TestColumnsAreTypedByTheirValues(t *testing.T) {
 		"spelled|numeric|1|11\ncode|categorical|0|4\nrelease|categorical|0|3\ndeclared|categorical|0|2\ny|numeric|0|3")
 	db.Want("SELECT round(predict(m, '{release: 1.10}')), round(predict(m, '{\"release\": 1.1}')) FROM (SELECT linear_fit('d', 'y', '{features: [release]}') AS m)", "0|10")
 	db.Want("SELECT round(predict(linear_fit('SELECT y AS x, y FROM d', 'y'), '{x: 010}'))", "10")
+	db.Want("SELECT round(predict(linear_fit('SELECT y AS x, y FROM d', 'y', '{categorical: x}'), json_object('x', 20.0)))", "20")
 	db.Exec("UPDATE d SET spelled = 'n/a' WHERE rowid = 5")
 	db.WantError("SELECT linear_fit('d', 'y')", "column spelled", "row 5", `"n/a"`)
 	db.Exec("SELECT linear_fit('d', 'y', '{ignore: spelled}'), linear_fit('d', 'y', json_object('categorical', json_array('spelled'), 'select', 0))")
@@ -98,15 +101,15 @@ func TestColumnsAreTypedByTheirValues(t *testing.T) {
 
 func TestIdentifiersAreLeftOutUnlessNamed(t *testing.T) {
 	db := sqltest.Open(t)
-	db.Exec(`CREATE TABLE d (k INTEGER PRIMARY KEY, ticket_id, team_id, no, title, y);
-		INSERT INTO d SELECT i * i, i * 7, i % 3, 131 - i, 'task ' || i, i FROM ` + countTo(30) + "; SELECT linear_fit('d', 'y')")
+	db.Exec(`CREATE TABLE d (k INTEGER PRIMARY KEY, ticket_id, team_id, no, title, day, y);
+		INSERT INTO d SELECT i * i, i * 7, i % 3, 131 - i, 'task ' || i, date('2024-01-01', (i / 2) || ' days'), i FROM ` + countTo(30) + "; SELECT linear_fit('d', 'y')")
 	var left []string
 	for _, note := range db.Notes {
 		if name, ok := strings.CutPrefix(note, "left out "); ok {
 			left = append(left, name[:strings.Index(name, ":")])
 		}
 	}
-	if got, want := strings.Join(left, " "), "k ticket_id no title"; got != want {
+	if got, want := strings.Join(left, " "), "k ticket_id no title day"; got != want {
 		t.Errorf("left out %q, want %q", got, want)
 	}
 	db.Want("SELECT term FROM model_terms(linear_fit('d', 'y', '{features: [no]}'))", "intercept\nno")
@@ -123,6 +126,7 @@ func TestResultsCarryTheRowsOwnID(t *testing.T) {
 	} {
 		db.Want("SELECT group_concat(id) FROM predict_rows('m', "+arguments+")", want)
 	}
+	db.Want("SELECT group_concat(id) FROM predict_rows(linear_fit('keyed', 'x', '{id: code}'), 'SELECT ''z'' AS code')", "z")
 	db.Exec("INSERT INTO plain SELECT prediction, actual FROM predict_rows('m', 'plain')")
 	db.Want("SELECT count(*) FROM plain", "6")
 }

@@ -29,8 +29,12 @@ type gap struct {
 func newInputs(fields []frame.Field) *inputs {
 	in := &inputs{Encoder: source.NewEncoder(fields), row: make([]float64, len(fields))}
 	for _, field := range fields {
+		known := ""
+		if len(field.Levels) <= 12 {
+			known = " (it knows " + source.List(field.Levels) + ")"
+		}
 		in.messages = append(in.messages, [2]string{
-			field.Name + " is missing", field.Name + " has a value that the model has not seen, treated as missing",
+			field.Name + " is missing, so a typical value stands in", field.Name + " has a value that the model has not seen, treated as missing" + known,
 		})
 	}
 	return in
@@ -154,6 +158,14 @@ func (c *call) loadObject(in *inputs, i int) error {
 	if err != nil {
 		return err
 	}
+	// json_object writes the REAL 2.0 as 2.0, and the label of that number is 2.
+	for k, v := range values {
+		if whole, ok := strings.CutSuffix(v.Bytes(), ".0"); ok && slices.ContainsFunc(in.Fields, func(f frame.Field) bool {
+			return f.Categorical && strings.EqualFold(f.Name, names[k]) && !slices.Contains(f.Levels, v.Bytes())
+		}) {
+			values[k] = host.Text(whole)
+		}
+	}
 	return c.loadNamed(in, len(names), func(k int) string { return names[k] }, values, 1)
 }
 
@@ -173,11 +185,11 @@ func (c *call) scan(i int, in *inputs, opened func(*source.Cursor), visit func(*
 	if err != nil {
 		return err
 	}
-	if err := cursor.UseID(c.opts.Text("id")); err != nil {
-		return err
-	}
 	if opened != nil {
 		opened(cursor)
+	}
+	if err := cursor.UseID(c.opts.Text("id")); err != nil {
+		return err
 	}
 	told := make([][2]bool, len(in.Fields))
 	for {

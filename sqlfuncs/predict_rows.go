@@ -4,6 +4,8 @@ import (
 	"math"
 	"strings"
 
+	"github.com/tidwall/gjson"
+
 	"github.com/reckon/reckon/algorithms/frame"
 	"github.com/reckon/reckon/algorithms/regress"
 	"github.com/reckon/reckon/internal/host"
@@ -15,7 +17,7 @@ func init() {
 	declare(&Function{
 		Name: "predict_rows", Group: Predict, Args: []string{"model", "source"}, Options: []options.Spec{idOption}, rows: predictRows,
 		Columns: []string{"id", "actual", "prediction", "low", "high", "zone", "note"},
-		Summary: "Predicts each row of a source. actual is the row's own target, where the source has it. " +
+		Summary: "Predicts each row of a source. The id option defaults to the fit's, where the source has that column. actual is the row's own target, where the source has it. " +
 			"For k-means and rules, prediction and zone are the cluster or rule, and there is no range.",
 		Example: "SELECT * FROM predict_rows('effort', 'backlog')",
 	}, &Function{
@@ -161,6 +163,8 @@ func predictRows(c *call) (host.Rows, error) {
 	var results [][]scored
 	s, target, n := c.newScorer(p), -1, 0
 	findTarget := func(cursor *source.Cursor) {
+		// The fit's id column goes on identifying rows, in a source that has it.
+		_ = cursor.UseID(gjson.GetBytes(m.Options, "id").String())
 		if s.regression != nil {
 			target = cursor.Index(m.Target)
 		}

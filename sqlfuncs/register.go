@@ -37,7 +37,7 @@ func Register(h host.Host, hooks Hooks) error {
 	s := &session{conn: h, hooks: hooks}
 	var failures []error
 	for _, f := range catalog {
-		if err := s.register(h, f); err != nil {
+		if err := errors.Join(s.register(h, f), registerHint(h, f)); err != nil {
 			failures = append(failures, fmt.Errorf("register %s: %w", f.Name, err))
 		}
 	}
@@ -65,6 +65,27 @@ func (s *session) register(h host.Host, f *Function) error {
 		c := s.newCall(f)
 		return func(args []host.Value) (host.Rows, error) { return run(c, args, 0, f.rows) }
 	}})
+}
+
+// registerHint answers a function's use in the wrong clause, of which SQLite
+// would only say that there is no such function or table.
+func registerHint(h host.Host, f *Function) error {
+	switch {
+	case f.rows != nil:
+		return h.CreateScalar(host.Scalar{Name: f.Name, Flags: host.Innocuous, New: func() host.ScalarFunc {
+			return func([]host.Value, uint64) (host.Value, error) {
+				return host.Null, fmt.Errorf("%s returns rows; use it as SELECT * FROM %s", f.Name, f.Signature())
+			}
+		}})
+	case f.scalar != nil:
+		return h.CreateTable(host.Table{Name: f.Name, Flags: host.Innocuous, Columns: []string{"value"}, Args: []string{"1", "2", "3", "4"}, New: func() host.TableFunc {
+			return func([]host.Value) (host.Rows, error) {
+				return nil, fmt.Errorf("%s returns one value; use it as SELECT %s", f.Name, f.Signature())
+			}
+		}})
+	default:
+		return nil
+	}
 }
 
 func (c *call) scalar(args []host.Value, stamp uint64) (host.Value, error) {

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/reckon/reckon/algorithms/frame"
+	"github.com/reckon/reckon/algorithms/profile"
 	"github.com/reckon/reckon/algorithms/regress"
 	"github.com/reckon/reckon/internal/host"
 	"github.com/reckon/reckon/internal/options"
@@ -145,7 +146,7 @@ func (h *history) logs(option options.Node) (regress.Logs, error) {
 				continue
 			}
 			if j < 0 || h.X.Columns[j].Categorical {
-				return logs, fmt.Errorf("option log names %.60q, which is neither the target nor a numeric input; give true, false or a list of those", name)
+				return logs, fmt.Errorf("option log must be true, false or a list of numeric inputs and the target, but it names %.60q", name)
 			}
 			if i := slices.IndexFunc(h.X.Columns[j].Values, func(x float64) bool { return x < 0 }); i >= 0 {
 				return logs, fmt.Errorf("%s is negative in %s, and so has no logarithm; take it out of log", name, h.table.IDs.Place(h.position(i)))
@@ -190,6 +191,9 @@ func fitNotes(h *history, m *regress.Model) []string {
 	var notes, constant, gaps []string
 	for _, column := range h.X.Columns {
 		known := source.CountKnown(column.Values)
+		for _, note := range profile.MissingCodes(column) {
+			notes = append(notes, "in "+column.Name+", "+note)
+		}
 		if low, high := regress.Span(column.Values); known == 0 || low == high {
 			constant = append(constant, column.Name)
 		} else if known < len(h.Y) {

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/reckon/reckon/internal/host"
 	"github.com/reckon/reckon/internal/sqltest"
 )
 
@@ -102,7 +103,7 @@ func TestLinearAgainstClosedForms(t *testing.T) {
 	db.Want("SELECT term, round(coefficient, 9) FROM model_terms(linear_fit('power', 'y', '{log: true}')) WHERE term <> 'intercept'", "ln(x)|1.2\nln(1 + z)|0.5")
 	db.Want("SELECT term FROM model_terms(linear_fit('power', 'y', '{log: [X, y]}'))", "intercept\nln(x)\nz")
 	db.WantError("SELECT linear_fit('SELECT x, y - 100 AS y FROM power', 'y', '{log: true}')", "positive target", "row 1")
-	db.WantError("SELECT linear_fit('power', 'y', '{log: [w]}')", "log names \"w\"")
+	db.WantError("SELECT linear_fit('power', 'y', '{log: [w]}')", "names \"w\"")
 }
 
 func TestMoreColumnsThanRowsStillFindsTheSignal(t *testing.T) {
@@ -203,4 +204,17 @@ func TestAutoLearnsACategoryWithManyValues(t *testing.T) {
 	if r2 := db.Float("SELECT r2(actual, prediction) FROM cross_validate('auto', 'd', 'y', '{folds: 3, trees: 5}')"); r2 < 0.95 {
 		t.Errorf("R² %v", r2)
 	}
+}
+
+func TestACrowdedCategoryCannotMemoriseTheTarget(t *testing.T) {
+	db := openProjects(t, 600)
+	for _, method := range regressionMethods[:3] {
+		for _, labels := range []string{"480", "60"} {
+			source := "SELECT *, 'task ' || (rowid % " + labels + ") AS title FROM p"
+			db.Want("SELECT count(*) FROM model_terms("+method+"_fit("+host.QuoteText(source)+", 'effort', '{log: true}')) WHERE term LIKE 'title%'", "0")
+		}
+	}
+	// Levels that do differ are still told apart.
+	db.Exec("CREATE TABLE d AS SELECT 'c' || iif(i > 900, i, i % 60) AS client, iif(i > 900, 0, i % 60) + sin(i) AS y FROM " + countTo(1000))
+	db.Want("SELECT r2(actual, prediction) > 0.98 FROM cross_validate('linear', 'd', 'y') WHERE id <= 900", "1")
 }

@@ -2,6 +2,7 @@ package sqlfuncs
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -21,6 +22,7 @@ var foldOptions = []options.Spec{
 	{Name: "shuffle", Type: options.Bool, Default: "true", Summary: "When false, a row's fold is its position from 0, modulo folds."},
 	{Name: "order_by", Type: options.Text, Summary: "Predict each row from earlier rows only, by this column of numbers or ISO dates. " +
 		"folds is then the most times to refit: by default 100, or 10 above 5,000 rows."},
+	{Name: "fold_by", Type: options.Text, Summary: "Keep rows with the same value of this column in one fold, as when a task has several rows."},
 	{Name: "min_history", Type: options.Integer, Default: "10", Min: 1, Summary: "With order_by, the fewest earlier rows that a prediction needs."},
 }
 
@@ -84,13 +86,19 @@ func (c *call) chooseMethods(names []string) ([]*learner, error) {
 
 // folded reads the source in argument i and its target, and assigns rows to folds.
 func (c *call) folded(i int, extras ...string) (*history, validate.Plan, error) {
-	orderBy, folds := c.opts.Text("order_by"), c.opts.Int("folds")
-	if orderBy != "" {
-		extras = append(slices.Clip(extras), orderBy)
+	orderBy, foldBy, folds := c.opts.Text("order_by"), c.opts.Text("fold_by"), c.opts.Int("folds")
+	if orderBy != "" && foldBy != "" {
+		return nil, validate.Plan{}, errors.New("order_by and fold_by each decide the folds; give one of them")
+	}
+	key := orderBy + foldBy
+	if key != "" {
+		extras = append(slices.Clip(extras), key)
 	}
 	h, err := c.history(i, extras...)
-	if err == nil && orderBy != "" {
-		err = c.keepKnown(h, orderBy)
+	if err == nil && key != "" {
+		if err = c.keepKnown(h, key); h.X.Index(key) >= 0 {
+			c.note(alsoAnInput(key))
+		}
 	}
 	if err == nil {
 		err = c.noteLeaks(h)
@@ -108,6 +116,8 @@ func (c *call) folded(i int, extras ...string) (*history, validate.Plan, error) 
 			return nil, validate.Plan{}, err
 		}
 		return h, validate.InOrder(times, folds, c.opts.Int("min_history")), nil
+	case foldBy != "":
+		return h, validate.Together(h.column(foldBy).Values, folds, c.opts.Bool("shuffle"), c.seed()), nil
 	case c.opts.Bool("shuffle"):
 		return h, validate.Cyclic(regress.Shuffled(n, c.seed()), folds), nil
 	case h.rows != nil:
@@ -115,6 +125,10 @@ func (c *call) folded(i int, extras ...string) (*history, validate.Plan, error) 
 	default:
 		return h, validate.Cyclic(frame.Sequence(n), folds), nil
 	}
+}
+
+func alsoAnInput(name string) string {
+	return "the methods also learn from " + name + ", as a fit would; name it in ignore to see how they do without it"
 }
 
 // asTimes returns numbers that order as a column of numbers or ISO dates does.
@@ -184,7 +198,7 @@ func compareMethods(c *call) (host.Rows, error) {
 			estimates[i].Value = x
 		}
 		if names, results = append(names, column.Name), append(results, estimates); h.X.Index(name) >= 0 {
-			c.note(fmt.Sprintf("the methods also learn from %s; name it in ignore to see how they do without it", column.Name))
+			c.note(alsoAnInput(column.Name))
 		}
 	}
 	err = c.compute(func(ctx context.Context) (err error) {
@@ -201,7 +215,7 @@ func compareMethods(c *call) (host.Rows, error) {
 	}
 	scored := validate.Common(results...)
 	if len(scored) < len(h.Y) {
-		c.note(fmt.Sprintf("scored the %d of %d rows that have every estimate", len(scored), len(h.Y)))
+		c.note(fmt.Sprintf("scored the %d of %d rows that have every estimate; the rest lack a versus value or came before min_history", len(scored), len(h.Y)))
 	}
 	actual := frame.Take(h.Y, scored)
 	return host.Indexed(len(results), func(k int, row []host.Value) {

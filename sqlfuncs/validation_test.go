@@ -23,6 +23,7 @@ func TestFolds(t *testing.T) {
 	db.Exec("CREATE TABLE d (day, y); INSERT INTO d VALUES ('2024-03-01', 40), ('2024-01-01', 10), ('2024-02-01', 20), ('2024-02-01', 90), ('2024-04-01', 7)")
 	db.Want("SELECT prediction FROM cross_validate('median', 'd', 'y', '{folds: 99}')", "15\n30\n25\n15\n30")
 	db.Want("SELECT fold, prediction FROM cross_validate('median', 'd', 'y', '{order_by: day, min_history: 1}')", "1|20\n|\n0|10\n0|10\n2|30")
+	db.Want("SELECT fold FROM cross_validate('median', 'd', 'y', '{fold_by: day, shuffle: false}')", "0\n1\n2\n2\n3")
 	db.WantError("SELECT * FROM cross_validate('median', 'd', 'y', '{order_by: day}')", "min_history")
 	db.WantError("SELECT * FROM cross_validate('median', 'SELECT ''01/02/2024'' AS day, y FROM d', 'y', '{order_by: day}')", "01/02/2024")
 	db.WantError("SELECT * FROM cross_validate('median', 'SELECT 1 AS y', 'y')", "at least 2 rows")
@@ -67,6 +68,9 @@ func TestProfileFlagsWhatMisleads(t *testing.T) {
 			t.Errorf("%s: got note %q, want %q", name, got, want)
 		}
 	}
+	db.Want(`SELECT group_concat(name) FROM profile_columns('SELECT size * 20 AS guess, round(100 * (effort / size / 20 - 1)) AS overrun, team, effort FROM p', 'effort')
+		WHERE note LIKE 'leak%'`, "overrun")
+	db.Want("SELECT model_text(linear_fit('d', 'effort', '{features: [team]}')) LIKE '%in team, -1 %probably means missing%'", "1")
 	db.Want("SELECT min, median, max, relevance FROM profile_columns('SELECT column1 FROM (VALUES (9), (1), (NULL), (2), (4))')", "1|3|9|")
 	db.Want("SELECT name FROM profile_columns('p', 'effort') ORDER BY relevance DESC LIMIT 1", "size")
 	db.Want("SELECT json_extract(lms_fit('d', 'effort', '{features: [size, rate]}'), '$.notes[0]') LIKE 'rate gives effort away%'", "1")

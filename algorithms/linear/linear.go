@@ -38,7 +38,7 @@ func (o Options) Fit(ctx context.Context, task *regress.Task) (*regress.Estimato
 	}
 	// With as many columns as rows every fit is exact, and none can be judged.
 	offered, n := moments.Terms, len(rows)
-	var notes []string
+	notes := design.Notes
 	if o.Select && !o.Weka && o.Ridge == 0 && len(offered) >= n-1 && len(Forward(moments, n-1)) == n-1 && n > 1 {
 		offered = Forward(moments, (n-1)/2)
 		notes = append(notes, fmt.Sprintf("%d rows are too few for %d columns, so only the %d most telling were tried", n, len(moments.Terms), len(offered)))

@@ -56,7 +56,7 @@ func (o Options) Fit(ctx context.Context, task *regress.Task) (*regress.Estimato
 	n := len(all)
 	most := min(max(n/rowsPerParameter-1, min(1, n-2)), mostTerms)
 	terms := linear.Forward(moments, most)
-	var notes []string
+	notes := design.Notes
 	if len(terms) == most && len(linear.Forward(moments, most+1)) > most {
 		notes = append(notes, fmt.Sprintf("a robust fit to %d rows supports %d terms, so the least telling of the %d were left out", n, most, len(design.Terms)))
 	}

@@ -55,7 +55,7 @@ func (o Options) Fit(ctx context.Context, task *regress.Task) (*regress.Estimato
 	if err != nil {
 		return nil, err
 	}
-	return &regress.Estimator{Terms: design.Terms, Trees: []regress.Tree{t.flatten(root)}}, nil
+	return &regress.Estimator{Terms: design.Terms, Trees: []regress.Tree{t.flatten(root)}, Notes: design.Notes}, nil
 }
 
 // tree is the state of one fit. A node is a range of positions, the same in

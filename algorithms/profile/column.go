@@ -31,7 +31,7 @@ func Describe(column frame.Column) Summary {
 			sorted[i] = known[at]
 		}
 		s.Min, s.Median, s.Max = sorted[0], sorted[(n-1)/2]/2+sorted[n/2]/2, sorted[n-1]
-		s.Notes = codeNotes(sorted)
+		s.Notes = MissingCodes(column)
 		s.Distinct = len(slices.Compact(sorted))
 	}
 	switch {
@@ -45,24 +45,24 @@ func Describe(column frame.Column) Summary {
 	return s
 }
 
-// codeNotes flags a number at either end that probably stands for no value: -1
-// or a row of nines, where the other values give no reason to expect it.
-func codeNotes(sorted []float64) []string {
+// MissingCodes flags a number at either end of a numeric column that probably
+// stands for no value: -1 or a row of nines, where the other values give no
+// reason to expect it.
+func MissingCodes(column frame.Column) []string {
 	var notes []string
-	for _, code := range []float64{sorted[0], sorted[len(sorted)-1]} {
-		start, _ := slices.BinarySearch(sorted, code)
-		end, _ := slices.BinarySearch(sorted, math.Nextafter(code, math.Inf(1)))
-		rest := slices.Concat(sorted[:start], sorted[end:])
-		if len(rest) == 0 || rest[0] == rest[len(rest)-1] {
-			continue
-		}
+	least, greatest := regress.Span(column.Values)
+	for _, code := range []float64{least, greatest} {
 		text := strconv.FormatFloat(code, 'f', -1, 64)
 		nines := strings.Trim(text, "-9") == ""
-		apart := math.Abs(code) >= 99 && math.Abs(code) > 3*max(math.Abs(rest[0]), math.Abs(rest[len(rest)-1]))
+		if column.Categorical || code != -1 && !nines {
+			continue
+		}
+		rest := slices.DeleteFunc(slices.Clone(column.Values), func(x float64) bool { return x == code })
+		low, high := regress.Span(rest)
+		apart := math.Abs(code) >= 99 && math.Abs(code) > 3*max(math.Abs(low), math.Abs(high))
 		// -1, 0, 1 is a scale of its own.
-		onlyNegative := code < 0 && rest[0] >= 0 && rest[len(rest)-1] > 1
-		if (code == -1 || nines) && onlyNegative || nines && apart {
-			notes = append(notes, fmt.Sprintf("%s (%d of the values) probably means missing; set it to NULL, or import with --null %[1]s", text, end-start))
+		if onlyNegative := code < 0 && low >= 0 && high > 1; low < high && (onlyNegative || apart) {
+			notes = append(notes, fmt.Sprintf("%s (%d of the values) probably means missing; set it to NULL, or import with --null %[1]s", text, len(column.Values)-len(rest)))
 		}
 	}
 	return notes
@@ -80,8 +80,8 @@ func labelNotes(labels []string) []string {
 			if slices.Contains([]string{"?", "-", "n/a", "#n/a", "null", "nan", `\n`, "-1", ""}, key) {
 				notes = append(notes, fmt.Sprintf("%q probably means missing; set it to NULL", label))
 			}
-		} else if len(twins) < 3 {
-			twins = append(twins, fmt.Sprintf("%.40q and %.40q", other, label))
+		} else if len(twins) < 3 && len(label) <= 60 {
+			twins = append(twins, fmt.Sprintf("%q and %q", other, label))
 		}
 	}
 	if twins != nil {

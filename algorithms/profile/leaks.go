@@ -31,7 +31,7 @@ const (
 )
 
 // Leaks finds the columns that reproduce the target, alone or joined to one
-// other by ×, ÷, + or −. Of a pair it blames the one that says less about the
+// other by ×, ÷, + or − or as an overrun of it. Of a pair it blames the one that says less about the
 // target alone: the rate, and not the size.
 func Leaks(ctx context.Context, inputs frame.Frame, target frame.Column) ([]Leak, error) {
 	rows := sample(target.Values, sampleRows)
@@ -51,7 +51,7 @@ func Leaks(ctx context.Context, inputs frame.Frame, target frame.Column) ([]Leak
 		s := newSeries(frame.Take(column.Values, rows))
 		s.column, s.name, s.alone = j, column.Name, s.agreement(y)
 		if s.alone >= reproduces {
-			leaks = append(leaks, Leak{j, fmt.Sprintf("reproduces %s (correlation %.3f)", target.Name, s.alone)})
+			leaks = append(leaks, Leak{j, fmt.Sprintf("reproduces %s (correlation %.3f%s)", target.Name, s.alone, scale(s.positive && y.positive))})
 		} else if s.alone > 0 {
 			suspects = append(suspects, s)
 		}
@@ -61,6 +61,9 @@ func Leaks(ctx context.Context, inputs frame.Frame, target frame.Column) ([]Leak
 	err := parallel.For(ctx, len(suspects), func(i int) error {
 		best := reproduces
 		for _, other := range suspects[i+1:] {
+			if r := overrun(other, suspects[i], y); r >= reproduces && found[i] == "" && 1-r < (1-other.alone)/3 {
+				found[i] = fmt.Sprintf("gives %s away: it follows the ratio between that and %s (correlation %.3f)", target.Name, other.name, r)
+			}
 			for _, join := range joins {
 				if join.agreement(other, suspects[i], y, glanceRows) < 0.8 {
 					continue
@@ -138,6 +141,31 @@ func (s *series) agreement(y *series) float64 {
 		return min(correlation(len(s.values), func(i int) float64 { return s.values[i] }, y.values), rankCorrelation(s.values, y.values))
 	}
 	return correlation(len(s.values), func(i int) float64 { return s.values[i] }, y.values)
+}
+
+func scale(logs bool) string {
+	if logs {
+		return " of logarithms"
+	}
+	return ""
+}
+
+// overrun is how closely b follows y ÷ a or its inverse, as a percentage over an
+// estimate does.
+func overrun(a, b, y *series) float64 {
+	for _, ratio := range []func(i int) float64{
+		func(i int) float64 { return y.values[i] / a.values[i] },
+		func(i int) float64 { return a.values[i] / y.values[i] },
+	} {
+		if n := len(y.values); a.positive && correlation(min(n, glanceRows), ratio, b.values) >= 0.9 && correlation(n, ratio, b.values) >= reproduces {
+			ratios := make([]float64, n)
+			for i := range ratios {
+				ratios[i] = ratio(i)
+			}
+			return min(correlation(n, ratio, b.values), rankCorrelation(ratios, b.values))
+		}
+	}
+	return 0
 }
 
 // join is a way to make one number of two.

@@ -55,7 +55,7 @@ func (m *Model) groupCondition(g int) []string {
 	if g > 0 {
 		return []string{in(by, func(level int) bool { return m.Groups[level] == g })}
 	}
-	return []string{"NOT " + in(by, func(level int) bool { return m.Groups[level] > 0 })}
+	return []string{"NOT (" + in(by, func(level int) bool { return m.Groups[level] > 0 }) + ")"}
 }
 
 // conditions words a path with one range or set for each input.
@@ -106,15 +106,19 @@ func labelsWhere(field frame.Field, keep func(level int) bool) []string {
 
 // in words the condition that a category is one of some levels.
 func in(field frame.Field, keep func(level int) bool) string {
-	labels := labelsWhere(field, keep)
+	labels, operator := labelsWhere(field, keep), " IN ("
+	// A long list is written as the few labels that it lacks.
+	if lacking := len(field.Levels) - len(labels); len(labels) > MaxBands && lacking > 0 && lacking < len(labels)/2 {
+		labels, operator = labelsWhere(field, func(level int) bool { return !keep(level) }), " NOT IN ("
+	}
 	slices.Sort(labels)
 	for i, label := range labels {
 		labels[i] = quote(label, "'")
 	}
-	if len(labels) == 1 {
+	if len(labels) == 1 && operator == " IN (" {
 		return name(field.Name) + " = " + labels[0]
 	}
-	return name(field.Name) + " IN (" + strings.Join(labels, ", ") + ")"
+	return name(field.Name) + operator + strings.Join(labels, ", ") + ")"
 }
 
 func quote(text, mark string) string { return mark + strings.ReplaceAll(text, mark, mark+mark) + mark }

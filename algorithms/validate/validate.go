@@ -32,6 +32,22 @@ func Cyclic(positions []int, folds int) Plan {
 	return p
 }
 
+// Together deals the distinct keys, in order of appearance or shuffled, to the
+// folds, so that rows with the same key share one.
+func Together(keys []float64, folds int, shuffle bool, seed uint64) Plan {
+	positions, seen := make([]int, len(keys)), map[float64]int{}
+	for i, key := range keys {
+		if _, known := seen[key]; !known {
+			seen[key] = len(seen)
+		}
+		positions[i] = seen[key]
+	}
+	if shuffle {
+		positions = frame.Take(regress.Shuffled(len(seen), seed), positions)
+	}
+	return Cyclic(positions, folds)
+}
+
 // InOrder splits rows by time into at most the given number of folds, after a
 // start of at least history rows. Rows of the same time stay together.
 func InOrder(times []float64, folds, history int) Plan {

@@ -47,7 +47,7 @@ func (s *Spec) upper() float64 {
 	}
 }
 
-// Allowed says in words what the option accepts, or "" for a Free one.
+// Allowed says in words what the option accepts.
 func (s *Spec) Allowed() string {
 	bounds := " from " + plain(s.Min) + " up"
 	if s.Max != 0 {
@@ -55,7 +55,7 @@ func (s *Spec) Allowed() string {
 	}
 	return [...]string{
 		Bool: "true or false", Integer: "a whole number" + bounds, Number: "a number" + bounds, Text: "a name",
-		Choice: "one of " + strings.Join(s.Choices, ", "), Names: "a list of names", Free: "",
+		Choice: "one of " + strings.Join(s.Choices, ", "), Names: "a list of names", Free: "as described",
 	}[s.Type]
 }
 

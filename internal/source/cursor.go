@@ -188,9 +188,13 @@ func (c *Cursor) Find(name string) (int, error) {
 }
 
 // UseID makes the named column, unless the name is empty, identify the rows.
-func (c *Cursor) UseID(name string) (err error) {
-	if name != "" {
-		c.idColumn, err = c.Find(name)
+func (c *Cursor) UseID(name string) error {
+	if name == "" {
+		return nil
+	}
+	at, err := c.Find(name)
+	if err == nil {
+		c.idColumn = at
 	}
 	return err
 }

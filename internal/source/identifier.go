@@ -4,12 +4,21 @@ import (
 	"math"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/reckon/reckon/algorithms/frame"
 )
 
 // Below this many rows, distinct values are no sign of an identifier.
 const identifierRows = 20
+
+// A column with no more dates than this may be naming releases or quarters.
+const mostDates = 12
+
+func notDate(label string) bool {
+	_, err := time.Parse(time.DateOnly, label[:min(len(label), len(time.DateOnly))])
+	return err != nil
+}
 
 // identifies says why a column names rows rather than describing them, or "".
 func identifies(column frame.Column, primaryKey bool) string {
@@ -20,6 +29,8 @@ func identifies(column frame.Column, primaryKey bool) string {
 		return "it is named as an id, and its values all differ"
 	case len(column.Values) < identifierRows:
 		return ""
+	case len(column.Levels) > mostDates && !slices.ContainsFunc(column.Levels, notDate):
+		return "it holds dates, which will not come again; select julianday() of it for a trend"
 	case !column.Categorical && numbersRows(column):
 		return "it just numbers the rows"
 	case 2*len(column.Levels) >= identifierRows && 10*len(column.Levels) > 9*CountKnown(column.Values):

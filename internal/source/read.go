@@ -205,7 +205,7 @@ func (t *Table) place(b *builder, r Request, primaryKey bool) error {
 	}
 	t.All.Columns = append(t.All.Columns, column)
 	feature, identifier := r.wants(b.name), ""
-	if feature && !chosen {
+	if feature && !chosen && !(essential && b.declared) {
 		identifier = identifies(column, primaryKey)
 	}
 	if column.Categorical && !b.declared {
@@ -221,9 +221,9 @@ func (t *Table) place(b *builder, r Request, primaryKey bool) error {
 	t.Identifiers[b.name] = identifier != ""
 	switch {
 	case identifier != "" && r.AsIs:
-		t.Doubts[b.name] = "identifier, which fits leave out: " + identifier
+		t.Doubts[b.name] = "treated as an identifier, which fits leave out: " + identifier
 	case identifier != "":
-		t.Notes = append(t.Notes, fmt.Sprintf("left out %s: %s; name it in features to use it", b.name, identifier))
+		t.Notes = append(t.Notes, fmt.Sprintf("left out %s: %s (to use it as it is, list it with the other inputs in features)", b.name, identifier))
 		feature = false
 	}
 	if feature {
