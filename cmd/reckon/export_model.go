@@ -46,12 +46,9 @@ func writeSources(ctx context.Context, db *console.DB, w io.Writer, options expo
 }
 
 func addModel(ctx context.Context, db *console.DB, book *exporter.Workbook, s exporter.Source, prefixed bool) error {
-	r, err := report.Build(ctx, db, report.Request{Model: s.Text})
+	r, err := buildReport(ctx, db, report.Request{Model: s.Text})
 	if err != nil {
 		return err
-	}
-	if r.Warning != "" {
-		db.Note(r.Warning)
 	}
 	if prefixed {
 		return r.AddSheets(book, s.Sheet+" ")

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"path/filepath"
@@ -14,6 +15,7 @@ import (
 	"github.com/reckon/reckon/internal/replace"
 	"github.com/reckon/reckon/internal/report"
 	"github.com/reckon/reckon/internal/sqlite"
+	"github.com/reckon/reckon/sqlfuncs"
 )
 
 func reportCommand() *cli.Command {
@@ -53,9 +55,6 @@ func runReport(c *cli.Context) error {
 		if err != nil {
 			return err
 		}
-		if r.Warning != "" {
-			db.Note(r.Warning)
-		}
 		if path != "-" && !c.Bool("quiet") {
 			fmt.Fprintf(c.App.ErrWriter, "%s: wrote the report on %s\n", path, r.Name)
 		}
@@ -77,7 +76,7 @@ func writeReport(c *cli.Context, db *console.DB, path string, request report.Req
 	if err := host.Exec(db, "BEGIN"); err != nil {
 		return nil, err
 	}
-	r, err := report.Build(c.Context, db, request)
+	r, err := buildReport(c.Context, db, request)
 	if err != nil {
 		return nil, err
 	}
@@ -85,4 +84,20 @@ func writeReport(c *cli.Context, db *console.DB, path string, request report.Req
 		return nil, err
 	}
 	return r, commit()
+}
+
+// buildReport keeps the notes of a report's trial fits, which speak of parts of
+// the rows, off standard error. The model's own notes are in the report.
+func buildReport(ctx context.Context, db *console.DB, request report.Request) (*report.Report, error) {
+	if err := sqlfuncs.Register(db.Conn, sqlfuncs.Hooks{Progress: db.Progress}); err != nil {
+		return nil, err
+	}
+	r, err := report.Build(ctx, db, request)
+	if err != nil {
+		return nil, err
+	}
+	if r.Warning != "" {
+		db.Note(r.Warning)
+	}
+	return r, sqlfuncs.Register(db.Conn, sqlfuncs.Hooks{Note: db.Note, Progress: db.Progress})
 }

@@ -74,7 +74,7 @@ func (a *Axis) span() (low, high float64) {
 	switch size := max(math.Abs(low), math.Abs(high)); {
 	case a.Scale == Time && high-low < 5:
 		air = 24 * 3600
-	case size < 1e-290 || a.Scale == Whole && air == 0:
+	case size < 1e-290 || a.Scale == Whole && air == 0 && size < 1e12:
 		air = 1
 	case air < 1e-14*size:
 		air = size / 10

@@ -108,9 +108,13 @@ func (d *drawing) scatter() (*chart.Figure, error) {
 	if len(inputs) == 1 {
 		columns = f.Columns(len(d.Y), 220)
 	}
-	xs := make([]placed, len(inputs))
+	// Each category along x needs a line's room, in what the y axis leaves.
+	xs, room := make([]placed, len(inputs)), f.Room()/float64(columns)-80
+	if slices.ContainsFunc(d.Y, func(name string) bool { return d.column(name).Categorical }) {
+		room *= 0.6
+	}
 	for j, name := range inputs {
-		xs[j] = place(d.column(name), d.LogX, min(max(int(f.Room()/float64(columns)-80)/14, 4), 30))
+		xs[j] = place(d.column(name), d.LogX, min(max(int(room)/14, 4), 30))
 	}
 	series, keys := d.colours()
 	var panels []*chart.Panel

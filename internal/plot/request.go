@@ -85,7 +85,7 @@ func (r *Request) choose(data frame.Frame, identifiers map[string]bool) {
 			leads := j == 0 && len(data.Columns) > 1 && len(r.X) == 0 && (r.Kind == "line" || r.Kind == "" && isTimeline(c))
 			if leads {
 				r.Kind, r.X, named = "line", []string{c.Name}, append(named, c.Name)
-			} else if withIdentifiers || !identifiers[c.Name] && len(data.Columns) > 2 && slices.ContainsFunc(c.Values, func(x float64) bool { return !frame.Missing(x) }) {
+			} else if withIdentifiers || !identifiers[c.Name] && slices.ContainsFunc(c.Values, func(x float64) bool { return !frame.Missing(x) }) {
 				if free = append(free, c.Name); !c.Categorical {
 					numbers = append(numbers, c.Name)
 				}

@@ -42,7 +42,7 @@ func (r *Report) WritePage(w io.Writer) error {
 			return [...]string{Words: "words", Label: "label", Amount: "number", Share: "number"}[c.Format]
 		},
 		"next":    func(i int) int { return i + 1 },
-		"short":   func(text string) bool { return strings.Count(text, "\n") <= 60 },
+		"short":   func(text string) bool { return strings.Count(text, "\n") <= 120 },
 		"excerpt": excerpt,
 	}).Parse(layout)
 	if err != nil {

@@ -89,11 +89,42 @@ func (t *Table) addSheet(book *exporter.Workbook, prefix string) error {
 		}
 	}
 	file, err := book.Excelize()
-	if err != nil || t.Charted == nil || len(t.Rows) == 0 {
+	if err != nil || len(t.Rows) == 0 {
 		return err
 	}
 	sheets := file.GetSheetList()
-	return t.addChart(file, sheets[len(sheets)-1])
+	sheet := sheets[len(sheets)-1]
+	if err := t.formatNumbers(file, sheet); err != nil || t.Charted == nil {
+		return err
+	}
+	return t.addChart(file, sheet)
+}
+
+// formatNumbers shows shares as percentages and amounts by their size, while the
+// cells keep every digit.
+func (t *Table) formatNumbers(file *excelize.File, sheet string) error {
+	formats := map[Format][][2]string{
+		Share:  {{"ISNUMBER(@)", "0.0%"}},
+		Amount: {{"ABS(@)>=1000", "#,##0"}, {"AND(ABS(@)>=0.1,@<>INT(@))", "0.0##"}},
+	}
+	for j, c := range t.Columns {
+		var rules []excelize.ConditionalFormatOptions
+		top := fmt.Sprintf("%c2", 'A'+j)
+		for _, f := range formats[c.Format] {
+			style, err := file.NewConditionalStyle(&excelize.Style{CustomNumFmt: &f[1]})
+			if err != nil {
+				return err
+			}
+			rules = append(rules, excelize.ConditionalFormatOptions{Type: "formula", Criteria: strings.ReplaceAll(f[0], "@", top), Format: &style, StopIfTrue: true})
+		}
+		if rules == nil {
+			continue
+		}
+		if err := file.SetConditionalFormat(sheet, fmt.Sprintf("%s:%c%d", top, 'A'+j, len(t.Rows)+1), rules); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // addChart puts a native chart beside the table, or below one of a few rows.
@@ -112,7 +143,7 @@ func (t *Table) addChart(file *excelize.File, sheet string) error {
 		c.YAxis.Title, c.Legend.Position = title(first.Name), "none"
 	}
 	if first.Format == Share {
-		c.YAxis.NumFmt.CustomNumFmt = "0%"
+		c.YAxis.NumFmt.CustomNumFmt, c.YAxis.Maximum = "0%", new(1.0)
 	}
 	if !slices.ContainsFunc(t.Rows, func(row []host.Value) bool { return row[t.Charted[1]].Float() < 0 }) {
 		c.YAxis.Minimum = new(0.0)
