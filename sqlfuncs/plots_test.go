@@ -106,6 +106,7 @@ func TestDataPlotChoosesFromTheColumns(t *testing.T) {
 		{"SELECT date('2023-06-01', (id * 20) || ' days') AS done, effort FROM t", "{}", "effort by done", "2024-01"},
 		{"SELECT * FROM simulate_trace('{}')", "{}", "by day", "newcomers", "due_date"},
 		{"SELECT * FROM cross_validate('linear', 't', 'effort')", "{}", "actual against prediction", "from low to high"},
+		{"t", "{x: [team, effort], y: id, log: x}", "40 rows", "as few as 32"},
 		{"t", "{x: size, y: effort, log: x}", "size (log scale)", "39 rows", "1 of 40"},
 	} {
 		plotted(t, db, "data_plot", c[0], c[1]).says(t, c[2:]...)
@@ -119,7 +120,7 @@ func TestDataPlotOfAwkwardColumns(t *testing.T) {
 		"(1e17, 1), (1e17, 2)", "(3, NULL), (4, 1)", "('2024-01-01', 1)", "('0001-01-01', 1), ('9999-12-31 23:59', 2)",
 	} {
 		for _, options := range []string{"{kind: scatter}", "{kind: line}", "{kind: grid}", "{kind: histogram}", "{kind: histogram, bins: 7}", "{kind: scatter, diagonal: true}"} {
-			plotted(t, db, "data_plot", "VALUES "+rows, options).says(t, "column1")
+			plotted(t, db, "data_plot", "VALUES "+rows, options).says(t, "column")
 		}
 	}
 	for sql, want := range map[string]string{

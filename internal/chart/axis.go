@@ -35,6 +35,8 @@ type Axis struct {
 
 	low, high float64
 	seen      bool
+	// flush starts the axis at its least value, for bars that stand on it.
+	flush bool
 }
 
 // Cover widens the axis to hold values, passing over those it cannot show.
@@ -79,6 +81,9 @@ func (a *Axis) span() (low, high float64) {
 	case air < 1e-14*size:
 		air = size / 10
 	}
+	if a.flush {
+		return low, high + air
+	}
 	return low - air, high + air
 }
 
@@ -100,11 +105,11 @@ func (a *Axis) set(to *plot.Axis, length, depth float64, vertical bool) {
 	}
 	// Take the densest ticks whose labels keep clear of each other.
 	var ticks []plot.Tick
-	for count := min(max(length/45, 4), 9); count > 0.5; count *= 0.8 {
+	for count := min(max(length/45, 6), 9); count > 0.5; count *= 0.8 {
 		ticks = a.ticks(to.Min, to.Max, count)
 		crowded := false
 		for i := 1; i < len(ticks); i++ {
-			need := 18.0
+			need := 21.0
 			if !vertical {
 				need = 9 + (tickText.width(ticks[i-1].Label)+tickText.width(ticks[i].Label))/2
 			}

@@ -133,6 +133,7 @@ func (p *Panel) Bins(edges, counts []float64) {
 	}
 	p.X.Cover(edges...)
 	p.Y.Cover(0, slices.Max(counts))
+	p.Y.flush = true
 	p.marks = append(p.marks, func(a area) { h.Plot(a.Canvas, a.plot) })
 }
 

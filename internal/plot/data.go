@@ -52,10 +52,12 @@ func (d *drawing) names(names []string) string {
 	return strings.Join(spelt, ", ")
 }
 
-// account words how many rows are shown, and refuses an empty picture.
-func (d *drawing) account(shown int, columns []string) (string, error) {
+// account words how many rows are shown, given each pair of columns' count, and
+// refuses an empty picture.
+func (d *drawing) account(counts []int, columns []string) (string, error) {
+	shown, fewest := slices.Max(counts), slices.Min(counts)
 	lack := "lack " + strings.ReplaceAll(d.names(columns), ", ", " or ")
-	if len(columns) > 3 {
+	if len(columns) > 2 {
 		lack = "lack a value"
 	}
 	if d.LogX || d.LogY {
@@ -68,6 +70,10 @@ func (d *drawing) account(shown int, columns []string) (string, error) {
 	if left := d.data.Rows - shown; left > 0 {
 		note := fmt.Sprintf("%s of %s rows, which %s", chart.Number(float64(left)), chart.Number(float64(d.data.Rows)), lack)
 		d.notes, caption = append(d.notes, "left out "+note), caption+" Left out: "+note+"."
+	}
+	if fewest < shown {
+		note := fmt.Sprintf("columns are drawn for fewer rows, as few as %s; the rest %s", chart.Number(float64(fewest)), lack)
+		d.notes, caption = append(d.notes, "some "+note), caption+" Some "+note+"."
 	}
 	return caption, nil
 }
@@ -118,7 +124,8 @@ func (d *drawing) scatter() (*chart.Figure, error) {
 	}
 	series, keys := d.colours()
 	var panels []*chart.Panel
-	shown, diagonal := 0, d.Diagonal != nil && *d.Diagonal
+	var shown []int
+	diagonal := d.Diagonal != nil && *d.Diagonal
 	for _, name := range d.Y {
 		y := place(d.column(name), d.LogY, 8)
 		y.axis.Cover(y.values...)
@@ -128,7 +135,7 @@ func (d *drawing) scatter() (*chart.Figure, error) {
 			if err := cmp.Or(d.addRanges(p, x.values), d.ctx.Err()); err != nil {
 				return nil, err
 			}
-			if shown = max(shown, p.Points(x.values, y.values, series)); diagonal {
+			if shown = append(shown, p.Points(x.values, y.values, series)); diagonal {
 				p.Diagonal()
 			}
 			panels = append(panels, p)
@@ -144,7 +151,7 @@ func (d *drawing) scatter() (*chart.Figure, error) {
 	if d.Low != "" {
 		caption += " Pale blue runs from " + d.Low + " to " + d.High + "."
 	}
-	if f.Caption(caption + densityCaption(shown, len(panels))); keys != nil {
+	if f.Caption(caption + densityCaption(slices.Max(shown), len(panels))); keys != nil {
 		f.Legend(d.column(d.Colour).Name, keys)
 	}
 	if len(panels) == 1 {
@@ -192,7 +199,7 @@ func (d *drawing) lines() (*chart.Figure, error) {
 		}
 	}
 	var panels []*chart.Panel
-	most := 0
+	var counts []int
 	for k, name := range d.Y {
 		y := place(d.column(name), d.LogY, 2)
 		if y.axis.Scale == chart.Names {
@@ -215,9 +222,9 @@ func (d *drawing) lines() (*chart.Figure, error) {
 		for s, rows := range groups {
 			shown += p.Line(frame.Take(x.values, rows), frame.Take(y.values, rows), first+s)
 		}
-		most = max(most, shown)
+		counts = append(counts, shown)
 	}
-	caption, err := d.account(most, slices.Concat(d.X, d.Y))
+	caption, err := d.account(counts, slices.Concat(d.X, d.Y))
 	if err != nil {
 		return nil, err
 	}
@@ -240,7 +247,7 @@ func (d *drawing) histogram() (*chart.Figure, error) {
 		x.values = c.Values
 	}
 	values := slices.DeleteFunc(slices.Clone(x.values), func(v float64) bool { return !x.axis.Shows(v) })
-	caption, err := d.account(len(values), d.X)
+	caption, err := d.account([]int{len(values)}, d.X)
 	if err != nil {
 		return nil, err
 	}
