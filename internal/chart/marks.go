@@ -131,7 +131,7 @@ func (p *Panel) Line(xs, ys []float64, series int) (shown int) {
 			line.Dashes, line.Width = nil, 1
 		}
 		line.Plot(a.Canvas, a.plot)
-		if len(all) <= 25 {
+		if len(all) <= 25 && !Dense(len(all)*MaxSeries, a.panels) {
 			(&plotter.Scatter{XYs: all, GlyphStyle: glyphStyle(series, 3, 1)}).Plot(a.Canvas, a.plot)
 		}
 	})
@@ -141,7 +141,7 @@ func (p *Panel) Line(xs, ys []float64, series int) (shown int) {
 // strips visits the runs of n ascending values of x that share a narrow strip.
 // Few values get a run each.
 func (a area) strips(n int, x func(i int) float64, visit func(start, end int)) {
-	steps := mostSteps / min(a.panels, 4)
+	steps := min(mostSteps/min(a.panels, 4), 5*mostSteps/a.panels)
 	strip := func(i int) int { return int(a.plot.X.Norm(x(i)) * float64(steps/2)) }
 	for start, end := 0, 0; start < n; start = end {
 		first := strip(start)

@@ -56,7 +56,8 @@ func (f *Figure) Plot(p *Panel) { f.Panels([]*Panel{p}, 1, max(0.58*f.width, 290
 // Panels adds rows of panels of the given height, with their data areas aligned.
 // A nil panel leaves a gap.
 func (f *Figure) Panels(panels []*Panel, columns int, height float64) {
-	const gap, across = 14, 62 // across is about what an axis's text takes
+	// across is about what an axis's text takes, and deepest the most for upright names.
+	const gap, across, deepest = 14, 62, 130
 	width := (f.Room() - gap*float64(columns-1)) / float64(columns)
 	for row := range slices.Chunk(panels, columns) {
 		plots, tall := make([]*plot.Plot, columns), height
@@ -77,9 +78,9 @@ func (f *Figure) Panels(panels []*Panel, columns int, height float64) {
 					mute(&p.Y)
 				}
 			}
-			panel.X.set(&p.X, width-side-8, 80, false)
+			panel.X.set(&p.X, width-side-8, deepest, false)
 			if p.X.Tick.Label.Rotation != 0 {
-				tall = max(tall, height+min(tickText.widest(panel.X.Names), 80)-12)
+				tall = max(tall, height+min(tickText.widest(panel.X.Names), deepest)-12)
 			}
 			p.Add(grid, layers{area{figure: f, panels: len(panels)}, panel.marks})
 			plots[i] = p
