@@ -86,7 +86,7 @@ func exportTo(c *cli.Context, db *console.DB, path string, options exporter.Opti
 	}
 	defer file.Discard()
 	summary, err := writeSources(c.Context, db, file, options, sources)
-	if err = errors.Join(err, c.Context.Err()); err != nil {
+	if err = errors.Join(err, c.Err()); err != nil {
 		return summary, err
 	}
 	return summary, file.Commit()

@@ -80,7 +80,7 @@ func writeReport(c *cli.Context, db *console.DB, path string, request report.Req
 	if err != nil {
 		return nil, err
 	}
-	if err := errors.Join(r.WritePage(out), c.Context.Err()); err != nil {
+	if err := errors.Join(r.WritePage(out), c.Err()); err != nil {
 		return nil, err
 	}
 	return r, commit()

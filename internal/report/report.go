@@ -74,6 +74,8 @@ type builder struct {
 	fit  schema.Model
 	// saved is SQL for the model.
 	saved string
+	// target is the fit's second argument, if it has one.
+	target string
 	// rows are the source's as they are now, or nil if they cannot be read.
 	rows *source.Table
 }
@@ -89,7 +91,7 @@ func Build(ctx context.Context, conn host.Conn, request Request) (*Report, error
 	if err != nil {
 		return nil, err
 	}
-	b := &builder{Report: &Report{Text: payload.Text(), Notes: fit.Notes}, ctx: ctx, conn: conn, fit: fit}
+	b := &builder{Report: &Report{Text: payload.Text(), Notes: fit.Notes}, ctx: ctx, conn: conn, fit: fit, target: fit.Target}
 	b.Accuracy.Heading, b.Model = "How well it predicts", Section{Heading: "The model", Pictures: plot.Pictures(payload)}
 	var k kind
 	switch m := payload.(type) {
@@ -98,7 +100,7 @@ func Build(ctx context.Context, conn host.Conn, request Request) (*Report, error
 	case *kmeans.Model:
 		k = clustering{b, m}
 	case *rules.Model:
-		k = ruleSet{b, m}
+		k, b.target = ruleSet{b, m}, outcomeList(m)
 	case *psp.Model:
 		k = process{b, m}
 	default:
@@ -170,25 +172,10 @@ func (b *builder) identify(request Request) error {
 // refit returns SQL that fits the model's method to a source.
 func (b *builder) refit(from string, o options) string {
 	args := []string{from}
-	switch b.fit.Kind {
-	case "kmeans", "psp":
-	case "rules":
-		args = append(args, b.outcomes())
-	default:
-		args = append(args, b.fit.Target)
+	if b.target != "" {
+		args = append(args, b.target)
 	}
 	return call(b.fit.Kind+"_fit", o, args...)
-}
-
-// outcomes returns a rule set's target, quoting names that hold a comma.
-func (b *builder) outcomes() string {
-	target := b.fit.Target
-	for _, c := range b.fit.Columns {
-		if strings.ContainsAny(c.Name, `,"`) {
-			target = strings.Replace(target, c.Name, host.QuoteName(c.Name), 1)
-		}
-	}
-	return target
 }
 
 // origin words the training rows, as in "180 rows of projects".

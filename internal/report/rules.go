@@ -3,6 +3,7 @@ package report
 import (
 	"encoding/json"
 	"fmt"
+	"strings"
 
 	"github.com/reckon/reckon/algorithms/rules"
 	"github.com/reckon/reckon/internal/chart"
@@ -21,6 +22,17 @@ func (r ruleSet) names(outcome bool) (names []string) {
 		}
 	}
 	return names
+}
+
+// outcomeList spells the outcomes as rules_fit reads them.
+func outcomeList(m *rules.Model) string {
+	names := ruleSet{m: m}.names(true)
+	for i, name := range names {
+		if strings.ContainsAny(name, `,"`) || strings.TrimSpace(name) != name {
+			names[i] = host.QuoteName(name)
+		}
+	}
+	return strings.Join(names, ", ")
 }
 
 func (r ruleSet) describe() error {
