@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"math"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -147,6 +148,16 @@ func TestDataPlotStaysSmall(t *testing.T) {
 		if size := len(plotted(t, db, "data_plot", "t", options).source); size > 1e6 {
 			t.Errorf("%s takes %d bytes", options, size)
 		}
+	}
+	// Shading keeps the one high value, at its place on a logarithmic axis.
+	shaded := plotted(t, db, "data_plot", "SELECT a, 1 + 999 * spike AS y FROM t", "{log: y}")
+	highest := math.Inf(1)
+	for _, square := range regexp.MustCompile(`M\d+ (\d+)h3`).FindAllStringSubmatch(shaded.source, -1) {
+		y, _ := strconv.ParseFloat(square[1], 64)
+		highest = min(highest, y)
+	}
+	if want := shaded.at["1,000"][1] - 4; math.Abs(highest-want) > 4 {
+		t.Errorf("the highest square is at %v, and 1,000 is at %v", highest, want)
 	}
 	// Thinning keeps the one high value: the line reaches the top tick.
 	p := plotted(t, db, "data_plot", "t", "{kind: line, x: i, y: spike}")

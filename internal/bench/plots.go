@@ -2,7 +2,7 @@ package main
 
 func init() {
 	const points = "SELECT writefile('{dir}/plot.svg', data_plot('t', '{x: a, y: y, log: true}'))"
-	base := []command{rScript("R", "grDevices", "plot.R")}
+	base := []command{rScript("R, SVG", "grDevices", "plot.R", "svg"), rScript("R, PNG", "grDevices", "plot.R", "png")}
 	page := command{name: "reckon", args: []string{"{reckon}", "report", "{db}", "m", "{dir}/report.html"}}
 	const saved = "SELECT model_save('m', m5p_fit('t', 'y'))"
 	jobs = append(jobs,

@@ -4,8 +4,9 @@ import (
 	"fmt"
 	"math"
 	"slices"
-	"strings"
+	"strconv"
 
+	"gonum.org/v1/plot"
 	"gonum.org/v1/plot/plotter"
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
@@ -73,31 +74,48 @@ func (a area) shadePoints(each func(func(x, y float64, series int))) {
 	side := max(3, int(math.Ceil(math.Sqrt(float64(size.X*size.Y)*float64(a.panels)/mostCells))))
 	columns, rows := int(size.X)/side+1, int(size.Y)/side+1
 	counts, colours := make([]uint32, columns*rows), make([]uint8, columns*rows)
+	across := ruler(a.plot.X.Scale, a.plot.X.Min, a.plot.X.Max, float64(size.X)/float64(side))
+	down := ruler(a.plot.Y.Scale, a.plot.Y.Max, a.plot.Y.Min, float64(size.Y)/float64(side))
 	var random uint64
 	each(func(x, y float64, series int) {
-		at := a.at(x, y)
-		cell := min(max(int(a.Max.Y-at.Y)/side, 0), rows-1)*columns + min(max(int(at.X-a.Min.X)/side, 0), columns-1)
+		cell := min(max(int(down(y)), 0), rows-1)*columns + min(max(int(across(x)), 0), columns-1)
 		random = random*6364136223846793005 + 1442695040888963407
 		if counts[cell]++; uint32(random>>32)%counts[cell] == 0 {
 			colours[cell] = uint8(series)
 		}
 	})
 	most := math.Log(float64(slices.Max(counts)) + 1)
-	var paths [MaxSeries][levels]strings.Builder
+	var paths [MaxSeries][levels][]byte
 	for cell, n := range counts {
 		if n > 0 {
-			fmt.Fprintf(&paths[colours[cell]][int(levels*math.Log(float64(n))/most)], "M%d %dh%d",
-				int(a.Min.X)+cell%columns*side, int(-a.Max.Y)+cell/columns*side+side/2, side)
+			path := &paths[colours[cell]][int(levels*math.Log(float64(n))/most)]
+			*path = strconv.AppendInt(append(*path, 'M'), int64(int(a.Min.X)+cell%columns*side), 10)
+			*path = strconv.AppendInt(append(*path, ' '), int64(int(-a.Max.Y)+cell/columns*side+side/2), 10)
+			*path = strconv.AppendInt(append(*path, 'h'), int64(side), 10)
 		}
 	}
 	for series := range paths {
 		for level := range levels {
-			if path := &paths[series][level]; path.Len() > 0 {
+			if path := paths[series][level]; path != nil {
 				fmt.Fprintf(&a.figure.body, `<path d="%s" stroke="%s" stroke-width="%d" opacity="%.2f" shape-rendering="crispEdges"/>`+"\n",
 					path, hex(palette[series]), side, 0.3+0.14*float64(level))
 			}
 		}
 	}
+}
+
+// ruler maps from to 0 and to to length. It is gonum's Norm without the work that
+// is the same for every point.
+func ruler(scale plot.Normalizer, from, to, length float64) func(float64) float64 {
+	switch scale.(type) {
+	case plot.LogScale:
+		start, factor := math.Log(from), length/(math.Log(to)-math.Log(from))
+		return func(x float64) float64 { return (math.Log(x) - start) * factor }
+	case plot.InvertedScale:
+		from, to = to, from
+	}
+	factor := length / (to - from)
+	return func(x float64) float64 { return (x - from) * factor }
 }
 
 // Line joins points whose xs ascend, and returns how many the axes can show.

@@ -128,8 +128,9 @@ func (d *drawing) scatter() (*chart.Figure, error) {
 	diagonal := d.Diagonal != nil && *d.Diagonal
 	for _, name := range d.Y {
 		y := place(d.column(name), d.LogY, 8)
-		y.axis.Cover(y.values...)
-		y.axis.Shared = len(inputs) > 1 && !diagonal
+		if y.axis.Shared = len(inputs) > 1 && !diagonal; y.axis.Shared {
+			y.axis.Cover(y.values...)
+		}
 		for _, x := range xs {
 			p := &chart.Panel{X: x.axis, Y: y.axis}
 			if err := cmp.Or(d.addRanges(p, x.values), d.ctx.Err()); err != nil {
