@@ -112,6 +112,9 @@ func TestIdentifiersAreLeftOutUnlessNamed(t *testing.T) {
 	if got, want := strings.Join(left, " "), "k ticket_id no title day"; got != want {
 		t.Errorf("left out %q, want %q", got, want)
 	}
+	if notes := strings.Join(db.Notes, "\n"); !strings.Contains(notes, "team_id is named like a code") {
+		t.Errorf("no note on team_id in %q", notes)
+	}
 	db.Want("SELECT term FROM model_terms(linear_fit('d', 'y', '{features: [no]}'))", "intercept\nno")
 }
 

@@ -34,7 +34,7 @@ func newInputs(fields []frame.Field) *inputs {
 			known = " (it knows " + source.List(field.Levels) + ")"
 		}
 		in.messages = append(in.messages, [2]string{
-			field.Name + " is missing, so a typical value stands in", field.Name + " has a value that the model has not seen, treated as missing" + known,
+			field.Name + " is missing (NULL or empty)", field.Name + " has a value that the model has not seen, treated as missing" + known,
 		})
 	}
 	return in

@@ -184,7 +184,7 @@ func predictRows(c *call) (host.Rows, error) {
 		results[n/block] = append(results[n/block], result)
 		ids.Add(cursor.ID())
 		n++
-		return source.CheckSize(n, 1)
+		return ids.Check(1, 0)
 	})
 	return host.Indexed(n, func(i int, row []host.Value) {
 		result := &results[i/block][i%block]

@@ -162,6 +162,7 @@ func TestLimitsOfSourcesAndOptions(t *testing.T) {
 	db.WantError("SELECT m5p_fit('wide', 'y', '{weka: true}')", "more than 2000 columns", "label")
 	db.WantError("SELECT m5p_fit('wide', 'y', '{id: ' || hex(zeroblob(600000)) || '}')", "the limit is 1048576")
 	db.WantError("SELECT * FROM cross_validate('median', 'SELECT y FROM wide UNION ALL SELECT y FROM wide', 'y', '{folds: 9000}')", "limit of 5000")
+	db.WantError("SELECT * FROM predict_rows(linear_fit('SELECT 1 AS y', 'y'), 'SELECT zeroblob(1e6) AS id FROM wide')", "bytes of text")
 	endless := "WITH RECURSIVE c(i) AS (SELECT 1 UNION ALL SELECT i FROM c) SELECT i AS y"
 	for j := range 300 {
 		endless += fmt.Sprint(", 0 AS x", j)

@@ -17,12 +17,16 @@ func init() {
 	})
 }
 
+// A workbook that is returned as a BLOB must fit in memory several times over.
+const workbookCells = 12_000_000
+
 func workbook(c *call) (host.Value, error) {
 	if len(c.args)%2 != 0 {
 		return host.Null, errors.New("the last sheet has no source; give pairs, as in workbook('Projects', 'projects')")
 	}
 	book := exporter.NewWorkbook()
 	defer book.Close()
+	book.MaxCells = workbookCells
 	for i := 0; i < len(c.args); i += 2 {
 		if c.args[i].IsNull() || c.args[i+1].IsNull() {
 			return host.Null, errors.New("a sheet's name or source is NULL; give text for both")

@@ -5,12 +5,16 @@ package m5p
 
 import (
 	"context"
+	"fmt"
 	"math"
 
 	"github.com/reckon/reckon/algorithms/frame"
 	"github.com/reckon/reckon/algorithms/parallel"
 	"github.com/reckon/reckon/algorithms/regress"
 )
+
+// MaxLeaves limits a tree once it is pruned.
+const MaxLeaves = 200_000
 
 // Options is the method. Start from Defaults.
 type Options struct {
@@ -55,6 +59,9 @@ func (o Options) Fit(ctx context.Context, task *regress.Task) (*regress.Estimato
 	if err != nil {
 		return nil, err
 	}
+	if leaves := root.leaves(); leaves > MaxLeaves {
+		return nil, fmt.Errorf("the tree has %d zones, and the limit is %d; raise min_leaf, or let it prune", leaves, MaxLeaves)
+	}
 	return &regress.Estimator{Terms: design.Terms, Trees: []regress.Tree{t.flatten(root)}, Notes: design.Notes}, nil
 }
 
@@ -87,4 +94,11 @@ type node struct {
 	size int
 	// tested lists the terms split on in the subtree as grown, ascending.
 	tested []int
+}
+
+func (n *node) leaves() int {
+	if n.left == nil {
+		return 1
+	}
+	return n.left.leaves() + n.right.leaves()
 }

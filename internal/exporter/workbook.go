@@ -17,6 +17,10 @@ import (
 
 // Workbook is an .xlsx file that is written sheet by sheet.
 type Workbook struct {
+	// MaxCells, if not 0, limits what AddSource takes in all.
+	MaxCells    int
+	sourceCells int
+
 	Summary
 	file   *excelize.File
 	styles styles
@@ -73,6 +77,9 @@ func (b *Workbook) AddSource(conn host.Conn, name, text string) error {
 		row, err := cursor.Step()
 		if row == nil {
 			return err
+		}
+		if b.sourceCells += len(row); b.MaxCells > 0 && b.sourceCells > b.MaxCells {
+			return fmt.Errorf("the sources have more than %d cells; write the file with reckon export, which has no such limit", b.MaxCells)
 		}
 		if err := b.Row(row); err != nil {
 			return err

@@ -46,6 +46,14 @@ func isKey(name string, primaryKey bool) bool {
 	return primaryKey || name == "id" || strings.HasSuffix(name, "_id")
 }
 
+// looksCoded reports whether a column of whole numbers has a name such as
+// team_id or RaisedByID.
+func looksCoded(column frame.Column) bool {
+	name := column.Name
+	coded := strings.HasSuffix(strings.ToLower(name), "_id") || strings.HasSuffix(name, "Id") || strings.HasSuffix(name, "ID") && name != strings.ToUpper(name)
+	return coded && !column.Categorical && !slices.ContainsFunc(column.Values, func(x float64) bool { return math.Abs(x-math.Trunc(x)) > 0 })
+}
+
 // CountKnown returns how many values are not missing.
 func CountKnown(values []float64) int {
 	n := 0

@@ -1,10 +1,15 @@
 package source
 
-import "github.com/reckon/reckon/internal/host"
+import (
+	"fmt"
+
+	"github.com/reckon/reckon/internal/host"
+)
 
 // IDs are the ids of a source's rows, held compactly while they are integers.
 type IDs struct {
 	count    int
+	bytes    int
 	integers []int64      // nil while each id is its row's position
 	others   []host.Value // used in place of integers once one is not
 }
@@ -24,6 +29,16 @@ func (ids *IDs) Add(id host.Value) {
 		ids.integers = append(ids.integers, id.Int())
 	}
 	ids.count++
+	ids.bytes += len(id.Bytes())
+}
+
+// Check refuses a source that has outgrown the limits, given how many columns
+// and bytes of text are kept beside its ids.
+func (ids *IDs) Check(columns, bytes int) error {
+	if ids.bytes+bytes > MaxTextBytes {
+		return fmt.Errorf("the source has more than %d bytes of text; leave out free-text columns with ignore", MaxTextBytes)
+	}
+	return CheckSize(ids.count, columns)
 }
 
 // At returns the id of row i, counted from 0.

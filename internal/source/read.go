@@ -159,7 +159,7 @@ func CheckSize(rows, columns int) error {
 }
 
 func (t *Table) fill(cursor *Cursor, positions []int, builders []*builder) error {
-	rows, idBytes := 0, 0
+	rows := 0
 	for {
 		row, err := cursor.Step()
 		if err != nil {
@@ -169,19 +169,14 @@ func (t *Table) fill(cursor *Cursor, positions []int, builders []*builder) error
 			break
 		}
 		rows++
-		if err := CheckSize(rows, len(builders)); err != nil {
-			return err
-		}
-		id := cursor.ID()
-		t.IDs.Add(id)
-		idBytes += len(id.Bytes())
-		bytes := idBytes
+		t.IDs.Add(cursor.ID())
+		bytes := 0
 		for j, b := range builders {
 			b.add(row[positions[j]])
 			bytes += b.bytes
 		}
-		if bytes > MaxTextBytes {
-			return fmt.Errorf("the source has more than %d bytes of text; leave out free-text columns with ignore", MaxTextBytes)
+		if err := t.IDs.Check(len(builders), bytes); err != nil {
+			return err
 		}
 	}
 	if rows == 0 {
@@ -205,7 +200,7 @@ func (t *Table) place(b *builder, r Request, primaryKey bool) error {
 	}
 	t.All.Columns = append(t.All.Columns, column)
 	feature, identifier := r.wants(b.name), ""
-	if feature && !chosen && !(essential && b.declared) {
+	if feature && !chosen && (!essential || !b.declared) {
 		identifier = identifies(column, primaryKey)
 	}
 	if column.Categorical && !b.declared {
@@ -225,6 +220,9 @@ func (t *Table) place(b *builder, r Request, primaryKey bool) error {
 	case identifier != "":
 		t.Notes = append(t.Notes, fmt.Sprintf("left out %s: %s (to use it as it is, list it with the other inputs in features)", b.name, identifier))
 		feature = false
+	}
+	if feature && !r.AsIs && looksCoded(column) {
+		t.Notes = append(t.Notes, b.name+" is named like a code but used as a quantity; if its numbers are labels, name it in categorical")
 	}
 	if feature {
 		t.Features.Columns = append(t.Features.Columns, column)
