@@ -190,11 +190,11 @@ func fitRegression(c *call, l *learner) (host.Value, error) {
 func fitNotes(h *history, m *regress.Model) []string {
 	var notes, constant, gaps []string
 	for _, column := range h.X.Columns {
-		known := source.CountKnown(column.Values)
+		known := frame.CountKnown(column.Values)
 		for _, note := range profile.MissingCodes(column) {
 			notes = append(notes, "in "+column.Name+", "+note)
 		}
-		if low, high := regress.Span(column.Values); known == 0 || low == high {
+		if low, high := frame.Span(column.Values); known == 0 || low == high {
 			constant = append(constant, column.Name)
 		} else if known < len(h.Y) {
 			gaps = append(gaps, fmt.Sprintf("%s (%d)", column.Name, len(h.Y)-known))

@@ -119,7 +119,7 @@ func (c *call) folded(i int, extras ...string) (*history, validate.Plan, error) 
 	case foldBy != "":
 		return h, validate.Together(h.column(foldBy).Values, folds, c.opts.Bool("shuffle"), c.seed()), nil
 	case c.opts.Bool("shuffle"):
-		return h, validate.Cyclic(regress.Shuffled(n, c.seed()), folds), nil
+		return h, validate.Cyclic(frame.Shuffled(n, c.seed()), folds), nil
 	case h.rows != nil:
 		return h, validate.Cyclic(h.rows, folds), nil
 	default:

@@ -6,6 +6,7 @@ import (
 	"math"
 
 	"github.com/reckon/reckon/algorithms/frame"
+	"github.com/reckon/reckon/algorithms/moments"
 	"github.com/reckon/reckon/algorithms/regress"
 )
 
@@ -21,7 +22,7 @@ func Distances(x frame.Frame, query []float64, logs bool) []float64 {
 	squares := make([]float64, x.Rows)
 	for j, column := range x.Columns {
 		term := &task.Terms[j]
-		_, spread := regress.Spread(task.Values[j])
+		_, spread := moments.Spread(task.Values[j])
 		known, sum := 0.0, 0.0
 		for _, value := range column.Values {
 			if !frame.Missing(value) {

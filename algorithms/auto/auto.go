@@ -16,6 +16,7 @@ import (
 
 	"github.com/reckon/reckon/algorithms/frame"
 	"github.com/reckon/reckon/algorithms/metrics"
+	"github.com/reckon/reckon/algorithms/moments"
 	"github.com/reckon/reckon/algorithms/regress"
 	"github.com/reckon/reckon/algorithms/ridge"
 )
@@ -49,7 +50,7 @@ func chooseLogs(ctx context.Context, data regress.Data) (regress.Logs, error) {
 	if len(data.Y) < blendRows {
 		return logs, nil
 	}
-	data = data.Take(regress.Shuffled(len(data.Y), 1)[:min(len(data.Y), scoredRows)])
+	data = data.Take(frame.Shuffled(len(data.Y), 1)[:min(len(data.Y), scoredRows)])
 	plain, err := ridge.Fit(ctx, regress.NewTask(data.X, data.Y, regress.Logs{}))
 	if err != nil {
 		return logs, err
@@ -75,7 +76,7 @@ func (o Options) Fit(ctx context.Context, task *regress.Task) (*regress.Estimato
 		return nil, err
 	}
 	task = limited(task)
-	order := regress.Shuffled(len(task.Y), task.Seed)
+	order := frame.Shuffled(len(task.Y), task.Seed)
 	sample := task.Take(order[:min(len(order), ridgeRows)])
 	line, err := ridge.Fit(ctx, sample)
 	if err != nil {
@@ -111,7 +112,7 @@ func limited(task *regress.Task) *regress.Task {
 	t := *task
 	t.Terms = slices.Clone(task.Terms)
 	for j, column := range t.X.Columns {
-		if low, high := regress.Span(t.Values[j]); !column.Categorical {
+		if low, high := frame.Span(t.Values[j]); !column.Categorical {
 			term, margin := &t.Terms[j], 10*(high-low)
 			if t.Log || term.Log {
 				margin = (high - low) / 2
@@ -126,13 +127,13 @@ func limited(task *regress.Task) *regress.Task {
 // target, if it explains over half, and otherwise nothing.
 func sizeEquation(task *regress.Task) regress.Equation {
 	var e regress.Equation
-	meanY, squaresY := regress.Spread(task.Y)
+	meanY, squaresY := moments.Spread(task.Y)
 	best := 0.5
 	for j, column := range task.X.Columns {
 		if column.Categorical {
 			continue
 		}
-		mean, squares := regress.Spread(task.Values[j])
+		mean, squares := moments.Spread(task.Values[j])
 		product := 0.0
 		for i, x := range task.Values[j] {
 			product += (x - mean) * (task.Y[i] - meanY)

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/reckon/reckon/algorithms/forest"
+	"github.com/reckon/reckon/algorithms/frame"
 	"github.com/reckon/reckon/algorithms/m5p"
 	"github.com/reckon/reckon/algorithms/parallel"
 	"github.com/reckon/reckon/algorithms/regress"
@@ -85,7 +86,7 @@ func (b *blend) growAll(ctx context.Context, members []*member) error {
 	predictions := make([][][]float64, rounds)
 	err := parallel.For(ctx, rounds, func(round int) (err error) {
 		defer meter.Advance(1)
-		order := regress.Shuffled(len(b.scored), b.task.Seed+uint64(1+round/parts)<<32)
+		order := frame.Shuffled(len(b.scored), b.task.Seed+uint64(1+round/parts)<<32)
 		held[round] = order[round%parts*len(order)/parts : (round%parts+1)*len(order)/parts]
 		predictions[round], err = b.growRound(ctx, members, round, held[round])
 		return err
@@ -120,7 +121,7 @@ func (b *blend) growRound(ctx context.Context, members []*member, round int, hel
 	for _, position := range held {
 		out[b.scored[position]] = true
 	}
-	task := b.task.Take(slices.DeleteFunc(regress.Sample(len(out), treeRows, random), func(i int) bool { return out[i] }))
+	task := b.task.Take(slices.DeleteFunc(frame.Sample(len(out), treeRows, random), func(i int) bool { return out[i] }))
 	task.Rough = true
 	y, row := slices.Clone(task.Y), make([]float64, len(task.Terms))
 	predictions := make([][]float64, len(members))

@@ -7,6 +7,7 @@ import (
 	"math/rand/v2"
 
 	"github.com/reckon/reckon/algorithms/frame"
+	"github.com/reckon/reckon/algorithms/moments"
 	"github.com/reckon/reckon/algorithms/regress"
 )
 
@@ -49,7 +50,7 @@ func (g *grower) grow(rows []int32) {
 	for i, row := range rows {
 		targets[i] = g.y[row]
 	}
-	mean, squares := regress.Spread(targets)
+	mean, squares := moments.Spread(targets)
 	input, cut := -1, 0.0
 	if len(rows) >= 2*g.minLeaf && squares > 0 {
 		for i := range targets {

@@ -112,6 +112,34 @@ func Known(values []float64) []float64 {
 	return slices.DeleteFunc(slices.Clone(values), Missing)
 }
 
+// CountKnown returns how many values are not missing.
+func CountKnown(values []float64) int {
+	n := 0
+	for _, x := range values {
+		if !Missing(x) {
+			n++
+		}
+	}
+	return n
+}
+
+// Span returns the least and greatest known value, or NaN when there is none.
+func Span(values []float64) (low, high float64) {
+	low, high = math.Inf(1), math.Inf(-1)
+	for _, x := range values {
+		if x < low {
+			low = x
+		}
+		if x > high {
+			high = x
+		}
+	}
+	if low > high {
+		return math.NaN(), math.NaN()
+	}
+	return low, high
+}
+
 // Sequence returns 0 to n-1.
 func Sequence(n int) []int {
 	positions := make([]int, n)

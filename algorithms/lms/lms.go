@@ -62,10 +62,10 @@ func (o Options) Fit(ctx context.Context, task *regress.Task) (*regress.Estimato
 	}
 	random := rand.New(rand.NewPCG(task.Seed, 0x1d5))
 	space := newSpace(design, moments, terms)
-	p := space.problem(regress.Sample(n, searchRows, random))
+	p := space.problem(frame.Sample(n, searchRows, random))
 	best, err := o.search(ctx, p, task, random)
 	for size := 10 * searchRows; err == nil && p.n < n; size *= 10 {
-		p = space.problem(regress.Sample(n, size, random))
+		p = space.problem(frame.Sample(n, size, random))
 		best, err = p.concentrate(p.adjust(best.beta), 3), ctx.Err()
 	}
 	if err != nil {

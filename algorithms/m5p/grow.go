@@ -6,8 +6,8 @@ import (
 	"slices"
 
 	"github.com/reckon/reckon/algorithms/linear"
+	"github.com/reckon/reckon/algorithms/moments"
 	"github.com/reckon/reckon/algorithms/parallel"
-	"github.com/reckon/reckon/algorithms/regress"
 )
 
 const (
@@ -42,7 +42,7 @@ func (g *grower) grow(ctx context.Context, start, end int, total *linear.Moments
 		targets[i] = g.design.Y[row]
 	}
 	n := &node{rows: len(rows), size: 1}
-	n.model.Intercept, n.modelSSE = regress.Spread(targets)
+	n.model.Intercept, n.modelSSE = moments.Spread(targets)
 	n.sse = n.modelSSE
 	variance := n.sse / float64(n.rows)
 	if g.splittable(n.rows) && variance > 0 && math.Sqrt(variance) >= 0.05*g.deviation {
@@ -114,7 +114,7 @@ func (g *grower) growChildren(ctx context.Context, n *node, start, end int, tota
 }
 
 // fitModel gives a split node its equation, over the terms tested at or below it.
-func (g *grower) fitModel(n *node, rows []int32, moments *linear.Moments) {
+func (g *grower) fitModel(n *node, rows []int32, own *linear.Moments) {
 	if g.Constant {
 		return
 	}
@@ -122,13 +122,13 @@ func (g *grower) fitModel(n *node, rows []int32, moments *linear.Moments) {
 	n.tested = append(n.tested, g.term(n.cut))
 	slices.Sort(n.tested)
 	n.tested, n.left.tested, n.right.tested = slices.Compact(n.tested), nil, nil
-	if moments == nil {
-		moments = &g.small
-		moments.Reset(n.tested)
-		moments.Add(g.design, rows)
+	if own == nil {
+		own = &g.small
+		own.Reset(n.tested)
+		own.Add(g.design, rows)
 	}
 	g.solver.Rows = rows
-	n.model, n.modelSSE = g.solver.Solve(moments, n.tested)
+	n.model, n.modelSSE = g.solver.Solve(own, n.tested)
 }
 
 // term returns the term that a cut tests: for a category, the first indicator

@@ -9,6 +9,7 @@ import (
 	"math"
 
 	"github.com/reckon/reckon/algorithms/frame"
+	"github.com/reckon/reckon/algorithms/moments"
 	"github.com/reckon/reckon/algorithms/parallel"
 	"github.com/reckon/reckon/algorithms/regress"
 )
@@ -44,7 +45,7 @@ func (o Options) Fit(ctx context.Context, task *regress.Task) (*regress.Estimato
 		return nil, err
 	}
 	n := len(task.Y)
-	_, squares := regress.Spread(task.Y)
+	_, squares := moments.Spread(task.Y)
 	t := &tree{
 		Options: o, design: design, terms: frame.Sequence(len(design.Terms)), deviation: math.Sqrt(squares / float64(n)),
 		rows: task.AllRows(), goesLeft: make([]uint8, n), spare: make([]entry, n), targets: make([]float64, n), rights: make([]float64, n),

@@ -90,7 +90,7 @@ func rightVariances(entries []entry, y []float64, first, last int, scale float64
 	for k, e := range entries {
 		targets[k] = y[e.row]
 	}
-	var side moments
+	var side sums
 	origin := targets[n-1]
 	for _, target := range targets[last+1:] {
 		side = side.plus(target - origin)
@@ -108,7 +108,7 @@ func rightVariances(entries []entry, y []float64, first, last int, scale float64
 // come close to it.
 func boundCosts(entries []entry, first, last int, scale float64, targets, rights []float64) (least float64, from, to int) {
 	n, roots, origin := len(entries), rootChords(), targets[0]
-	var side moments
+	var side sums
 	for _, target := range targets[:first-1] {
 		side = side.plus(target - origin)
 	}
@@ -142,12 +142,12 @@ func (s *search) challenge(c cut) {
 	}
 }
 
-// moments are the running sums of one side.
-type moments struct{ sum, squares float64 }
+// sums are the running totals of one side.
+type sums struct{ sum, squares float64 }
 
-func (m moments) plus(x float64) moments { return moments{m.sum + x, m.squares + x*x} }
+func (m sums) plus(x float64) sums { return sums{m.sum + x, m.squares + x*x} }
 
-func (m moments) variance(n int) float64 {
+func (m sums) variance(n int) float64 {
 	share := 1 / float64(n)
 	mean := m.sum * share
 	return math.Abs(m.squares*share - mean*mean)

@@ -121,16 +121,17 @@ func (w *Window) Remove(r Row) {
 // Value returns the measure over the rows now in the window.
 func (w *Window) Value() float64 {
 	errors := w.errors.summary()
-	mean := errors.sum / errors.n
+	n := float64(errors.N)
+	mean := errors.sum / n
 	switch w.measure {
 	case MdMRE:
 		return w.ordered.median()
 	case RMSE:
 		return math.Sqrt(mean)
 	case R2:
-		return explained(errors.sum, w.actuals.summary().squares)
+		return explained(errors.sum, w.actuals.summary().Squares)
 	case StandardAccuracy:
-		return explained(mean, 2*w.ordered.gaps()/errors.n/(errors.n-1))
+		return explained(mean, 2*w.ordered.gaps()/n/(n-1))
 	default:
 		return mean
 	}

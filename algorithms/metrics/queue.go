@@ -1,18 +1,18 @@
 package metrics
 
-// summary describes some numbers.
+import "github.com/reckon/reckon/algorithms/moments"
+
+// summary describes some numbers. Their plain sum is exact for whole ones.
 type summary struct {
-	n, sum, mean float64
-	squares      float64 // around the mean
+	moments.Moments
+	sum float64
 }
 
-func (a summary) merge(b summary) summary {
-	if a.n == 0 {
-		return b
-	}
-	n, step := a.n+b.n, b.mean-a.mean
-	return summary{n, a.sum + b.sum, a.mean + step*b.n/n, a.squares + b.squares + step*step*a.n*b.n/n}
+func (s summary) merge(other summary) summary {
+	return summary{s.Pool(other.Moments), s.sum + other.sum}
 }
+
+func single(x float64) summary { return summary{moments.Moments{N: 1, Mean: x}, x} }
 
 // queue summarises numbers that leave in the order they came. It keeps two
 // stacks and never subtracts, so a huge error leaves no trace once it has gone.
@@ -23,14 +23,14 @@ type queue struct {
 }
 
 func (q *queue) push(x float64) {
-	q.newer, q.ofNewer = append(q.newer, x), q.ofNewer.merge(summary{1, x, x, 0})
+	q.newer, q.ofNewer = append(q.newer, x), q.ofNewer.merge(single(x))
 }
 
 func (q *queue) pop() {
 	if len(q.suffixes) == 0 {
 		var s summary
 		for i := len(q.newer) - 1; i >= 0; i-- {
-			s = s.merge(summary{1, q.newer[i], q.newer[i], 0})
+			s = s.merge(single(q.newer[i]))
 			q.suffixes = append(q.suffixes, s)
 		}
 		q.newer, q.ofNewer = q.newer[:0], summary{}

@@ -20,8 +20,13 @@ type Moments struct {
 // labels every value is in group 0.
 func ByGroup(values []float64, labels []int32, groups int) []Moments {
 	all := make([]Moments, groups)
-	// Summing differences from a group's first value keeps a constant exact.
-	origins := make([]float64, groups)
+	summarise(values, labels, all, make([]float64, groups))
+	return all
+}
+
+// summarise sums differences from each group's first value, which keeps a
+// constant exact and a column far from zero precise.
+func summarise(values []float64, labels []int32, all []Moments, origins []float64) {
 	var g int32
 	for i, x := range values {
 		if frame.Missing(x) {
@@ -43,11 +48,21 @@ func ByGroup(values []float64, labels []int32, groups int) []Moments {
 			all[g] = Moments{sums.N, origins[g] + shift, max(0, sums.Squares-shift*sums.Mean)}
 		}
 	}
-	return all
 }
 
 // Of summarises the known values.
-func Of(values []float64) Moments { return ByGroup(values, nil, 1)[0] }
+func Of(values []float64) Moments {
+	var all [1]Moments
+	var origin [1]float64
+	summarise(values, nil, all[:], origin[:])
+	return all[0]
+}
+
+// Spread returns the mean of the known values and their squares around it.
+func Spread(values []float64) (mean, squares float64) {
+	m := Of(values)
+	return m.Mean, m.Squares
+}
 
 // OfColumn is Of, with an error for a column whose spread overflows.
 func OfColumn(c frame.Column) (Moments, error) {

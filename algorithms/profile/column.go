@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"github.com/reckon/reckon/algorithms/frame"
-	"github.com/reckon/reckon/algorithms/regress"
+	"github.com/reckon/reckon/algorithms/moments"
 )
 
 // Summary describes one column.
@@ -50,7 +50,7 @@ func Describe(column frame.Column) Summary {
 // reason to expect it.
 func MissingCodes(column frame.Column) []string {
 	var notes []string
-	least, greatest := regress.Span(column.Values)
+	least, greatest := frame.Span(column.Values)
 	for _, code := range []float64{least, greatest} {
 		text := strconv.FormatFloat(code, 'f', -1, 64)
 		nines := strings.Trim(text, "-9") == ""
@@ -58,7 +58,7 @@ func MissingCodes(column frame.Column) []string {
 			continue
 		}
 		rest := slices.DeleteFunc(slices.Clone(column.Values), func(x float64) bool { return x == code })
-		low, high := regress.Span(rest)
+		low, high := frame.Span(rest)
 		apart := math.Abs(code) >= 99 && math.Abs(code) > 3*max(math.Abs(low), math.Abs(high))
 		// -1, 0, 1 is a scale of its own.
 		if onlyNegative := code < 0 && low >= 0 && high > 1; low < high && (onlyNegative || apart) {
@@ -101,7 +101,7 @@ func Relevance(column frame.Column, target []float64) float64 {
 			groups[i] = math.Floor(5 * rank / n)
 		}
 	}
-	mean, total := regress.Spread(y)
+	mean, total := moments.Spread(y)
 	sums, counts := make([]float64, max(5, len(column.Levels))), make([]float64, max(5, len(column.Levels)))
 	for i, group := range groups {
 		sums[int(group)] += y[i] - mean

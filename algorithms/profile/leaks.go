@@ -10,7 +10,6 @@ import (
 
 	"github.com/reckon/reckon/algorithms/frame"
 	"github.com/reckon/reckon/algorithms/parallel"
-	"github.com/reckon/reckon/algorithms/regress"
 )
 
 // Leak is a column that gives the target away.
@@ -90,7 +89,7 @@ func Leaks(ctx context.Context, inputs frame.Frame, target frame.Column) ([]Leak
 func sample(values []float64, size int) []int {
 	stride := max(1, len(values)/size)
 	var rows []int
-	for _, at := range regress.Shuffled(len(values)/stride, 1) {
+	for _, at := range frame.Shuffled(len(values)/stride, 1) {
 		// The offset keeps the sample out of step with any cycle in the rows.
 		if i := at*stride + int(uint32(at)*2654435761>>8)%stride; !frame.Missing(values[i]) {
 			rows = append(rows, i)

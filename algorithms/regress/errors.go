@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"math"
-	"math/rand/v2"
 	"slices"
 
 	"github.com/reckon/reckon/algorithms/frame"
@@ -29,20 +28,6 @@ type Errors struct {
 	Residuals   []float64 `json:"residuals"`
 }
 
-// Shuffled returns 0 to n-1 in an order that depends on the seed alone.
-func Shuffled(n int, seed uint64) []int { return rand.New(rand.NewPCG(seed, 0x5eed)).Perm(n) }
-
-// Sample returns at most size of the positions 0 to n-1, ascending.
-func Sample(n, size int, random *rand.Rand) []int {
-	rows := make([]int, 0, min(n, size))
-	for i := 0; len(rows) < cap(rows); i++ {
-		if random.IntN(n-i) < cap(rows)-len(rows) {
-			rows = append(rows, i)
-		}
-	}
-	return rows
-}
-
 // calibrated fits an estimator and, beside it, copies that each leave out some
 // rows, whose misses on those rows become its Errors.
 func (f *fitter) calibrated(ctx context.Context, data Data) (*Estimator, error) {
@@ -50,7 +35,7 @@ func (f *fitter) calibrated(ctx context.Context, data Data) (*Estimator, error) 
 	if f.Level == 0 || n < 3 {
 		return f.fit(ctx, data, false)
 	}
-	order := Shuffled(n, f.Seed)
+	order := frame.Shuffled(n, f.Seed)
 	held := min(n, heldOutRows)
 	folds := min(n, calibrationFolds)
 	if n >= calibrationFolds*heldOutRows {

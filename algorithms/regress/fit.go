@@ -54,7 +54,7 @@ func Fit(ctx context.Context, method Method, data Data, settings Settings) (*Mod
 	m := &Model{Target: data.Target, Fields: data.X.Fields(), Level: settings.Level, By: -1}
 	for _, column := range data.X.Columns {
 		var span []float64
-		if low, high := Span(column.Values); !column.Categorical && low <= high {
+		if low, high := frame.Span(column.Values); !column.Categorical && low <= high {
 			span = []float64{low, high}
 		}
 		m.Spans = append(m.Spans, span)

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/reckon/reckon/algorithms/frame"
+	"github.com/reckon/reckon/algorithms/moments"
 )
 
 // MaxBands is how many groups of levels a category is told apart by. Beyond
@@ -50,7 +51,7 @@ type ranking struct {
 
 func rankLevels(column frame.Column, y []float64, coding Coding) ranking {
 	k := len(column.Levels)
-	overall, squares := Spread(y)
+	overall, squares := moments.Spread(y)
 	r, sums := ranking{ranks: make([]float64, k), counts: make([]float64, k)}, make([]float64, k)
 	missing, missingSum := 0.0, 0.0
 	for i, x := range column.Values {

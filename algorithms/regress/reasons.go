@@ -37,7 +37,7 @@ func (m *Model) Explain(row []float64) Reasons {
 	r := Reasons{Baseline: unfloored(blank), Contributions: make([]float64, len(row)), Floor: m.Predict(row) - unfloored(row)}
 	partial := slices.Clone(blank)
 	for round := range reasonOrders {
-		order := Shuffled(len(row), uint64(round))
+		order := frame.Shuffled(len(row), uint64(round))
 		for range 2 {
 			copy(partial, blank)
 			before := r.Baseline

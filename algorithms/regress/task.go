@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/reckon/reckon/algorithms/frame"
+	"github.com/reckon/reckon/algorithms/moments"
 )
 
 // Method is a way to fit a regression.
@@ -73,7 +74,7 @@ func NewTask(x frame.Frame, y []float64, logs Logs) *Task {
 func (t *Task) prepareNumbers(j int, log bool) {
 	term, values := &t.Terms[j], t.Values[j]
 	if log {
-		if low, _ := Span(values); low >= 0 {
+		if low, _ := frame.Span(values); low >= 0 {
 			term.Log, term.Smallest = true, low
 		}
 	}
@@ -89,7 +90,7 @@ func (t *Task) prepareNumbers(j int, log bool) {
 			}
 		}
 	}
-	term.Fill = Mean(values)
+	term.Fill = moments.Of(values).Mean
 	for i := 0; gaps && i < len(values); i++ {
 		if frame.Missing(values[i]) {
 			values[i] = term.Fill
@@ -109,55 +110,11 @@ func (t *Task) Take(rows []int) *Task {
 	return &taken
 }
 
-// Span returns the least and greatest known value, or NaN when there is none.
-func Span(values []float64) (low, high float64) {
-	low, high = math.Inf(1), math.Inf(-1)
-	for _, x := range values {
-		if x < low {
-			low = x
-		}
-		if x > high {
-			high = x
-		}
-	}
-	if low > high {
-		return math.NaN(), math.NaN()
-	}
-	return low, high
-}
-
-// Mean returns the mean of the known values, or 0 when there is none. It is
-// exact for a constant, and keeps its precision far from zero.
-func Mean(values []float64) float64 {
-	first := slices.IndexFunc(values, func(x float64) bool { return !frame.Missing(x) })
-	if first < 0 {
-		return 0
-	}
-	origin, sum, n := values[first], 0.0, 0.0
-	for _, x := range values[first:] {
-		if !frame.Missing(x) {
-			sum += x - origin
-			n++
-		}
-	}
-	return origin + sum/n
-}
-
-// Spread returns the mean of values, none missing, and their sum of squares
-// around it.
-func Spread(values []float64) (mean, squares float64) {
-	mean = Mean(values)
-	for _, x := range values {
-		squares += (x - mean) * (x - mean)
-	}
-	return mean, squares
-}
-
 // Single returns the estimator of one equation, whose squared errors over the
 // task's rows add up to sse.
 func (t *Task) Single(terms []Term, equation Equation, sse float64) *Estimator {
 	leaf := Node{Equation: equation, Rows: len(t.Y)}
-	if _, squares := Spread(t.Y); squares > 0 {
+	if _, squares := moments.Spread(t.Y); squares > 0 {
 		leaf.ErrorPct = 100 * math.Sqrt(sse/squares)
 	}
 	return &Estimator{Terms: terms, Trees: []Tree{{leaf}}}
@@ -169,7 +126,7 @@ type Median struct{}
 // Fit implements Method.
 func (Median) Fit(_ context.Context, t *Task) (*Estimator, error) {
 	median := frame.Median(t.Y)
-	mean, squares := Spread(t.Y)
+	mean, squares := moments.Spread(t.Y)
 	return t.Single(nil, Equation{Intercept: median}, squares+float64(len(t.Y))*(mean-median)*(mean-median)), nil
 }
 

@@ -51,8 +51,8 @@ func (m *Model) Trim(x frame.Frame) {
 // influence returns each input's share of how far the sum moves, on a sample of
 // rows, when that input is swapped for another row's.
 func (e *Estimator) influence(x frame.Frame) []float64 {
-	rows := Sample(x.Rows, min(200, 2*e.Rows), rand.New(rand.NewPCG(1, 1)))
-	others := frame.Take(rows, Shuffled(len(rows), 1))
+	rows := frame.Sample(x.Rows, min(200, 2*e.Rows), rand.New(rand.NewPCG(1, 1)))
+	others := frame.Take(rows, frame.Shuffled(len(rows), 1))
 	shares, row := make([]float64, len(x.Columns)), make([]float64, len(x.Columns))
 	for k, i := range rows {
 		sum, _ := e.Sum(x.Row(i, row))

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/reckon/reckon/algorithms/frame"
+	"github.com/reckon/reckon/algorithms/moments"
 	"github.com/reckon/reckon/algorithms/regress"
 )
 
@@ -51,7 +52,7 @@ func newDesign(task *regress.Task) *design {
 			}
 		} else {
 			var squares float64
-			g.mean, squares = regress.Spread(task.Values[j])
+			g.mean, squares = moments.Spread(task.Values[j])
 			g.scale = math.Sqrt(squares / float64(n))
 		}
 		if g.scale > 0 || g.end-g.start > 1 {

@@ -19,6 +19,7 @@ import (
 	"gonum.org/v1/gonum/lapack/lapack64"
 
 	"github.com/reckon/reckon/algorithms/frame"
+	"github.com/reckon/reckon/algorithms/moments"
 	"github.com/reckon/reckon/algorithms/regress"
 )
 
@@ -44,7 +45,7 @@ func Fit(ctx context.Context, task *regress.Task) (*Result, error) {
 	n := len(task.Y)
 	d := newDesign(task)
 	r := &regression{design: d, y: task.Y, weights: slices.Repeat([]float64{1}, n)}
-	_, squares := regress.Spread(task.Y)
+	_, squares := moments.Spread(task.Y)
 	r.total = cmp.Or(squares/float64(n), 1)
 	r.noise, r.common = r.total/2, r.total/2/float64(max(len(d.groups), 1))
 	r.variances = slices.Repeat([]float64{r.common}, len(d.groups))
@@ -80,7 +81,7 @@ type regression struct {
 
 func (r *regression) accumulate() {
 	p := r.size
-	r.gram, r.moment, r.origin, r.energy = make([]float64, p*p), make([]float64, p), regress.Mean(r.y), 0
+	r.gram, r.moment, r.origin, r.energy = make([]float64, p*p), make([]float64, p), moments.Of(r.y).Mean, 0
 	for i, w := range r.weights {
 		at, values := r.row(i)
 		y := r.y[i] - r.origin

@@ -43,7 +43,7 @@ func Together(keys []float64, folds int, shuffle bool, seed uint64) Plan {
 		positions[i] = seen[key]
 	}
 	if shuffle {
-		positions = frame.Take(regress.Shuffled(len(seen), seed), positions)
+		positions = frame.Take(frame.Shuffled(len(seen), seed), positions)
 	}
 	return Cyclic(positions, folds)
 }

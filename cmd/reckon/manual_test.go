@@ -147,7 +147,7 @@ func TestManualCoversEveryCommandFlagAndPage(t *testing.T) {
 	var visit func(prefix string, list []*cli.Command)
 	visit = func(prefix string, list []*cli.Command) {
 		for _, command := range list {
-			mentions := []string{prefix + command.Name}
+			mentions := []string{prefix + command.Name + " "}
 			for _, flag := range command.Flags {
 				mentions = append(mentions, "--"+flag.Names()[0])
 			}
@@ -156,7 +156,7 @@ func TestManualCoversEveryCommandFlagAndPage(t *testing.T) {
 					t.Errorf("the manual never mentions %q, of %s%s", mention, prefix, command.Name)
 				}
 			}
-			visit(command.Name+" ", command.Subcommands)
+			visit("`", command.Subcommands)
 		}
 	}
 	visit("reckon ", commands())

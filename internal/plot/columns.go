@@ -8,7 +8,6 @@ import (
 	"time"
 
 	"github.com/reckon/reckon/algorithms/frame"
-	"github.com/reckon/reckon/algorithms/regress"
 	"github.com/reckon/reckon/internal/chart"
 )
 
@@ -147,7 +146,7 @@ func groupNumbers(known []float64, most int) (names []string, of func(float64) i
 		for quarter := 1; quarter <= 4; quarter++ {
 			tops = append(tops, frame.Nth(known, (len(known)-1)*quarter/4))
 		}
-		from, _ := regress.Span(known)
+		from, _ := frame.Span(known)
 		tops = slices.Compact(tops)
 		for _, top := range tops {
 			names, from = append(names, chart.Number(from)+" to "+chart.Number(top)), top

@@ -9,7 +9,6 @@ import (
 	"strings"
 
 	"github.com/reckon/reckon/algorithms/frame"
-	"github.com/reckon/reckon/algorithms/regress"
 	"github.com/reckon/reckon/internal/chart"
 )
 
@@ -175,7 +174,7 @@ func (d *drawing) together() (bool, error) {
 	}
 	var sizes []float64
 	for _, name := range d.Y {
-		low, high := regress.Span(d.column(name).Values)
+		low, high := frame.Span(d.column(name).Values)
 		sizes = append(sizes, max(-low, high))
 	}
 	return len(d.Y) == 1 || possible && slices.Max(sizes) <= 10*slices.Min(sizes), nil
@@ -277,7 +276,7 @@ func bin(values []float64, bins int, scale chart.Scale) (edges, counts []float64
 			values[i] = math.Log(x)
 		}
 	}
-	low, high := regress.Span(values)
+	low, high := frame.Span(values)
 	n := cmp.Or(bins, min(int(math.Ceil(2*math.Cbrt(float64(len(values))))), 80))
 	width := (high - low) / float64(n)
 	switch {

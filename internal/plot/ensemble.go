@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/reckon/reckon/algorithms/frame"
 	"github.com/reckon/reckon/algorithms/regress"
 	"github.com/reckon/reckon/internal/chart"
 )
@@ -77,7 +78,7 @@ func accuracy(target string, o Outcomes, look Look) *chart.Figure {
 
 // skewed reports whether values are positive and span enough to need logarithms.
 func skewed(values []float64) bool {
-	low, high := regress.Span(values)
+	low, high := frame.Span(values)
 	return low > 0 && high > 30*low
 }
 

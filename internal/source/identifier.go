@@ -33,7 +33,7 @@ func identifies(column frame.Column, primaryKey bool) string {
 		return "it holds dates, which will not come again; select julianday() of it for a trend"
 	case !column.Categorical && numbersRows(column):
 		return "it just numbers the rows"
-	case 2*len(column.Levels) >= identifierRows && 10*len(column.Levels) > 9*CountKnown(column.Values):
+	case 2*len(column.Levels) >= identifierRows && 10*len(column.Levels) > 9*frame.CountKnown(column.Values):
 		return "nearly all its values differ, as names do"
 	default:
 		return ""
@@ -52,17 +52,6 @@ func looksCoded(column frame.Column) bool {
 	name := column.Name
 	coded := strings.HasSuffix(strings.ToLower(name), "_id") || strings.HasSuffix(name, "Id") || strings.HasSuffix(name, "ID") && name != strings.ToUpper(name)
 	return coded && !column.Categorical && !slices.ContainsFunc(column.Values, func(x float64) bool { return math.Abs(x-math.Trunc(x)) > 0 })
-}
-
-// CountKnown returns how many values are not missing.
-func CountKnown(values []float64) int {
-	n := 0
-	for _, x := range values {
-		if !frame.Missing(x) {
-			n++
-		}
-	}
-	return n
 }
 
 func distinct(column frame.Column) bool {

@@ -53,5 +53,5 @@ func ExampleOpenWithHooks() {
 	}
 	// Output:
 	// note: no range: level 0.8 needs at least 9 training rows
-	// note: size is missing
+	// note: size is missing (NULL or empty)
 }
