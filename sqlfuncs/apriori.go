@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/reckon/reckon/algorithms/apriori"
@@ -28,7 +29,7 @@ func init() {
 			fraction("min_confidence", "0.8", "The least confidence."),
 			{Name: "max_length", Type: options.Integer, Min: 2, Summary: "The most items on both sides together. By default, no limit."},
 			{Name: "max_consequent", Type: options.Integer, Default: "1", Min: 1, Summary: "The most items in a consequent."},
-			{Name: "consequent", Type: options.Names, Summary: "The only columns, or for baskets the only items, that rules may conclude."},
+			{Name: "consequent", Type: options.Names, Summary: "The only columns or items, such as result=late, that rules may conclude."},
 			{Name: "redundant", Type: options.Bool, Default: "true", Summary: "false drops a rule when one with part of its antecedent is as confident."},
 			{Name: "transaction", Type: options.Text, Summary: "For baskets: the column that names each row's basket."},
 			{Name: "item", Type: options.Text, Summary: "For baskets: the column that names each row's item."},
@@ -137,7 +138,8 @@ func (c *call) basketItems() (transactions int, items []apriori.Item, err error)
 }
 
 func (c *call) tableItems() (transactions int, items []apriori.Item, err error) {
-	table, err := c.read(0, source.Request{Extras: c.opts.Names("consequent")})
+	columns := slices.DeleteFunc(c.opts.Names("consequent"), func(name string) bool { return strings.Contains(name, "=") })
+	table, err := c.read(0, source.Request{Extras: columns})
 	if err != nil {
 		return 0, nil, err
 	}
@@ -145,41 +147,85 @@ func (c *call) tableItems() (transactions int, items []apriori.Item, err error) 
 	if len(f.Columns) < 2 {
 		return 0, nil, errors.New("a rule needs two columns; name more in features, or for baskets give {transaction: column, item: column}")
 	}
-	concluded := map[int]bool{}
-	for _, name := range c.opts.Names("consequent") {
-		if concluded[f.Index(name)] = true; concluded[-1] {
-			return 0, nil, fmt.Errorf("option consequent names %s, which is left out; name it in features", name)
-		}
-	}
 	given, err := c.givenCuts(f)
 	if err != nil {
 		return 0, nil, err
 	}
-	parts, notes := make([][]apriori.Item, len(f.Columns)), make([]string, len(f.Columns))
+	parts, cut := make([][]apriori.Item, len(f.Columns)), make([]bool, len(f.Columns))
 	err = c.compute(func(ctx context.Context) error {
 		return parallel.For(ctx, len(parts), func(j int) error {
 			column := f.Columns[j]
 			if !column.Categorical {
-				column, notes[j] = c.binned(column, given[column.Name])
+				column, cut[j] = c.binned(column, given[column.Name])
 			}
 			parts[j] = apriori.ColumnItems(column, j+1)
-			for i := range parts[j] {
-				if parts[j][i].AntecedentOnly = len(concluded) > 0 && !concluded[j]; len(parts[j][i].Rows) == f.Rows {
-					notes[j] = column.Name + " is constant, so any rule may conclude it; leave it out with ignore"
-				}
-			}
 			return nil
 		})
 	})
-	c.note(slices.DeleteFunc(notes, func(note string) bool { return note == "" })...)
-	return f.Rows, slices.Concat(parts...), err
+	if err == nil {
+		err = restrictConsequents(c.opts.Names("consequent"), f, parts)
+	}
+	if err != nil {
+		return 0, nil, err
+	}
+	var numeric, constant []string
+	for j, column := range f.Columns {
+		if slices.ContainsFunc(parts[j], func(item apriori.Item) bool { return len(item.Rows) == f.Rows }) {
+			constant = append(constant, column.Name)
+		} else if cut[j] {
+			numeric = append(numeric, column.Name)
+		}
+	}
+	if numeric != nil {
+		c.note(fmt.Sprintf("numeric, so cut into intervals of equal %s: %s", c.opts.Choice("bins"), source.List(numeric)))
+	}
+	if constant != nil {
+		c.note("any rule may conclude a constant column; leave out with ignore: " + source.List(constant))
+	}
+	return f.Rows, slices.Concat(parts...), nil
+}
+
+// restrictConsequents lets rules conclude only the named columns and items, if
+// any are named. parts holds the items of each column of f.
+func restrictConsequents(names []string, f frame.Frame, parts [][]apriori.Item) error {
+	for _, items := range parts {
+		for i := range items {
+			items[i].AntecedentOnly = len(names) > 0
+		}
+	}
+	for _, name := range names {
+		j := f.Index(name)
+		wholeColumn := j >= 0
+		if !wholeColumn {
+			j = slices.IndexFunc(f.Columns, func(c frame.Column) bool {
+				return strings.HasPrefix(strings.ToLower(name), strings.ToLower(c.Name)+"=")
+			})
+		}
+		if j < 0 {
+			return fmt.Errorf("option consequent names %.60s, whose column is absent or left out; name it in features", name)
+		}
+		exact := slices.ContainsFunc(parts[j], func(item apriori.Item) bool { return item.Name == name })
+		var others []string
+		for i, item := range parts[j] {
+			if wholeColumn || item.Name == name || !exact && strings.EqualFold(item.Name, name) {
+				parts[j][i].AntecedentOnly = false
+			} else {
+				others = append(others, strconv.Quote(item.Name))
+			}
+		}
+		if !wholeColumn && len(others) == len(parts[j]) {
+			return fmt.Errorf("option consequent names the item %.60q, which no row holds; give a column, or one of %s", name, source.List(others))
+		}
+	}
+	return nil
 }
 
 // Whole numbers with at most this many values are codes, unless bins are asked for.
 const mostCodes = 10
 
-// binned turns a numeric column into a categorical one, and says how.
-func (c *call) binned(column frame.Column, cuts discretize.Cuts) (_ frame.Column, note string) {
+// binned turns a numeric column into a categorical one, and reports whether it
+// chose the intervals.
+func (c *call) binned(column frame.Column, cuts discretize.Cuts) (_ frame.Column, chosen bool) {
 	binned := frame.Column{Field: frame.Field{Name: column.Name, Categorical: true}, Values: make([]float64, len(column.Values))}
 	if cuts == nil {
 		count := c.opts.Int("bin_count")
@@ -191,8 +237,7 @@ func (c *call) binned(column frame.Column, cuts discretize.Cuts) (_ frame.Column
 				binned.Levels = append(binned.Levels, host.Real(x).String())
 			}
 		} else {
-			cuts = c.cutter()(column.Values, count)
-			note = fmt.Sprintf("%s is numeric, so it was cut into intervals of equal %s", column.Name, c.opts.Choice("bins"))
+			cuts, chosen = c.cutter()(column.Values, count), true
 		}
 	}
 	if binned.Levels == nil {
@@ -203,5 +248,5 @@ func (c *call) binned(column frame.Column, cuts discretize.Cuts) (_ frame.Column
 			binned.Values[i] = float64(cuts.Bin(x))
 		}
 	}
-	return binned, note
+	return binned, chosen
 }

@@ -38,8 +38,8 @@ func TestAprioriBinsNumbers(t *testing.T) {
 	const mine = "SELECT antecedent, consequent, n FROM apriori('t', '{consequent: grade, min_confidence: 1, "
 	db.Want(mine+"cuts: {size: [49]}, min_support: 0.28}')", `["size=[49, inf)"]|["grade=5"]|18`+"\n"+`["size=(-inf, 49)"]|["grade=0"]|7`)
 	db.Want(mine+"bin_count: 2}')", `["size=[156, inf)"]|["grade=5"]|12`)
-	wantNoted(t, db, "size is numeric", "equal frequency")
-	db.Want(mine+"bin_count: 2, bins: width}')", `["size=[288, inf)"]|["grade=[2.5, inf)"]|8`)
+	wantNoted(t, db, "equal frequency: size")
+	db.Want(mine+"bin_count: 2, bins: width}')", `["size=[288, inf)"]|["grade=[3, inf)"]|8`)
 	db.WantError(mine+"features: size}')", "two columns")
 }
 

@@ -46,7 +46,7 @@ func init() {
 			{Name: "log", Type: options.Bool, Default: "true", Summary: "Judge heavy-tailed columns, such as effort, on logarithms."},
 		}, columnOptions),
 		Summary: "Lists the rows with a number far from its column's mean, farthest first. score is that distance in standard deviations. " +
-			"NULLs, categories and columns of two values are not judged.",
+			"NULLs, categories and columns of two values are not judged, nor are the zeros of a column that is mostly zeros.",
 		Example: "SELECT * FROM find_outliers('projects', '{threshold: 2.5}')",
 	})
 }
@@ -193,6 +193,9 @@ func findOutliers(c *call) (host.Rows, error) {
 	var found []outliers.Outlier
 	err = c.compute(func(ctx context.Context) (err error) {
 		if scales, err = outliers.Scales(ctx, columns, c.opts.Bool("log")); err == nil {
+			scales, err = outliers.WithoutZeros(ctx, columns, scales, c.opts.Bool("log"))
+		}
+		if err == nil {
 			found = outliers.Find(scales, threshold)
 			slices.SortFunc(found, func(a, b outliers.Outlier) int { return cmp.Or(cmp.Compare(b.Score(), a.Score()), a.Row-b.Row) })
 		}
@@ -212,6 +215,9 @@ func findOutliers(c *call) (host.Rows, error) {
 			}
 			if scale.Log {
 				side, mean = "of its logarithm "+side, "typical"
+			}
+			if scale.NonZero {
+				mean += " non-zero value"
 			}
 			reasons[at] = fmt.Sprintf("%s = %s is %.1f standard deviations %s the %s %.5g",
 				columns[d.Column].Name, host.Real(columns[d.Column].Values[o.Row]), math.Abs(d.Z), side, mean, scale.Restore(scale.Mean))

@@ -92,7 +92,7 @@ func TestClustersAreInTheDatasUnits(t *testing.T) {
 		"1|3|2|size|2|1\n1|3|2|lang=c|1|\n1|3|2|lang=go|0|\n2|2|8|size|102|8\n2|2|8|lang=c|0|\n2|2|8|lang=go|1|")
 	db.Want("SELECT predict('m', '{size: 90, lang: c}'), predict('m', 'size', NULL, 'lang', 'go')", "2|1")
 	db.Want("SELECT instr(model_text('m'), 'size  102 ± 2.828') > 0", "1")
-	wantNoted(t, db, "lang is categorical")
+	wantNoted(t, db, "categorical, so entered as", ": lang")
 	// The cut is midway from 2 + 1 to 102 − 2.83.
 	db.Want("SELECT feature, label FROM model_bins('m')", "size|(-inf, 51.1)\nsize|[51.1, inf)\nlang|c\nlang|go")
 	db.Want("SELECT discretize('m', 'SIZE', '51.1')", "[51.1, inf)")

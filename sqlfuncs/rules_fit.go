@@ -37,7 +37,7 @@ func init() {
 			options.Spec{Name: "max_rules", Type: options.Integer, Default: "12", Min: 1, Max: rules.MaxRules,
 				Summary: "The most rules. The default does not bind a grid."},
 			fraction("min_confidence", "0.6", "The least confidence. The default does not apply with want."),
-			fraction("min_support", "0.01", "The least share of rows that meet both sides of a rule."),
+			fraction("min_support", "0.01", "The least share of rows that meet both sides of a rule. The default also asks for 3 rows."),
 			options.Spec{Name: "min_lift", Type: options.Number, Default: "1", Summary: "The least lift. A lift of exactly 1 does not pass 1."},
 			fraction("significance", "0.05", "The accepted chance of a rule from pure noise; 1 tests nothing. The default binds a grid only with want."),
 			options.Spec{Name: "direction", Type: options.Choice, Default: "forward", Choices: []string{"forward", "reverse"},
@@ -88,11 +88,14 @@ func (c *call) cutter() func([]float64, int) discretize.Cuts {
 	}
 }
 
-// outcomeNames splits argument 1. A name that holds a comma is double-quoted.
+// outcomeNames splits argument 1, which may stand in brackets. A name that holds a comma is double-quoted.
 func (c *call) outcomeNames() ([]string, error) {
 	text, err := c.text(1)
 	if err != nil {
 		return nil, err
+	}
+	if list := strings.TrimSpace(text); strings.HasPrefix(list, "[") && strings.HasSuffix(list, "]") {
+		text = list[1 : len(list)-1]
 	}
 	var names []string
 	quoted := false
@@ -127,6 +130,9 @@ func (c *call) ruleOptions() (o rules.Options, err error) {
 	wanted := len(v.Node("want").Items) > 0
 	if v.Has("features") && !v.Has("min_relevance") {
 		o.MinRelevance = 0
+	}
+	if !v.Has("min_support") {
+		o.MinRows = rules.Defaults().MinRows
 	}
 	if wanted && !v.Has("min_confidence") {
 		o.MinConfidence = 0

@@ -1,6 +1,7 @@
 package sqlfuncs
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"slices"
@@ -35,7 +36,7 @@ func init() {
 		Name: "rules_score", Group: Examine, Args: []string{"model", "source"}, rows: rulesScore,
 		Columns: []string{"rule", "applies", "n", "support", "confidence", "lift"},
 		Summary: "Counts each rule on a source: it applies to that many rows and is right about n. The supports add up to the coverage. " +
-			"Rows that lack an outcome are skipped, and a rule that never applies has NULL confidence.",
+			"Rows that lack an outcome are skipped, an outcome of a new category counts as wrong, and a rule that never applies has NULL confidence.",
 		Example: "SELECT * FROM rules_score('policy', 'SELECT * FROM simulate_policies(500, ''{seed: 2}'')')",
 	})
 }
@@ -149,23 +150,46 @@ func rulesScore(c *call) (host.Rows, error) {
 	if err != nil {
 		return nil, err
 	}
-	score, inputCount := m.NewScore(), len(m.Inputs())
-	// An outcome of a new category is known, and counts against every rule.
-	lacking := func(g gap) bool { return g.field >= inputCount && g.unseen == 0 }
-	rows, skipped := 0, 0
-	err = c.scan(1, newInputs(score.Fields), nil, func(_ *source.Cursor, _ []host.Value, in *inputs) error {
-		if rows++; slices.ContainsFunc(in.gaps, lacking) {
-			skipped++
-		} else {
-			score.Add(in.row)
+	score, tested := m.NewScore(), m.Inputs()
+	// The outcomes are loaded apart, as their gaps are not those of an input.
+	outcomes := newInputs(score.Fields[len(tested):])
+	var positions []int
+	var unmatched error
+	var row []float64
+	rows, skipped, unseen := 0, 0, make([]int, len(outcomes.Fields))
+	opened := func(cursor *source.Cursor) { positions, unmatched = outcomes.match(cursor.Names()) }
+	err = c.scan(1, newInputs(tested), opened, func(cursor *source.Cursor, values []host.Value, in *inputs) error {
+		if unmatched != nil {
+			return unmatched
 		}
+		if err := outcomes.load(values, positions); err != nil {
+			return fmt.Errorf("%s, %w", cursor.Place(), err)
+		}
+		if rows++; slices.ContainsFunc(outcomes.gaps, func(g gap) bool { return g.unseen == 0 }) {
+			skipped++
+			return nil
+		}
+		for _, g := range outcomes.gaps {
+			unseen[g.field]++
+		}
+		row = append(append(row[:0], in.row...), outcomes.row...)
+		score.Add(row)
 		return nil
 	})
+	if err = cmp.Or(err, unmatched); err != nil {
+		return nil, err
+	}
+	for j, count := range unseen {
+		if field := outcomes.Fields[j]; count > 0 {
+			c.note(fmt.Sprintf("in %d of %d rows the outcome %s is none that the model has seen (%s); a rule that applies to them counts as wrong",
+				count, rows, field.Name, source.List(field.Levels)))
+		}
+	}
 	if skipped > 0 {
 		c.note(fmt.Sprintf("skipped %d of %d rows, which lack an outcome", skipped, rows))
 	}
 	return host.Indexed(len(score.Counts), func(i int, row []host.Value) {
 		n := score.Counts[i]
 		copy(row, []host.Value{host.Integer(i + 1), host.Integer(n.Applies), host.Integer(n.N), host.Real(n.Support()), host.Real(n.Confidence()), host.Real(n.Lift())})
-	}), err
+	}), nil
 }

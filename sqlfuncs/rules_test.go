@@ -65,7 +65,7 @@ func TestRulesFindSharpBoundariesExactly(t *testing.T) {
 		a, b := r.IntN(60), r.IntN(60)
 		return fmt.Sprintf("%d, %d, %g, %d >= 37 AND %d < 22", a, b, r.Float64(), a, b)
 	})
-	db.Want("SELECT antecedent, consequent, confidence FROM model_rules(rules_fit('t', 'late', '{want: {late: 1}}'))", "a >= 37 and b < 22|late >= 1|1")
+	db.Want("SELECT antecedent, consequent, confidence FROM model_rules(rules_fit('t', 'late', '{want: {late: 1}}'))", "a >= 37 and b < 22|late = 1|1")
 	db.Want("SELECT count(*), min(confidence), round(sum(support), 9) FROM model_rules(rules_fit('t', 'late'))", "3|1|1")
 	db.Want("SELECT count(*) FROM model_rules(rules_fit('t', 'late', '{max_rules: 2}'))", "2")
 }
@@ -141,7 +141,7 @@ func TestRareOutcomesSurviveTheOutlierStep(t *testing.T) {
 		return fmt.Sprintf("'t' || (%d / 10), iif(%[1]d < 10, 50 + %[1]d, 0), 1 + %[1]d / 80", i)
 	})
 	db.Want("SELECT antecedent, n FROM model_rules(rules_fit('t', 'defects', '{ignore: grade, want: {defects: high}}'))", "team = t0|10")
-	db.Want("SELECT consequent, n FROM model_rules(rules_fit('t', 'grade', '{ignore: defects, want: {grade: 4}}'))", "4 <= grade < 5|80")
+	db.Want("SELECT consequent, n FROM model_rules(rules_fit('t', 'grade', '{ignore: defects, want: {grade: 4}}'))", "grade = 4|80")
 }
 
 func TestMinersSurviveAwkwardTables(t *testing.T) {

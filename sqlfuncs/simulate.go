@@ -41,7 +41,8 @@ func init() {
 	}, &Function{
 		Name: "simulate_policies", Group: Simulate, Args: []string{"n"}, flags: pure, rows: simulatePolicies, Options: policyOptions,
 		Columns: []string{"asimdy", "hiredy", "trnsdy", "mxscdx", "jbszmd", "schcdt", "anerpt"},
-		Summary: "Simulates the base project under n staffing policies drawn uniformly from their ranges. A run that does not finish has NULL outcomes.",
+		Summary: "Simulates the base project under n staffing policies drawn uniformly from their ranges. " +
+			"A run that does not finish has NULL outcomes; it is an error if none finishes.",
 		Example: "SELECT avg(jbszmd), avg(schcdt) FROM simulate_policies(100, '{hiredy: [5, 10], qa_share: 0.2}')",
 	})
 }
@@ -59,7 +60,9 @@ func (c *call) project() (simulator.Project, error) {
 	var seen [len(simulator.Inputs)]bool
 	for i, name := range names {
 		j := slices.IndexFunc(simulator.Inputs[:], func(input simulator.Input) bool { return strings.EqualFold(input.Name, name) })
-		if j < 0 {
+		if strings.EqualFold(name, "every") {
+			return p, errors.New("every is not an input but an option of simulate_trace, in its second argument: simulate_trace('{}', '{every: 100}')")
+		} else if j < 0 {
 			var known []string
 			for _, input := range simulator.Inputs {
 				known = append(known, input.Name)
@@ -82,13 +85,32 @@ func (c *call) project() (simulator.Project, error) {
 	return p, nil
 }
 
+// noteAddition says when add_day has no effect on runs that end on the given days.
+func (c *call) noteAddition(p *simulator.Project, ends ...float64) {
+	runs := len(ends)
+	early := slices.DeleteFunc(ends, p.JoinsBy)
+	switch {
+	case p.AddPeople == 0 && p.AddDay > 0:
+		c.note("add_day has no effect without add_people; say how many join")
+	case p.AddPeople == 0 || len(early) == 0:
+	case runs == 1:
+		c.note(fmt.Sprintf("nobody was added: the run ends on day %.1f, and add_day is %g", early[0], p.AddDay))
+	default:
+		c.note(fmt.Sprintf("nobody was added in %d of %d finished runs, which end before add_day, %g", len(early), runs, p.AddDay))
+	}
+}
+
 func simulateProject(c *call) (host.Rows, error) {
 	p, err := c.project()
 	if err != nil {
 		return nil, err
 	}
 	end, err := p.Run(nil)
-	return host.Listed([][]host.Value{{host.Real(end.Effort), host.Real(end.Days), host.Real(end.Errors)}}), err
+	if err != nil {
+		return nil, err
+	}
+	c.noteAddition(&p, end.Days)
+	return host.Listed([][]host.Value{{host.Real(end.Effort), host.Real(end.Days), host.Real(end.Errors)}}), nil
 }
 
 func simulateTrace(c *call) (host.Rows, error) {
@@ -109,6 +131,7 @@ func simulateTrace(c *call) (host.Rows, error) {
 	} else if err != nil {
 		return nil, err
 	}
+	c.noteAddition(&p, last.Day)
 	if trace[len(trace)-1] != last {
 		trace = append(trace, last)
 	}
@@ -145,7 +168,14 @@ func simulatePolicies(c *call) (host.Rows, error) {
 	if err != nil {
 		return nil, err
 	}
-	if slices.ContainsFunc(trials, func(t simulator.Trial) bool { return !t.Finished }) {
+	var ends []float64
+	for _, t := range trials {
+		if t.Finished {
+			ends = append(ends, t.Days)
+		}
+	}
+	c.noteAddition(&base, ends...)
+	if len(ends) < len(trials) {
 		c.note("some runs did not finish in five times days_est, and have NULL outcomes")
 	}
 	return host.Indexed(len(trials), func(i int, row []host.Value) {

@@ -67,7 +67,17 @@ func (r Rule) Sides(antecedent, consequent []int32) (_, _ []int32) {
 	return antecedent, consequent
 }
 
-var errRules = fmt.Errorf("more than %d rules pass; raise min_support or min_confidence, or lower max_length or max_consequent", MaxRules)
+// tooMany names the options that would still narrow the rules.
+func (o *Options) tooMany() error {
+	advice := "raise min_support or min_confidence, or narrow them with consequent or max_length"
+	if o.MaxConsequent > 1 {
+		advice = "lower max_consequent, " + advice
+	}
+	if !o.DropRedundant {
+		advice = "set redundant: false to drop those that a shorter rule matches, " + advice
+	}
+	return fmt.Errorf("more than %d rules pass; %s", MaxRules, advice)
+}
 
 // Mine returns every rule over n transactions that passes the thresholds.
 func Mine(ctx context.Context, n int, items []Item, o Options) (*Result, error) {
@@ -156,7 +166,7 @@ func (d *deriver) derive(set *itemset, path []int32, then uint32, first int) err
 		}
 		if !d.DropRedundant || !d.redundant(r, path) {
 			if d.total.Add(1) > MaxRules {
-				return errRules
+				return d.tooMany()
 			}
 			r.Concluded = d.count(path, r.then)
 			d.rules = append(d.rules, r)

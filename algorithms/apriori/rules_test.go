@@ -5,6 +5,7 @@ import (
 	"maps"
 	"math/bits"
 	"math/rand/v2"
+	"strings"
 	"testing"
 )
 
@@ -114,6 +115,15 @@ func TestSqueezeKeepsTheMaskedBits(t *testing.T) {
 		}
 		if squeeze(got[:], len(got), [][]uint64{from}, mask); got != want {
 			t.Fatalf("got %x, want %x", got, want)
+		}
+	}
+}
+
+func TestTooManyRulesNamesOnlyOptionsThatHelp(t *testing.T) {
+	for o, want := range map[Options][2]bool{{MaxConsequent: 1}: {true, false}, {MaxConsequent: 2, DropRedundant: true}: {false, true}} {
+		text := o.tooMany().Error()
+		if got := [2]bool{strings.Contains(text, "redundant: false"), strings.Contains(text, "max_consequent")}; got != want {
+			t.Errorf("%+v: %s", o, text)
 		}
 	}
 }

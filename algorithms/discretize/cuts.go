@@ -98,29 +98,33 @@ func shortest(x, tolerance, below, above float64) float64 {
 }
 
 // Between returns a readable cut near the middle of two neighbouring values.
-// Between consecutive whole numbers it is the upper one.
+// Between whole numbers it is whole.
 func Between(below, above float64) float64 {
-	if above-below == 1 && above == math.Trunc(above) {
-		return above
+	cut := shortest(below/2+above/2, above/8-below/8, below, above)
+	if whole(below) && whole(above) {
+		return math.Ceil(cut)
 	}
-	return shortest(below/2+above/2, above/8-below/8, below, above)
+	return cut
 }
 
+func whole(x float64) bool { return x == math.Trunc(x) && !math.IsInf(x, 0) }
+
 // tidy drops the digits of a cut that are finer than tolerance and decide no
-// value's side, so that labels are both short and exact.
+// value's side, so that labels are both short and exact. Between whole numbers it
+// drops the fraction too.
 func tidy(values []float64, cut, tolerance float64) float64 {
 	below, above := math.Inf(-1), math.Inf(1)
 	for _, x := range values {
-		if math.Abs(x-cut) > tolerance {
-			continue
-		}
-		if x < cut {
-			below = max(below, x)
-		} else if x >= cut {
-			above = min(above, x)
+		if x < cut && x > below {
+			below = x
+		} else if x >= cut && x < above {
+			above = x
 		}
 	}
-	return shortest(cut, tolerance, below, above)
+	if cut = shortest(cut, tolerance, below, above); whole(below) && whole(above) {
+		return math.Ceil(cut)
+	}
+	return cut
 }
 
 // Extent returns the least and greatest known values, or zeros without any.

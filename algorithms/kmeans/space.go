@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"math"
 	"math/rand/v2"
+	"strings"
 
 	"github.com/reckon/reckon/algorithms/frame"
 	"github.com/reckon/reckon/algorithms/moments"
@@ -64,13 +65,19 @@ func chooseAxes(ctx context.Context, f frame.Frame, o Options) (kept frame.Frame
 		return kept, nil, nil, err
 	}
 	var columns []int
+	var categories []string
 	for j, axis := range all {
 		if axis.Scale > 0 {
-			columns = append(columns, j)
+			if columns = append(columns, j); f.Columns[j].Categorical {
+				categories = append(categories, f.Columns[j].Name)
+			}
 		}
 		if said[j] != "" {
 			notes = append(notes, said[j])
 		}
+	}
+	if categories != nil {
+		notes = append(notes, "categorical, so entered as one indicator for each category: "+strings.Join(categories, ", "))
 	}
 	switch {
 	case len(all) == 0:
@@ -79,6 +86,23 @@ func chooseAxes(ctx context.Context, f frame.Frame, o Options) (kept frame.Frame
 		err = fmt.Errorf("no column tells the rows apart (%s); give a source with a column that varies", notes[0])
 	}
 	return f.Select(columns), frame.Take(all, columns), notes, err
+}
+
+// DescribeConstant completes "it is …" for a column with one known value. With
+// NULLs beside it, that is often a flag whose other value was left empty.
+func DescribeConstant(c frame.Column) string {
+	known := frame.Known(c.Values)
+	if len(known) == len(c.Values) || len(known) == 0 {
+		return "constant"
+	}
+	other := "0"
+	if c.Categorical {
+		other = "'none'"
+	} else if known[0] == 0 {
+		other = "1"
+	}
+	return fmt.Sprintf(`constant apart from its NULLs (%d of %d rows); if NULL is its other value, select coalesce("%s", %s)`,
+		len(c.Values)-len(known), len(c.Values), strings.ReplaceAll(c.Name, `"`, `""`), other)
 }
 
 // newAxis returns an axis with Scale 0 for a column that is left out.
@@ -92,7 +116,7 @@ func newAxis(c frame.Column, weight float64, unscaled bool) (axis Axis, note str
 	case m.N == 0:
 		return axis, "left out " + c.Name + ": it has no values", nil
 	case m.Squares < 1e-290:
-		return axis, "left out " + c.Name + ": it is constant", nil
+		return axis, "left out " + c.Name + ": it is " + DescribeConstant(c), nil
 	case len(c.Levels) > MaxLevels:
 		return axis, fmt.Sprintf("left out %s: it has more than %d categories", c.Name, MaxLevels), nil
 	}
@@ -102,16 +126,12 @@ func newAxis(c frame.Column, weight float64, unscaled bool) (axis Axis, note str
 		for _, share := range axis.Mean {
 			variance -= share * share
 		}
-		note = c.Name + " is categorical: it enters as one indicator for each category"
 	}
 	if axis.Scale = math.Sqrt(weight); !unscaled {
 		axis.Scale /= math.Sqrt(variance)
 	}
 	if missing := len(c.Values) - m.N; missing > 0 {
-		if note != "" {
-			note += "; "
-		}
-		note += fmt.Sprintf("%s is missing in %d of %d rows, which take %s", c.Name, missing, len(c.Values), filler)
+		note = fmt.Sprintf("%s is missing in %d of %d rows, which take %s", c.Name, missing, len(c.Values), filler)
 	}
 	return axis, note, nil
 }

@@ -22,6 +22,8 @@ type Scale struct {
 	Shift float64
 	// Flag marks a column of at most two values, of which the rarer is no outlier.
 	Flag bool
+	// NonZero says that the column is mostly zeros, and Values leave them out.
+	NonZero bool
 }
 
 // Restore returns a scaled value in the column's own units.
@@ -77,6 +79,37 @@ func Scales(ctx context.Context, columns []frame.Column, allowLog bool) ([]Scale
 		if scales[j] = (Scale{Values: columns[j].Values, Flag: true}); !columns[j].Categorical {
 			scales[j], err = NewScale(columns[j], allowLog)
 		}
+		return err
+	})
+}
+
+// Among this many values or fewer, none can lie 3 deviations from their mean.
+const tooFew = 10
+
+// WithoutZeros returns the columns' scales with that of each mostly-zero column
+// replaced by the scale of its other values. The zeros would shrink the deviation
+// until every other value looked far. A column with too few others to compare
+// keeps its scale: there, any value is a rarity.
+func WithoutZeros(ctx context.Context, columns []frame.Column, scales []Scale, allowLog bool) ([]Scale, error) {
+	scales = slices.Clone(scales)
+	return scales, parallel.For(ctx, len(columns), func(j int) (err error) {
+		c, zeros := columns[j], 0
+		for _, x := range c.Values {
+			if x == 0 {
+				zeros++
+			}
+		}
+		if others := scales[j].N - zeros; scales[j].Flag || zeros <= others || others <= tooFew {
+			return nil
+		}
+		c.Values = slices.Clone(c.Values)
+		for i, x := range c.Values {
+			if x == 0 {
+				c.Values[i] = math.NaN()
+			}
+		}
+		scales[j], err = NewScale(c, allowLog)
+		scales[j].NonZero, scales[j].Flag = true, false
 		return err
 	})
 }

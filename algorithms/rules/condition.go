@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"math"
 	"slices"
 	"strings"
 
@@ -127,9 +128,35 @@ func (m *Model) Words(side []Condition) string {
 	return strings.Join(parts, " and ")
 }
 
+// coded reports whether a number is a flag or code: it has an interval for each
+// whole number from Min to Max.
+func (a *Attribute) coded() bool {
+	for i, cut := range a.Cuts {
+		if cut != a.Min+float64(i+1) || cut != math.Trunc(cut) {
+			return false
+		}
+	}
+	return len(a.Cuts) > 0 && a.Cuts[len(a.Cuts)-1] == a.Max
+}
+
+// only returns the one value of a flag or code that passes, if just one does.
+func (c *Condition) only(a *Attribute) (x float64, ok bool) {
+	low, high := a.Min, a.Max
+	if c.Low != nil {
+		low = math.Ceil(*c.Low)
+	}
+	if c.High != nil {
+		high = math.Ceil(*c.High) - 1
+	}
+	return low, low == high && a.coded()
+}
+
 func (c *Condition) words(a *Attribute) string {
 	var text string
+	value, single := c.only(a)
 	switch labels := frame.Take(a.Levels, c.Levels); {
+	case single:
+		text = a.Name + " = " + discretize.Format(value)
 	case c.Low != nil && c.High != nil:
 		text = discretize.Format(*c.Low) + " <= " + a.Name + " < " + discretize.Format(*c.High)
 	case c.Low != nil:

@@ -9,6 +9,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/reckon/reckon/algorithms/discretize"
 	"github.com/reckon/reckon/algorithms/frame"
@@ -48,6 +49,8 @@ type Options struct {
 	// Reverse applies MinConfidence to P(If | Then).
 	Reverse                            bool
 	MinConfidence, MinSupport, MinLift float64
+	// MinRows is the fewest rows that may meet both sides of a rule.
+	MinRows int
 	// Significance is the accepted chance of finding a rule in pure noise. At 1
 	// nothing is tested.
 	Significance float64
@@ -57,7 +60,7 @@ type Options struct {
 func Defaults() Options {
 	return Options{
 		Outliers: true, MinRelevance: 0.1, OutcomeWeight: 3, MinK: 1, MaxK: 10, Seed: 1, BinCount: 3,
-		MaxRules: 12, MinConfidence: 0.6, MinSupport: 0.01, MinLift: 1, Significance: 0.05,
+		MaxRules: 12, MinConfidence: 0.6, MinSupport: 0.01, MinLift: 1, MinRows: 3, Significance: 0.05,
 	}
 }
 
@@ -100,22 +103,39 @@ func Fit(ctx context.Context, inputs, outcomes frame.Frame, o Options) (Result, 
 	if err != nil {
 		return Result{}, err
 	}
-	var candidates []candidate
-	if o.Grid {
-		candidates, err = m.searchGrid(ctx, kept, target)
-	} else {
-		candidates, err = m.searchTree(ctx, target)
+	search := func(m *miner) ([]candidate, error) {
+		if o.Grid {
+			return m.searchGrid(ctx, kept, target)
+		}
+		return m.searchTree(ctx, target)
 	}
+	candidates, err := search(m)
 	if err != nil {
 		return Result{}, err
 	}
-	m.choose(candidates)
+	for _, c := range m.choose(candidates) {
+		r := Rule{Counts: c.Counts}
+		r.If, r.Then = c.sides(c.key)
+		m.Model.Rules = append(m.Model.Rules, r)
+	}
+	if len(m.Model.Rules) == 0 {
+		advice, err := m.advise(candidates, search)
+		if err != nil {
+			return Result{}, err
+		}
+		m.note("no rule passed: %s", advice)
+	}
 	m.Model.prepare()
 	return m.Result, nil
 }
 
 // load sets up the data and attributes, and returns the rows that it kept.
 func (m *miner) load(inputs, outcomes frame.Frame) ([]int, error) {
+	for _, c := range outcomes.Columns {
+		if len(moments.Distinct(c.Values, 2)) == 1 && slices.ContainsFunc(c.Values, frame.Missing) {
+			return nil, fmt.Errorf("the outcome %s is %s", c.Name, kmeans.DescribeConstant(c))
+		}
+	}
 	rows := frame.Sequence(outcomes.Rows)
 	for _, c := range outcomes.Columns {
 		if rows = slices.DeleteFunc(rows, func(i int) bool { return frame.Missing(c.Values[i]) }); len(rows) == 0 {
@@ -137,7 +157,7 @@ func (m *miner) load(inputs, outcomes frame.Frame) ([]int, error) {
 		case distinct == 0:
 			m.note("left out %s: it has no values", c.Name)
 		case distinct == 1 && (!c.Categorical || !slices.ContainsFunc(c.Values, frame.Missing)):
-			m.note("left out %s: it is constant", c.Name)
+			m.note("left out %s: it is %s", c.Name, kmeans.DescribeConstant(c))
 		case len(c.Levels) > kmeans.MaxLevels:
 			m.note("left out %s: it has more than %d categories", c.Name, kmeans.MaxLevels)
 		default:
@@ -145,7 +165,9 @@ func (m *miner) load(inputs, outcomes frame.Frame) ([]int, error) {
 		}
 	}
 	if m.inputs = len(columns); m.inputs == 0 {
-		return nil, errors.New("no input is left: every column is an outcome, an identifier or constant; give a source with an input that varies")
+		return nil, errors.New(strings.Join(append([]string{
+			"no input is left: every column is an outcome, an identifier or constant; give a source with an input that varies",
+		}, m.Notes[:min(len(m.Notes), 3)]...), "; "))
 	}
 	m.data = frame.New(append(columns, outcomes.Columns...)...)
 	m.Model = &Model{Rows: len(rows), Rules: []Rule{}}
@@ -167,7 +189,11 @@ func (m *miner) typical(ctx context.Context) (frame.Frame, []outliers.Scale, err
 	}
 	var found []outliers.Outlier
 	if m.Options.Outliers {
-		found = outliers.Find(scales, 3)
+		judged, err := outliers.WithoutZeros(ctx, m.data.Columns[m.inputs:], scales, true)
+		if err != nil {
+			return frame.Frame{}, nil, err
+		}
+		found = outliers.Find(judged, 3)
 	}
 	if found == nil {
 		return m.data, scales, nil

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 
@@ -66,6 +67,7 @@ func (m *miner) makeIntervals(ctx context.Context) (kept []int, err error) {
 		return nil, err
 	}
 	m.rescue(kept, len(open) > 0 && m.Cut == nil)
+	m.markCodes()
 	for _, j := range all {
 		if a := &attributes[j]; a.Bins() == 1 && !a.Categorical && (a.Outcome || m.Grid) {
 			m.note("%s is left with one interval, so no rule names it; give it cuts, or choose other bins or k", a.Name)
@@ -81,6 +83,25 @@ func (m *miner) makeIntervals(ctx context.Context) (kept []int, err error) {
 		}
 		return nil
 	})
+}
+
+// markCodes makes Attribute.coded true of flags and codes that were not cut, and
+// false of a column with fractions whose cuts happen to look like a code's.
+func (m *miner) markCodes() {
+	for j, column := range m.data.Columns {
+		a := &m.Model.Attributes[j]
+		if a.Categorical {
+			continue
+		}
+		if a.Cuts == nil && !a.Outcome && !m.Grid {
+			if distinct := moments.Distinct(column.Values, fewValues+1); len(distinct) <= fewValues {
+				a.Cuts = discretize.Each(distinct)
+			}
+		}
+		if a.coded() && slices.ContainsFunc(column.Values, func(x float64) bool { return math.Abs(x-math.Trunc(x)) > 0 }) {
+			a.Max = math.Nextafter(a.Max, math.Inf(1))
+		}
+	}
 }
 
 // cutAtClusters clusters the numeric inputs and the outcomes among all, and
@@ -127,7 +148,7 @@ func (m *miner) cutAtClusters(ctx context.Context, typical frame.Frame, outcomeS
 		j := open[at]
 		scale := scales[slices.Index(all, j)]
 		clusters := moments.ByGroup(scale.Values, fit.Labels, len(fit.Model.Clusters))
-		attributes[j].Cuts, attributes[j].Spans = discretize.Clusters(clusters, scale.Restore, typical.Columns[j].Values)
+		attributes[j].Cuts, attributes[j].Spans = discretize.Clusters(clusters, scale.Restore, m.data.Columns[j].Values)
 		return nil
 	})
 }

@@ -34,7 +34,7 @@ type Attribute struct {
 	Outcome bool `json:"outcome,omitempty"`
 	// Relevance is the largest share of an outcome's variance that an input explains.
 	Relevance float64 `json:"relevance,omitempty"`
-	// Min and Max are a number's extremes.
+	// Min and Max bound a number's values.
 	Min float64 `json:"min"`
 	Max float64 `json:"max"`
 	// Log says that outliers and clusters were judged on logarithms.

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/reckon/reckon/algorithms/frame"
+	"github.com/reckon/reckon/algorithms/moments"
 )
 
 // target is the joint outcome of each row.
@@ -112,6 +113,7 @@ func (m *miner) classifyWanted(outcomes []int) (*target, error) {
 				return nil, err
 			}
 			wanted = append(wanted, inBin(j, a, bin))
+			m.noteWanted(j, bin, value)
 		}
 	}
 	t := &target{classes: make([]int32, m.data.Rows), sizes: make([]int, 2), then: func(class int) []Condition { return [][]Condition{nil, wanted}[class] }}
@@ -125,6 +127,22 @@ func (m *miner) classifyWanted(outcomes []int) (*target, error) {
 		return nil, fmt.Errorf("no row has %s; want another value, or fewer outcomes at once", m.Model.Words(wanted))
 	}
 	return t, nil
+}
+
+// noteWanted says which interval a wanted value stands for, unless the user drew
+// it or it holds one value.
+func (m *miner) noteWanted(j, bin int, value string) {
+	a := &m.Model.Attributes[j]
+	c := inBin(j, a, bin)
+	if _, given := m.Cuts[a.Name]; given || a.Categorical || len(moments.Distinct(m.data.Columns[j].Values, a.Bins()+1)) <= a.Bins() {
+		return
+	}
+	cut := "…"
+	if _, err := strconv.ParseFloat(value, 64); err == nil {
+		cut = value
+	}
+	m.note("want takes %s: %s to mean %s, which is %d of %d rows (%.0f%%); for a boundary of your own, add cuts: {%[1]s: [%[7]s]}",
+		a.Name, value, c.words(a), a.Counts[bin], m.data.Rows, 100*float64(a.Counts[bin])/float64(m.data.Rows), cut)
 }
 
 // find returns the interval that a wanted value stands for.

@@ -21,7 +21,7 @@ func (m *Model) Text() string {
 	if len(m.Rules) == 0 {
 		text.WriteString("No rule passed the thresholds.\n")
 	} else {
-		fmt.Fprintf(&text, "Rules: %d, together right about %.1f%% of the %d rows they were mined from\n", len(m.Rules), 100*m.Coverage(), m.Rows)
+		fmt.Fprintf(&text, "Rules: %d, mined from %d rows, of which %.1f%% meet both sides of a rule (the coverage)\n", len(m.Rules), m.Rows, 100*m.Coverage())
 	}
 	for i, r := range m.Rules {
 		fmt.Fprintf(&text, "\nRule %d\n  if   %s\n  then %s\n  in %d of %d rows: confidence %.1f%%, lift %.2f, support %.1f%%, reverse confidence %.1f%%\n",

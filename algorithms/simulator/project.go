@@ -5,6 +5,7 @@ package simulator
 
 import (
 	"fmt"
+	"math"
 	"strconv"
 )
 
@@ -67,6 +68,9 @@ func (input Input) check(x float64) error {
 	}
 	return fmt.Errorf("%s is %g, but must be from %g to %s", input.Name, x, input.Min, strconv.FormatFloat(input.Max, 'f', -1, 64))
 }
+
+// JoinsBy reports whether the added people join a project that ends on that day.
+func (p *Project) JoinsBy(end float64) bool { return math.Ceil(p.AddDay/p.Step)*p.Step < end }
 
 // startingTeam is the number of people that the plan calls for.
 func (p *Project) startingTeam() float64 { return p.EffortEstimate / (p.Duty * p.DaysEstimate) }
