@@ -26,7 +26,8 @@ func (m *miner) advise(candidates []candidate, search func(*miner) ([]candidate,
 	if len(found) == 0 {
 		return m.describe(nearest) + "; add rows or inputs, or choose fewer outcomes or intervals", nil
 	}
-	shown, doubt := nearest, fmt.Sprintf(" (p = %.2g, allowing for the search)", math.Exp(nearest.logAdjusted()))
+	var shown candidate
+	doubt := fmt.Sprintf(" (p = %.2g, allowing for the search)", math.Exp(nearest.logAdjusted()))
 	if at := slices.IndexFunc(found, func(c candidate) bool { return c.Counts == nearest.Counts }); at >= 0 {
 		shown = found[at]
 	} else {
