@@ -218,3 +218,13 @@ func TestACrowdedCategoryCannotMemoriseTheTarget(t *testing.T) {
 	db.Exec("CREATE TABLE d AS SELECT 'c' || iif(i > 900, i, i % 60) AS client, iif(i > 900, 0, i % 60) + sin(i) AS y FROM " + countTo(1000))
 	db.Want("SELECT r2(actual, prediction) > 0.98 FROM cross_validate('linear', 'd', 'y') WHERE id <= 900", "1")
 }
+
+func TestLMSGivesARareCategoryASaneEffect(t *testing.T) {
+	for seed := range uint64(10) {
+		db := sqltest.Open(t)
+		syntheticProjects(db, "p", 150, seed)
+		db.Exec("UPDATE p SET lang = 'rare' || rowid, size = size * 30 WHERE rowid <= 3; UPDATE p SET lang = NULL, effort = 40 * size + 9000 WHERE rowid % 4 = 0")
+		db.Want(`SELECT count(*) FROM predict_rows(lms_fit('p', 'effort'), 'p') WHERE id <= 3
+			AND prediction > 2 * (SELECT max(effort) FROM p)`, "0")
+	}
+}

@@ -44,7 +44,9 @@ func (Options) Habits() regress.Habits { return regress.Habits{} }
 
 // Fit implements regress.Method.
 func (o Options) Fit(ctx context.Context, task *regress.Task) (*regress.Estimator, error) {
-	design, err := regress.NewDesign(task, regress.Coding{})
+	// Filling indicators with their means would let the search give a rare
+	// category a huge effect just to move the rows where it is missing.
+	design, err := regress.NewDesign(task, regress.Coding{Mode: true})
 	if err != nil {
 		return nil, err
 	}
@@ -71,7 +73,7 @@ func (o Options) Fit(ctx context.Context, task *regress.Task) (*regress.Estimato
 	if err != nil {
 		return nil, err
 	}
-	if o.Refit {
+	if best.beta = p.settle(best); o.Refit {
 		best.beta = p.refit(best)
 	}
 	equation := space.equation(best.beta)

@@ -1,9 +1,11 @@
 package lms
 
 import (
+	"cmp"
 	"context"
 	"math"
 	"math/rand/v2"
+	"slices"
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat/combin"
@@ -20,6 +22,10 @@ type basis struct {
 	directions []float64
 	beta       []float64
 	rank       int
+}
+
+func (p *problem) newBasis() *basis {
+	return &basis{problem: p, directions: make([]float64, p.size*p.size), beta: make([]float64, p.size)}
 }
 
 func (b *basis) reset() {
@@ -45,10 +51,29 @@ func (b *basis) take(i int) {
 	b.rank++
 }
 
+// settle fixes whatever the best half of the rows leaves open, such as the effect
+// of a category that none of them has, and which the search may have left at any
+// value. The fit then passes through the most ordinary rows that decide it.
+func (p *problem) settle(c candidate) []float64 {
+	b := p.newBasis()
+	takeAll := func(rows []int) {
+		for k := 0; k < len(rows) && b.rank < p.size; k++ {
+			b.take(rows[k])
+		}
+	}
+	takeAll(p.within(c.beta, c.width))
+	if copy(b.beta, c.beta); b.rank < p.size {
+		rows, middle := frame.Sequence(p.n), frame.Median(p.y)
+		slices.SortStableFunc(rows, func(i, j int) int { return cmp.Compare(math.Abs(p.y[i]-middle), math.Abs(p.y[j]-middle)) })
+		takeAll(rows)
+	}
+	return b.beta
+}
+
 // eachExactFit visits the fits through as many rows as there are parameters: all
 // of them if they are no more than samples, or else that many at random.
 func (p *problem) eachExactFit(ctx context.Context, samples int, random *rand.Rand, visit func(beta []float64, exhaustive bool)) error {
-	b := basis{problem: p, directions: make([]float64, p.size*p.size), beta: make([]float64, p.size)}
+	b := p.newBasis()
 	if combin.LogGeneralizedBinomial(float64(p.n), float64(p.size)) <= math.Log(float64(samples))+1e-9 {
 		subsets, subset := combin.NewCombinationGenerator(p.n, p.size), make([]int, p.size)
 		for subsets.Next() && ctx.Err() == nil {
