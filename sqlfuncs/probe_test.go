@@ -41,7 +41,9 @@ func TestProbeFallsBack(t *testing.T) {
 	db.Exec("CREATE TABLE past(proxy_size, plan_size, actual_size, actual_time)")
 	const estimate = "SELECT method, round(estimate), round(low), round(high) FROM probe_estimate('past', 100)"
 	db.Want(estimate, "D|||\nD|||")
-	db.Exec("INSERT INTO past VALUES (NULL, 100, 150, 10), (NULL, 300, 330, 60)")
+	db.Exec("INSERT INTO past VALUES (NULL, 100, 150, 10)")
+	db.Want(estimate, "C|150||\nC|10||")
+	db.Exec("INSERT INTO past VALUES (NULL, 300, 330, 60)")
 	db.Want(estimate, "C|120|110|150\nC|18|10|20")
 	db.WantError("SELECT * FROM probe_estimate('past', 100, '{method: B}')", "needs 3 programs with plan_size")
 	db.WantError("SELECT * FROM probe_estimate('past', NULL)", "proxy_size")

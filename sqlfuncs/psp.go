@@ -37,7 +37,7 @@ func init() {
 		Name: "psp_fit", Group: Fit, Args: []string{"source"}, Options: fit, scalar: pspFit,
 		Summary: "Learns phase times from one row for each finished project. It reads the minutes in code and, where present, analysis, design, test and total; " +
 			"loc or planned or both; and optionally familiarity, complexity, level (0 to 7), person and seq. " +
-			"Rows with no code, with neither loc nor planned, or with a total below their phases are skipped and counted.",
+			"Rows whose code is NULL or 0, with neither loc nor planned, or with a total below their phases are skipped and counted.",
 		Example: "SELECT model_text(psp_fit('programs'))",
 	}, &Function{
 		Name: "psp_code_time", Group: PSP, Args: []string{"loc", "familiarity", "complexity", "level"}, flags: pure, perRow: true, scalar: pspCodeTime,
@@ -176,6 +176,9 @@ func pspPredict(c *call) (rows host.Rows, err error) {
 		return nil, err
 	}
 	c.note(notes...)
+	if level := plan.Ratings[2]; level > 0 && level < 1 {
+		c.note(fmt.Sprintf("the input level is the programmer's, from 0 to 7; for the ranges' level, give '{level: %v}' as the third argument", level))
+	}
 	var result [][]host.Value
 	for phase, e := range prediction {
 		note := ""

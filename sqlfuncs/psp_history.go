@@ -1,6 +1,7 @@
 package sqlfuncs
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"math"
@@ -52,9 +53,9 @@ func (c *call) pspHistory(mostRows int) (*source.Table, psp.History, psp.Options
 	if o.Networks {
 		all := len(history)
 		if history = history.ForNetworks(); len(history) == 0 {
-			return nil, nil, o, errors.New("the networks need rows with loc and code above 0; without sizes, use method: personal")
+			return nil, nil, o, errors.New("the networks need rows with loc above 0; without sizes, use method: personal")
 		} else if len(history) < all {
-			c.note(fmt.Sprintf("skipped %d of %d rows: the networks need loc and code above 0", all-len(history), all))
+			c.note(fmt.Sprintf("skipped %d of %d rows: the networks need loc above 0", all-len(history), all))
 		}
 		for i := range history {
 			c.note(psp.CodeTimeNotes(history[i].Plan)...)
@@ -83,6 +84,13 @@ func pspProjects(table *source.Table) ([]psp.Project, error) {
 		return values[i]
 	}
 	person, projects := table.Column("person"), make([]psp.Project, table.All.Rows)
+	// People's names ignore letter case, as in the log. The first spelling stands.
+	people, spellings := slices.Clone(person.Levels), map[string]string{}
+	for i, name := range people {
+		key := strings.ToLower(name)
+		people[i] = cmp.Or(spellings[key], name)
+		spellings[key] = people[i]
+	}
 	for i := range projects {
 		p := &projects[i]
 		for j, field := range planFields(&p.Plan) {
@@ -93,7 +101,7 @@ func pspProjects(table *source.Table) ([]psp.Project, error) {
 		}
 		p.Seq = at(order, i)
 		if who := at(person.Values, i); person.Categorical && !frame.Missing(who) {
-			p.Person = person.Levels[int(who)]
+			p.Person = people[int(who)]
 		} else {
 			p.Person = host.Real(who).String()
 		}

@@ -91,6 +91,10 @@ func (h History) estimate(q quantity, proxy float64, force string) (Estimate, er
 			floats.Div(y, x)
 			e.Value, e.Low, e.High = e.Beta1*proxy, floats.Min(y)*proxy, floats.Max(y)*proxy
 			e.Note = strings.Join(append(passed, "the range is the lowest and highest past ratio to "+b.name), "; ")
+			if floats.Min(y) == floats.Max(y) {
+				e.Low, e.High = nan, nan
+				e.Note = strings.Join(append(passed, "a range needs two programs that differ in their ratio to "+b.name), "; ")
+			}
 			break
 		}
 	}

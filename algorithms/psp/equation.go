@@ -34,18 +34,22 @@ func (p Plan) serves(equation int) bool {
 // the three ratings less 4, 1/(1 + the number of earlier projects), and the
 // person's usual values of the two logarithms: more lines than usual cost more
 // than a habit of writing many.
-const termCount = 9
+const (
+	experience = 6
+	usual      = 7
+	termCount  = 9
+)
 
 type terms [termCount]float64
 
 func (p Plan) terms(equation int, r *Record) terms {
-	x := terms{0: 1, 6: 1 / float64(1+r.Projects)}
+	x := terms{0: 1, experience: 1 / float64(1+r.Projects)}
 	logs := p.logs()
 	if equation != byPlan {
-		x[1], x[7] = logs[0], r.Usual[0].toward(0, 1)
+		x[1], x[usual] = logs[0], r.Usual[0].toward(0, 1)
 	}
 	if equation != bySize {
-		x[2], x[8] = logs[1], r.Usual[1].toward(0, 1)
+		x[2], x[usual+1] = logs[1], r.Usual[1].toward(0, 1)
 	}
 	for j := range p.Ratings {
 		x[3+j] = p.rating(j) - usualRating
@@ -53,7 +57,29 @@ func (p Plan) terms(equation int, r *Record) terms {
 	return x
 }
 
-func (p Plan) logs() [2]float64 { return [2]float64{math.Log(p.LOC / 100), math.Log(p.Planned / 200)} }
+// units holds the loc and the planned whose terms are 0.
+var units = [2]float64{100, 200}
+
+func (p Plan) logs() [2]float64 {
+	return [2]float64{math.Log(p.LOC / units[0]), math.Log(p.Planned / units[1])}
+}
+
+// inputs is a plan as one equation sees it.
+type inputs struct {
+	equation int
+	x        terms
+	// beyond holds how far the logarithms of loc and planned lie outside the span.
+	beyond [2]float64
+}
+
+func (m *Personal) inputs(q int, r *Record, p Plan) inputs {
+	in, span := inputs{equation: q, x: p.terms(q, r)}, m.Equations[q].Span
+	if r.anyone && span != nil {
+		copy(in.x[experience:], span.Typical[:])
+	}
+	span.confine(&in)
+	return in
+}
 
 // Equation predicts the logarithm of the total: its terms, plus the person's
 // past errors Σ wᵢeᵢ / (Σ wᵢ + Shrink), where wᵢ is Decay to the power of a
@@ -68,6 +94,8 @@ type Equation struct {
 	Rows int `json:"rows"`
 	// Spreads holds the errors for a person without a record, then with one.
 	Spreads [2]Spread `json:"spreads"`
+	// Span is nil where the equation was learnt from nothing.
+	Span *Span `json:"span,omitempty"`
 }
 
 // tally is a weighted sum, then the sum of its weights.
@@ -78,25 +106,30 @@ func (t *tally) add(x, decay float64) { t[0], t[1] = decay*t[0]+x, decay*t[1]+1 
 // toward is the mean, shrunk as if prior had been seen weight times.
 func (t tally) toward(prior, weight float64) float64 { return (t[0] + weight*prior) / (t[1] + weight) }
 
-func (e *Equation) pooled(x *terms) (sum float64) {
+func (e *Equation) pooled(in *inputs) (sum float64) {
 	for j, c := range &e.Coefficients {
-		sum += c * x[j]
+		sum += c * in.x[j]
 	}
-	return sum
+	if in.equation != byBoth {
+		return sum + in.beyond[0] + in.beyond[1]
+	}
+	// The two share a slope of 1 as they share the slope within the span.
+	size, plan := max(e.Coefficients[1], 0.01), max(e.Coefficients[2], 0.01)
+	return sum + (size*in.beyond[0]+plan*in.beyond[1])/(size+plan)
 }
 
 // observe adds a project to a person's past errors, and returns how far its
 // prediction missed. One wild project moves the record only so far.
-func (e *Equation) observe(past *tally, x *terms, y float64) (miss float64) {
+func (e *Equation) observe(past *tally, in *inputs, y float64) (miss float64) {
 	offset := past.toward(0, e.Shrink)
-	miss = y - e.pooled(x) - offset
+	miss = y - e.pooled(in) - offset
 	past.add(offset+min(max(miss, -3*e.Scale), 3*e.Scale), e.Decay)
 	return miss
 }
 
 // example is a project as one equation sees it.
 type example struct {
-	x     terms
+	inputs
 	y     float64
 	first bool // of its author's that serve the equation
 }
@@ -116,7 +149,7 @@ func (e *Equation) walk(examples []example, visit func(i int, miss float64, slop
 			slope[j] = x - share*sums[j]
 			sums[j] = e.Decay*sums[j] + x
 		}
-		visit(i, e.observe(&past, &ex.x, ex.y), &slope)
+		visit(i, e.observe(&past, &ex.inputs, ex.y), &slope)
 	}
 }
 
@@ -135,6 +168,10 @@ func (e *Equation) precision(miss float64) float64 {
 // miss as it would be had the fit not seen that example.
 func (e *Equation) fit(ctx context.Context, examples []example) ([]float64, error) {
 	const rounds, priorRows = 12, 8
+	e.Span = newSpan(examples, e.Span)
+	for i := range examples {
+		e.Span.confine(&examples[i].inputs)
+	}
 	e.recentre(examples)
 	prior := *e
 	var inverse mat.SymDense
@@ -197,7 +234,7 @@ func (e *Equation) fit(ctx context.Context, examples []example) ([]float64, erro
 func (e *Equation) recentre(examples []example) {
 	residuals := make([]float64, len(examples))
 	for i := range examples {
-		residuals[i] = examples[i].y - e.pooled(&examples[i].x)
+		residuals[i] = examples[i].y - e.pooled(&examples[i].inputs)
 	}
 	believable := 0.5 + 0.5/math.Sqrt(float64(len(examples)))
 	if gap := median(residuals); math.Abs(gap) > believable {
@@ -216,7 +253,7 @@ func (e *Equation) loss(examples []example) (sum float64) {
 			past, n = tally{}, 0
 		}
 		residual := past.toward(0, e.Shrink)
-		residual += e.observe(&past, &examples[i].x, examples[i].y)
+		residual += e.observe(&past, &examples[i].inputs, examples[i].y)
 		for _, offset := range offsets[:min(n, len(offsets))] {
 			sum += math.Abs(residual - offset)
 		}

@@ -64,8 +64,8 @@ func (m *Model) Predict(p Plan, level float64) (prediction Prediction, notes []s
 		return prediction, nil, errors.New("give loc, the planned size, or planned, your own estimate in minutes, above 0")
 	default:
 		var r Record
-		r, notes = m.Personal.record(p)
-		prediction = m.Personal.predict(&r, p, level)
+		r, notes = m.Personal.record(p.Person)
+		prediction, notes = m.Personal.predict(&r, p, level), append(notes, m.Personal.assumptions(&r, p)...)
 	}
 	for _, e := range prediction {
 		if !(e.High < math.Inf(1)) {

@@ -83,7 +83,7 @@ func (m *Networks) minutes(p Plan) (minutes [Total + 1]float64) {
 
 // ForNetworks returns the projects that the networks can learn from.
 func (h History) ForNetworks() History {
-	return slices.DeleteFunc(slices.Clone(h), func(p Project) bool { return !(p.LOC > 0 && p.Minutes[Code] > 0) })
+	return slices.DeleteFunc(slices.Clone(h), func(p Project) bool { return !(p.LOC > 0) })
 }
 
 func fitNetworks(ctx context.Context, h History, o Options) (*Networks, error) {

@@ -5,6 +5,8 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"slices"
+	"strings"
 
 	"github.com/reckon/reckon/algorithms/parallel"
 )
@@ -29,6 +31,8 @@ type Record struct {
 	Errors   [equations]tally `json:"errors"`
 	Usual    [2]tally         `json:"usual"`
 	Shares   [Total]tally     `json:"shares"`
+	// anyone stands for an author who is not named, and so need not be new.
+	anyone bool
 }
 
 // A person's habits forget at this rate. Their phase shares are shrunk toward the pool's
@@ -58,8 +62,8 @@ func (p *Project) rootShare(phase int) float64 { return math.Sqrt(p.Minutes[phas
 func (m *Personal) observe(r *Record, p *Project) {
 	for q := range m.Equations {
 		if p.serves(q) {
-			x := p.terms(q, r)
-			m.Equations[q].observe(&r.Errors[q], &x, math.Log(p.Minutes[Total]))
+			in := m.inputs(q, r, p.Plan)
+			m.Equations[q].observe(&r.Errors[q], &in, math.Log(p.Minutes[Total]))
 		}
 	}
 	r.add(p)
@@ -84,7 +88,9 @@ func (m *Personal) split(r *Record, total float64) (minutes [Total + 1]float64) 
 
 // choose returns the plan's equation, unless the plan gives both loc and planned
 // and the history of its author, or else of everyone, mostly has just one.
-func (m *Personal) choose(r *Record, p Plan) int {
+// weight is that equation's part in the total. The rest goes to the plan's own
+// equation, since a few sizes do not outweigh the developer's estimate.
+func (m *Personal) choose(r *Record, p Plan) (q int, weight float64) {
 	known := func(q int) float64 {
 		if r.Projects > 0 {
 			return r.Errors[q][1]
@@ -95,17 +101,24 @@ func (m *Personal) choose(r *Record, p Plan) int {
 	if known(byPlan) > known(bySize) {
 		single = byPlan
 	}
-	if p.equation() == byBoth && 2*known(byBoth) < known(single) {
-		return single
+	const settled = 6 // projects
+	switch {
+	case p.equation() != byBoth || 2*known(byBoth) >= known(single):
+		return p.equation(), 1
+	case single == bySize:
+		return single, min(1, 0.5+0.5*(known(single)-1)/(settled-1))
 	}
-	return p.equation()
+	return single, 1
 }
 
 func (m *Personal) predict(r *Record, p Plan, level float64) Prediction {
-	q := m.choose(r, p)
-	e, x := &m.Equations[q], p.terms(q, r)
-	total := math.Exp(e.pooled(&x) + r.Errors[q].toward(0, e.Shrink))
-	return e.Spreads[seasoned(r.Errors[q][1] > 0)].around(m.split(r, total), level)
+	logTotal := func(q int) float64 {
+		e, in := &m.Equations[q], m.inputs(q, r, p)
+		return e.pooled(&in) + r.Errors[q].toward(0, e.Shrink)
+	}
+	q, weight := m.choose(r, p)
+	total := math.Exp(weight*logTotal(q) + (1-weight)*logTotal(p.equation()))
+	return m.Equations[q].Spreads[seasoned(r.Errors[q][1] > 0)].around(m.split(r, total), level)
 }
 
 func seasoned(hasRecord bool) int {
@@ -115,38 +128,50 @@ func seasoned(hasRecord bool) int {
 	return 0
 }
 
-// record finds the plan's author. A model of one person needs no name, and one
-// of a nameless history takes any.
-func (m *Personal) record(p Plan) (r Record, notes []string) {
-	r, known := m.People[p.Person]
-	if len(m.People) == 1 {
-		for name, only := range m.People {
-			if name == "" || p.Person == "" {
-				r, known = only, true
-			}
+// record finds the plan's author, in any letter case. A model of one person
+// needs no name, and one of a nameless history takes any.
+func (m *Personal) record(person string) (r Record, notes []string) {
+	if r, known := m.People[person]; known {
+		return r, nil
+	}
+	var matches []string
+	for name := range m.People {
+		if strings.EqualFold(name, person) || len(m.People) == 1 && (name == "" || person == "") {
+			matches = append(matches, name)
 		}
 	}
 	switch {
+	case matches != nil:
+		return m.People[slices.Min(matches)], nil
 	case m.People == nil:
 		return r, []string{"from the built-in starting point, fitted on PSP course programs; a history of your own will do better"}
-	case !known && p.Person == "":
-		notes = append(notes, "no person is given, so this is the estimate for a newcomer")
-	case !known:
-		notes = append(notes, fmt.Sprintf("%.60q has no record, so this is the estimate for a newcomer", p.Person))
+	case person == "":
+		return Record{anyone: true}, []string{"no person is given, so this is the estimate for a typical one"}
 	}
-	q := m.choose(&r, p)
+	return r, []string{fmt.Sprintf("%.60q has no record, so this is the estimate for a newcomer", person)}
+}
+
+// assumptions says where a prediction departs from what the plan gives.
+func (m *Personal) assumptions(r *Record, p Plan) (notes []string) {
+	q, weight := m.choose(r, p)
+	e := &m.Equations[q]
 	for j, rating := range p.Ratings {
-		if math.IsNaN(rating) && m.Equations[q].Coefficients[3+j] != 0 {
+		switch used := e.Coefficients[3+j] != 0; {
+		case used && math.IsNaN(rating):
 			notes = append(notes, missingRating(j))
+		case !used && !math.IsNaN(rating):
+			notes = append(notes, Ratings[j]+" has no effect, since the model learnt from no projects that differ in it")
 		}
 	}
-	if q != p.equation() {
+	if weight < 1 {
+		notes = append(notes, "few past projects have both loc and planned, so planned counts for only part of the total")
+	} else if q != p.equation() {
 		notes = append(notes, "few past projects have both loc and planned, so the total comes from "+equationNames[q]+" alone")
 	}
-	if m.Equations[q].Rows == 0 {
+	if e.Rows == 0 {
 		notes = append(notes, "no past project has "+equationNames[q]+", so the total comes from the starting point")
 	}
-	return r, notes
+	return append(notes, e.Span.notes(p, q)...)
 }
 
 func fitPersonal(ctx context.Context, h History, start *Personal) (*Personal, error) {
@@ -193,7 +218,7 @@ func (m *Personal) fitEquation(ctx context.Context, h History, q int) error {
 			r, first = Record{}, true
 		}
 		if h[i].serves(q) {
-			examples = append(examples, example{x: h[i].terms(q, &r), y: math.Log(h[i].Minutes[Total]), first: first})
+			examples = append(examples, example{inputs: inputs{equation: q, x: h[i].terms(q, &r)}, y: math.Log(h[i].Minutes[Total]), first: first})
 			first = false
 		}
 		r.add(&h[i])

@@ -97,7 +97,7 @@ type History []Project
 // NewHistory orders checked projects, and drops those that cannot be learnt
 // from, with notes that count them. It reuses the slice.
 func NewHistory(projects []Project) (History, []string) {
-	reasons := [...]string{"no code time", "neither loc nor planned", "a total of 0 or below the phases"}
+	reasons := [...]string{"no code time", "neither loc nor planned", "a total below the phases"}
 	var skipped [len(reasons)]int
 	var logged [Other]bool
 	h := History(projects[:0])
@@ -107,11 +107,11 @@ func NewHistory(projects []Project) (History, []string) {
 			p.Minutes[Total] = sum
 		}
 		switch {
-		case math.IsNaN(p.Minutes[Code]):
+		case !(p.Minutes[Code] > 0):
 			skipped[0]++
 		case !(p.LOC > 0 || p.Planned > 0):
 			skipped[1]++
-		case p.Minutes[Total] == 0 || p.Minutes[Total] < sum*(1-rounding):
+		case p.Minutes[Total] < sum*(1-rounding):
 			skipped[2]++
 		default:
 			for phase := range logged {

@@ -69,8 +69,18 @@ func (s *Spread) around(minutes [Total + 1]float64, level float64) (p Prediction
 		part = (deviations(level) - deviations(levels[l-1])) / (deviations(levels[l]) - deviations(levels[l-1]))
 	}
 	for phase, x := range minutes {
-		bound := func(side int) float64 { return x * math.Exp((1-part)*s[phase][l-1][side]+part*s[phase][l][side]) }
-		p[phase] = Estimate{Minutes: x, Low: min(x, bound(0)), High: max(x, bound(1))}
+		bound := func(side int) float64 { return (1-part)*s[phase][l-1][side] + part*s[phase][l][side] }
+		// Errors that all fell to one side do not rule out the other.
+		const leastSide = 0.2
+		low, high := bound(0), bound(1)
+		least := leastSide * max(high-low, 0)
+		p[phase] = Estimate{Minutes: x, Low: x * math.Exp(min(low, -least)), High: x * math.Exp(max(high, least))}
+	}
+	// A phase is no longer than the total, and an only phase is the total.
+	for phase, x := range minutes[:Total] {
+		if p[phase].High = min(p[phase].High, p[Total].High); x >= minutes[Total]*(1-rounding) {
+			p[phase] = p[Total]
+		}
 	}
 	return p
 }

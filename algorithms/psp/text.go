@@ -37,6 +37,12 @@ func (m *Personal) describe(text *strings.Builder) {
 		}
 		within := e.Spreads[1][Total][1]
 		fmt.Fprintf(text, " × personal factor\n  80%% range, with a record: × %.2f to × %.2f\n", math.Exp(within[0]), math.Exp(within[1]))
+		for j := range units {
+			if e.Span != nil && (q == j || q == byBoth) {
+				ends := e.Span.Sloped[j]
+				fmt.Fprintf(text, "  in proportion to %s outside %.0f to %.0f\n", equationNames[j], units[j]*math.Exp(ends[0]), units[j]*math.Exp(ends[1]))
+			}
+		}
 	}
 	fmt.Fprintf(text, "\nPhases: %s\n", m.describeShares(&Record{}))
 	const listed = 20
