@@ -66,13 +66,19 @@ func CreateLog(conn host.Conn) error {
   ` + pspInstant("running_since") + `,
   ` + pspAmount("minutes", most) + ` NOT NULL DEFAULT 0
 )`,
+		// An import knows a renamed project by the name that its file still has.
+		`CREATE TABLE IF NOT EXISTS main.reckon_psp_former_names (
+  ` + pspProject + `,
+  name TEXT NOT NULL COLLATE NOCASE,
+  PRIMARY KEY (name, project)
+)`,
 		`CREATE VIEW IF NOT EXISTS main.reckon_psp_history AS
 SELECT p.id, p.name, p.person,
   row_number() OVER (PARTITION BY p.person ORDER BY p.finished_at, p.id) AS seq,
   p.loc, p.actual_loc, p.planned, p.familiarity, p.complexity, p.level,
   total(e.minutes * (e.phase = 'analysis')) AS analysis,
   total(e.minutes * (e.phase = 'design')) AS design,
-  total(e.minutes * (e.phase = 'code')) AS code,
+  nullif(total(e.minutes * (e.phase = 'code')), 0) AS code,
   total(e.minutes * (e.phase = 'test')) AS test,
   total(e.minutes) AS total
 FROM reckon_psp_projects p JOIN reckon_psp_entries e ON e.project = p.id

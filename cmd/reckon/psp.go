@@ -34,7 +34,8 @@ func pspCommand() *cli.Command {
 		},
 	}, &cli.Command{
 		Name: "import", Usage: "add a Process Dashboard time log saved as CSV", ArgsUsage: "DB FILE", Action: runLogImport,
-		Flags: append([]cli.Flag{personFlag(), &cli.StringSliceFlag{Name: "phase", Usage: "count a phase of the file as one of the log's, as `NAME=PHASE`"}}, readingFlags()...),
+		Flags: append([]cli.Flag{personFlag(), &cli.StringSliceFlag{Name: "phase", Usage: "count a phase of the file as one of the log's, as `NAME=PHASE`"},
+			&cli.BoolFlag{Name: "update", Usage: "overwrite entries that differ from their rows, even corrected ones"}}, readingFlags()...),
 	}, &cli.Command{
 		Name: "serve", Usage: "serve the log to browsers", ArgsUsage: "DB", Action: runServe,
 		Description: "Prints a link that holds a new random token. Set RECKON_TOKEN to keep one token across restarts.",
@@ -98,6 +99,12 @@ func checkArguments(c *cli.Context) error {
 	return nil
 }
 
+// noSuchLog reports whether path names a plain file that does not exist.
+func noSuchLog(path string) bool {
+	_, err := os.Stat(path)
+	return errors.Is(err, os.ErrNotExist) && path != "" && path != ":memory:" && !strings.HasPrefix(path, "file:")
+}
+
 func withLog(c *cli.Context, mode sqlite.Mode, use func(*psplog.Log) error) error {
 	if err := checkArguments(c); err != nil {
 		return err
@@ -110,8 +117,17 @@ func withLog(c *cli.Context, mode sqlite.Mode, use func(*psplog.Log) error) erro
 		}
 		person = account.Username
 	}
-	err := withDatabase(c, c.Args().First(), mode, func(db *console.DB) error {
-		return use(&psplog.Log{Conn: db, Person: person, Now: time.Now()})
+	path := c.Args().First()
+	isNew := noSuchLog(path)
+	if isNew && mode != sqlite.Create {
+		return fmt.Errorf("psp %s: there is no file %s; check the name, or start a log with reckon psp plan", c.Command.Name, path)
+	}
+	err := withDatabase(c, path, mode, func(db *console.DB) error {
+		err := use(&psplog.Log{Conn: db, Person: person, Now: time.Now()})
+		if err == nil && isNew {
+			db.Note("created the database " + path)
+		}
+		return err
 	})
 	var doubt *psplog.DoubtError
 	if errors.As(err, &doubt) {
@@ -141,7 +157,7 @@ func runLogImport(c *cli.Context) error {
 		phases[name] = phase
 	}
 	return withLog(c, sqlite.Create, func(log *psplog.Log) error {
-		message, notes, err := log.Import(c.Context, c.Args().Get(1), reading, phases)
+		message, notes, err := log.Import(c.Context, c.Args().Get(1), psplog.ImportOptions{Reading: reading, Phases: phases, Update: c.Bool("update")})
 		if err != nil {
 			return err
 		}
@@ -169,6 +185,7 @@ func runServe(c *cli.Context) error {
 		return fmt.Errorf("%w; choose another address, as in --listen 127.0.0.1:0", err)
 	}
 	defer func() { _ = listener.Close() }()
+	isNew := noSuchLog(c.Args().First())
 	db, err := console.New(c.App.ErrWriter).Open(c.Args().First(), sqlite.Create)
 	if err != nil {
 		return err
@@ -176,6 +193,9 @@ func runServe(c *cli.Context) error {
 	defer db.Close()
 	if _, err := schema.HasLog(db); err != nil {
 		return db.Explain(err)
+	}
+	if isNew {
+		db.Note("created the database " + c.Args().First())
 	}
 	address := listener.Addr().(*net.TCPAddr)
 	name := address.IP.String()

@@ -64,6 +64,36 @@ func (l *Log) amend(e *entry, f Form) (err error) {
 	return err
 }
 
+// review refuses the typed fields of entry id that cannot be true, and returns
+// sentences on those that are unlikely.
+func (l *Log) review(e entry, id host.Value, f Form) (doubts string, err error) {
+	const day, clockSlack = 24 * 60, 5 * time.Minute
+	switch {
+	case f.has("minutes") && e.minutes > day:
+		return "", fmt.Errorf("minutes is %s, which is more than a day; check it, or log each day's work as its own entry", Minutes(e.minutes))
+	case f.has("interrupt") && e.interrupt > day:
+		return "", fmt.Errorf("interrupt is %s, which is more than a day; check it", Minutes(e.interrupt))
+	case f.has("at") && e.started.After(l.Now.Add(clockSlack)):
+		return "", fmt.Errorf("the start is %s, which is in the future; it is now %s", l.clock(e.started), l.clock(l.Now))
+	case f.has("minutes") && e.minutes > longestStretch.Minutes():
+		doubts = fmt.Sprintf(" That is %.1f hours at a stretch; correct the entry if it is a slip.", e.minutes/60)
+	}
+	// Without a typed start, the entry's place in the day is only a guess.
+	if !f.has("at") {
+		return doubts, nil
+	}
+	// Starts are typed to the minute, so less than that is no overlap.
+	rows, err := host.Query(l.Conn, `SELECT e.id, e.minutes, e.phase, p.name, e.started_at FROM reckon_psp_entries e JOIN reckon_psp_projects p ON p.id = e.project
+		WHERE p.person = ?1 AND e.id IS NOT ?2
+			AND min(unixepoch(e.started_at) + 60 * (e.minutes + e.interrupt), ?3 + ?4) - max(unixepoch(e.started_at), ?3) >= 60
+		ORDER BY e.started_at LIMIT 1`, l.person(), id, host.Integer(int(e.started.Unix())), host.Real(60*(e.minutes+e.interrupt)))
+	for _, row := range rows {
+		other := entry{project: project{name: row[3].String()}, phase: row[2].String(), minutes: row[1].Float()}
+		doubts += fmt.Sprintf(" It overlaps entry %s, %s from %s; both count until you correct or remove one.", row[0], other, l.clock(stored(row[4])))
+	}
+	return doubts, err
+}
+
 func (l *Log) add(f Form) (string, error) {
 	var e entry
 	if err := l.amend(&e, f); err != nil {
@@ -75,7 +105,12 @@ func (l *Log) add(f Form) (string, error) {
 	if !f.has("at") {
 		e.started = time.Unix(l.Now.Unix()-int64(60*(e.minutes+e.interrupt)), 0)
 	}
-	return l.insert(e)
+	doubts, err := l.review(e, host.Null, f)
+	if err != nil {
+		return "", err
+	}
+	message, err := l.insert(e)
+	return message + doubts, err
 }
 
 // entry returns the person's entry that the form numbers.
@@ -103,7 +138,11 @@ func (l *Log) correct(f Form) (string, error) {
 	if err := l.amend(&e, f); err != nil {
 		return "", err
 	}
-	return fmt.Sprintf("Entry %s was %s, and is now %s.", id, before, e),
+	doubts, err := l.review(e, id, f)
+	if err != nil {
+		return "", err
+	}
+	return fmt.Sprintf("Entry %s was %s, and is now %s.%s", id, before, e, doubts),
 		host.Exec(l.Conn, `UPDATE reckon_psp_entries SET (`+entryColumns+`) = (?, ?, ?, ?, ?, ?) WHERE id = ?`, e.values(id)...)
 }
 

@@ -72,8 +72,10 @@ func Actions() []Action {
 			project, {"phase", "the `PHASE`"}, {"minutes", "the time worked, `N` minutes"}, at, interrupt, comment,
 		}, (*Log).correct},
 		{"remove", "remove an entry", []string{"entry"}, nil, (*Log).remove},
-		{"finish", "finish a project, so that later plans learn from it", []string{"project"}, []Field{{"loc", "the actual size, `N` lines"}, worked}, (*Log).finish},
+		{"finish", "finish a project, so that later plans learn from it", []string{"project"}, []Field{{"loc", "the actual size, `N` lines"}, worked, comment}, (*Log).finish},
 		{"reopen", "take up a finished project again", []string{"project"}, nil, (*Log).reopen},
+		{"rename", "give a project another name", []string{"project", "name"}, nil, (*Log).rename},
+		{"delete", "delete a project", []string{"project"}, []Field{{"entries", "also delete its entries, of which there are `N`"}}, (*Log).deleteProject},
 	}
 }
 
@@ -85,6 +87,9 @@ func (l *Log) Do(name string, form Form) (message string, err error) {
 		return "", fmt.Errorf("there is no action %.40q", name)
 	}
 	err = l.write(func() (err error) {
+		if err := l.checkSeen(form); err != nil {
+			return err
+		}
 		message, err = actions[at].run(l, form)
 		return err
 	})

@@ -10,7 +10,6 @@ import (
 	"github.com/reckon/reckon/internal/console"
 	"github.com/reckon/reckon/internal/sqlite"
 	"github.com/reckon/reckon/internal/sqltest"
-	"github.com/reckon/reckon/internal/tabular"
 )
 
 // desk is a log whose clock the test moves, and a second connection to read it.
@@ -131,7 +130,7 @@ func TestImportingAgainAddsOnlyNewRows(t *testing.T) {
 		if err := os.WriteFile(path, []byte("Project/Task,Phase,Start Time,Delta,Interrupt,Comment\n"+text), 0o600); err != nil {
 			t.Fatal(err)
 		}
-		_, _, err := d.Import(t.Context(), path, tabular.Options{}, nil)
+		_, _, err := d.Import(t.Context(), path, ImportOptions{})
 		return err
 	}
 	const rows = "/P/1/Planning,Planning,Mon Jan 15 09:00:00 EST 2024,20,,\n/P/1,Code,2024-01-15 10:00,1,0,\n/P/1,Code,2024-01-15 10:00,1,0,\n"
@@ -147,10 +146,37 @@ func TestImportingAgainAddsOnlyNewRows(t *testing.T) {
 	if err := load(rows + "/P/1,Code Review,2024-01-15 12:00,30,2,\n/P/1,Test,2024-01-15T15:00:00+02:00,7,0,\n"); err != nil {
 		t.Fatal(err)
 	}
-	d.db.Want(entries, `analysis|2024-01-15T09:00:00Z|25|0
+	d.db.Want(entries, `analysis|2024-01-15T14:00:00Z|25|0
 code|2024-01-15T10:00:00Z|1|0
 code|2024-01-15T10:00:00Z|1|0
 other|2024-01-15T11:00:00Z|30|2
 test|2024-01-15T13:00:00Z|7|0`)
 	d.db.Want("SELECT name FROM reckon_psp_projects ORDER BY id", "a\n/P/1")
+}
+
+func TestUnlikelyEntries(t *testing.T) {
+	d := newDesk(t)
+	d.refuse(0, "add project=a phase=code minutes=3500", "more than a day")
+	d.refuse(0, "add project=a phase=code minutes=5 at=2025-03-01", "in the future")
+	for _, c := range [][3]string{
+		{"2024-02-01 09:00", "60", "as entry 1."}, {"2024-02-01 10:00", "30", "as entry 2."},
+		{"2024-02-01 08:30", "45", "It overlaps entry 1, 60 min of code on a from 2024-02-01 09:00; both count until you correct or remove one."},
+		{"2024-02-02 08:00", "600", "10.0 hours at a stretch; correct the entry if it is a slip."},
+	} {
+		if got, err := d.Do("add", Form{"project": "a", "phase": "code", "at": c[0], "minutes": c[1]}); err != nil || !strings.HasSuffix(got, c[2]) {
+			t.Errorf("%v: got %q, %v", c, got, err)
+		}
+	}
+	d.refuse(0, "correct entry=1 minutes=3500", "more than a day")
+}
+
+func TestAProjectWithoutCodeTeachesNothing(t *testing.T) {
+	d := newDesk(t)
+	d.do(0, "add project=a phase=design minutes=60")
+	if got, err := d.Do("finish", Form{"project": "a"}); err != nil || !strings.HasSuffix(got, "until it has time in the phase code (add it).") {
+		t.Errorf("got %q, %v", got, err)
+	}
+	d.do(0, "plan project=b loc=100")
+	d.db.Want("SELECT code IS NULL FROM reckon_psp_history", "1")
+	d.db.Want("SELECT count(*), count(DISTINCT minutes) FROM reckon_psp_predictions WHERE phase = 'code'", "2|1")
 }

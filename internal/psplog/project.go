@@ -53,7 +53,7 @@ func (l *Log) findOrCreate(name string) (project, error) {
 // all, such as an imported one, stands in with its actual size.
 const learnable = `SELECT person, seq, CASE WHEN loc IS NULL AND planned IS NULL THEN actual_loc ELSE loc END AS loc,
 	planned, familiarity, complexity, level, analysis, design, code, test, total
-	FROM reckon_psp_history WHERE total > 0 AND coalesce(loc, planned, actual_loc) > 0`
+	FROM reckon_psp_history WHERE code > 0 AND coalesce(loc, planned, actual_loc) > 0`
 
 func (l *Log) plan(f Form) (string, error) {
 	var values []host.Value
@@ -82,8 +82,11 @@ func (l *Log) plan(f Form) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	if p.finished || p.planned && begun != nil {
-		return "", fmt.Errorf("work on %q has begun, so its plan is kept; give a new project another name", p.name)
+	if p.finished {
+		return "", fmt.Errorf("%q is finished, so its plan is kept; give a new project another name, or reopen or delete this one", p.name)
+	} else if p.planned && begun != nil {
+		return "", fmt.Errorf("work on %q has begun, so its plan is kept; give a new project another name or, if it began by accident, "+
+			"stop its timer and remove its entries, which its report numbers", p.name)
 	}
 	err = host.Exec(l.Conn, `UPDATE reckon_psp_projects SET loc = ?, planned = ?, familiarity = ?, complexity = ?, level = ?, planned_at = ? WHERE id = ?`,
 		append(values, instant(l.Now), p.id)...)
@@ -141,16 +144,25 @@ func (l *Log) finish(f Form) (message string, err error) {
 		message += " "
 	case f.has("minutes"):
 		return "", fmt.Errorf("minutes corrects the timer, which is not on %q; use add to log time", p.name)
+	case f.has("comment"):
+		return "", fmt.Errorf("comment goes with the timer, which is not on %q; use correct to comment on an entry", p.name)
 	}
 	// A project that was never planned, as an imported one, ended with its last entry.
 	rows, err := host.Query(l.Conn, `UPDATE reckon_psp_projects SET actual_loc = coalesce(?1, actual_loc), finished_at = coalesce(finished_at,
 		(SELECT max(started_at) FROM reckon_psp_entries WHERE project = ?3 AND planned_at IS NULL), ?2) WHERE id = ?3
-		RETURNING coalesce(loc, planned, actual_loc, 0) > 0 AND EXISTS (SELECT 1 FROM reckon_psp_entries WHERE project = ?3 AND minutes > 0)`, size, instant(l.Now), p.id)
+		RETURNING coalesce(loc, planned, actual_loc, 0) > 0,
+			EXISTS (SELECT 1 FROM reckon_psp_entries WHERE project = ?3 AND phase = 'code' AND minutes > 0)`, size, instant(l.Now), p.id)
 	if err != nil {
 		return "", err
 	}
-	if message += "Finished " + p.name + "."; rows[0][0].Int() == 0 {
-		message += " Later plans cannot learn from it until it has both logged time and a size."
+	var lacks []string
+	for i, what := range []string{"a size (finish it again with loc)", "time in the phase code (add it)"} {
+		if rows[0][i].Int() == 0 {
+			lacks = append(lacks, what)
+		}
+	}
+	if message += "Finished " + p.name + "."; lacks != nil {
+		message += " Later plans cannot learn from it until it has " + strings.Join(lacks, " and ") + "."
 	}
 	return message, nil
 }
@@ -161,4 +173,54 @@ func (l *Log) reopen(f Form) (string, error) {
 		return "", err
 	}
 	return "Reopened " + p.name + ".", host.Exec(l.Conn, `UPDATE reckon_psp_projects SET finished_at = NULL WHERE id = ?`, p.id)
+}
+
+func (l *Log) rename(f Form) (string, error) {
+	p, err := l.project(f["project"])
+	if err != nil {
+		return "", err
+	}
+	name, err := checkName("name", f["name"])
+	if err != nil {
+		return "", err
+	}
+	if other, err := l.find(name); err != nil {
+		return "", err
+	} else if !other.id.IsNull() && other.id != p.id {
+		return "", fmt.Errorf("%s already has a project %q; choose another name", l.Person, other.name)
+	}
+	err = host.Exec(l.Conn, `INSERT OR IGNORE INTO reckon_psp_former_names (project, name) SELECT ?1, ?2
+		WHERE EXISTS (SELECT 1 FROM reckon_psp_entries WHERE import_key LIKE ?1 || '-%')`, p.id, host.Text(p.name))
+	if err != nil {
+		return "", err
+	}
+	return fmt.Sprintf("Renamed %s to %s.", p.name, name), host.Exec(l.Conn, `UPDATE reckon_psp_projects SET name = ? WHERE id = ?`, host.Text(name), p.id)
+}
+
+// deleteProject deletes logged work only for someone who says how much there is.
+func (l *Log) deleteProject(f Form) (string, error) {
+	p, err := l.project(f["project"])
+	if err != nil {
+		return "", err
+	}
+	if t, err := l.timer(); err != nil {
+		return "", err
+	} else if t != nil && t.project == p.id {
+		return "", fmt.Errorf("the timer is on %q; stop it first", p.name)
+	}
+	rows, err := host.Query(l.Conn, `SELECT count(*), total(minutes) FROM reckon_psp_entries WHERE project = ?`, p.id)
+	if err != nil {
+		return "", err
+	}
+	count, minutes := rows[0][0], Minutes(rows[0][1].Float())
+	if count.Int() > 0 && strings.TrimSpace(f["entries"]) != count.String() {
+		return "", fmt.Errorf("%q has %s min logged, which would be lost; to delete its entries too, give --entries %s", p.name, minutes, count)
+	}
+	// Foreign keys may be off.
+	for _, table := range []string{"entries", "predictions", "former_names"} {
+		if err := host.Exec(l.Conn, `DELETE FROM reckon_psp_`+table+` WHERE project = ?`, p.id); err != nil {
+			return "", err
+		}
+	}
+	return fmt.Sprintf("Deleted %s, with %s min logged.", p.name, minutes), host.Exec(l.Conn, `DELETE FROM reckon_psp_projects WHERE id = ?`, p.id)
 }

@@ -15,6 +15,8 @@ type Report struct {
 	// Projects come newest first.
 	Projects []Summary `json:"projects"`
 	Detail   *Detail   `json:"detail"`
+	// Others names some of the log's people, where this one has no projects.
+	Others []string `json:"-"`
 }
 
 // Comparison sets minutes against their prediction. Its numbers are spelled
@@ -85,7 +87,13 @@ func (l *Log) Report(name string) (r Report, err error) {
 		if r.Timer, err = l.timer(); err != nil {
 			return err
 		}
-		if r.Projects, err = l.summaries(); err != nil || name == "" {
+		if r.Projects, err = l.summaries(); err != nil {
+			return err
+		}
+		if r.Projects == nil {
+			r.Others, err = l.people()
+		}
+		if err != nil || name == "" {
 			return err
 		}
 		p, err := l.project(name)
@@ -96,6 +104,18 @@ func (l *Log) Report(name string) (r Report, err error) {
 		return l.detail(r.Detail, p)
 	})
 	return r, err
+}
+
+func (l *Log) people() (names []string, err error) {
+	const listed = 20
+	rows, err := host.Query(l.Conn, `SELECT DISTINCT person FROM reckon_psp_projects ORDER BY person LIMIT ?`, host.Integer(listed+1))
+	for _, row := range rows {
+		names = append(names, row[0].String())
+	}
+	if len(names) > listed {
+		names[listed] = "and more"
+	}
+	return names, err
 }
 
 func (l *Log) summaries() (projects []Summary, err error) {

@@ -42,6 +42,8 @@ func (r Report) WriteText(w io.Writer) error {
 		for _, e := range d.Entries {
 			line(fmt.Sprint(e.ID), e.Phase, e.Started, e.Minutes, e.Interrupt, e.Comment)
 		}
+	case r.Others != nil:
+		line("No projects yet under this name. With --person, the log has: " + strings.Join(r.Others, ", ") + ".")
 	case r.Projects == nil:
 		line("No projects yet.")
 	default:

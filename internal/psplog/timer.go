@@ -15,6 +15,8 @@ const longestStretch = 6 * time.Hour
 
 // Timer is a person's timer.
 type Timer struct {
+	// Key tells this timer from the person's earlier and later ones.
+	Key     string `json:"key"`
 	Project string `json:"project"`
 	Phase   string `json:"phase"`
 	Paused  bool   `json:"paused"`
@@ -48,6 +50,7 @@ func (l *Log) timer() (*Timer, error) {
 	}
 	row := rows[0]
 	t := &Timer{project: row[0], Project: row[1].String(), Phase: row[2].String(), started: stored(row[3]), Paused: row[4].IsNull(), Minutes: row[5].Float()}
+	t.Key = fmt.Sprintf("%s %s %s", row[0], row[2], row[3])
 	if t.Paused {
 		return t, nil
 	}
@@ -63,6 +66,20 @@ func (l *Log) timer() (*Timer, error) {
 	}
 	t.Minutes += max(0, stretch.Minutes())
 	return t, nil
+}
+
+// checkSeen refuses a form whose field "timer", where it has one, is not the
+// Key of the present timer, or empty for none. A page may be out of date.
+func (l *Log) checkSeen(f Form) error {
+	seen, given := f["timer"]
+	if !given {
+		return nil
+	}
+	t, err := l.timer()
+	if err != nil || t == nil && seen == "" || t != nil && seen == t.Key {
+		return err
+	}
+	return fmt.Errorf("the timer was changed elsewhere, so nothing was done; check it and try again. %s", t)
 }
 
 // DoubtError refuses to count a timer that was probably left on.

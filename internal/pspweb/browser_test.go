@@ -124,7 +124,15 @@ func TestAProjectInTheBrowser(t *testing.T) {
 	b.click("#stop", "Was it left on?")
 	b.fill("#timer", "minutes", "30")
 	b.click("#stop", "Logged 30 min of test")
+
+	// A page that is out of date does not stop a timer that it has not shown.
+	b.click("[data-phase=design]", "Started design")
+	b.fill("#timer", "comment", "last words")
+	db.Exec("UPDATE reckon_psp_timers SET phase = 'other'")
+	b.click("#stop", "changed elsewhere")
+	b.see("#timing", "other of")
 	b.fill("#finish", "loc", "180")
 	b.click("#done", "Finished <script>")
+	db.Want("SELECT phase FROM reckon_psp_entries WHERE comment = 'last words'", "other")
 	db.Want("SELECT name, person, loc, actual_loc, level, code, test FROM reckon_psp_history", "<script>|ann|150|180|5|42.25|30")
 }

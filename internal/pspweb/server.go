@@ -101,7 +101,13 @@ func (s *server) act(w http.ResponseWriter, r *http.Request) (int, reply) {
 	var err error
 	if action := r.PathValue("action"); action != "report" {
 		if out.Message, err = log.Do(action, in.Form); err != nil {
-			return http.StatusUnprocessableEntity, reply{Error: err.Error()}
+			// The timer may have changed in a way that the page has yet to show.
+			_, timed := in.Form["timer"]
+			out = reply{Error: err.Error()}
+			if report, err := log.Report(in.Show); err == nil && timed {
+				out.Report = &report
+			}
+			return http.StatusUnprocessableEntity, out
 		}
 	}
 	report, err := log.Report(in.Show)

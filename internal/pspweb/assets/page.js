@@ -72,6 +72,7 @@ function renderTimer(current) {
   timer = current;
   timerRead = Date.now();
   $("#timer").hidden = !timer;
+  if (!timer?.question) $("#timer form").elements.minutes.value = "";
   if (!timer) return;
   $("#timing").textContent = `${timer.paused ? "paused: " : ""}${timer.phase} of ${timer.project}`;
   $("#question").textContent = timer.question ? `Was it left on? It seems ${timer.question}.` : "";
@@ -79,6 +80,12 @@ function renderTimer(current) {
   $("#pause").hidden = timer.paused;
   $("#resume").hidden = !timer.paused;
   tick();
+}
+
+// timerFields holds what is typed in the timer's box, and says which timer that
+// was for, so that the server can refuse if another has taken its place.
+function timerFields() {
+  return {...Object.fromEntries(new FormData($("#timer form"))), timer: timer?.key ?? ""};
 }
 
 function tick() {
@@ -110,7 +117,7 @@ function phaseControl(detail, phase) {
   if (detail.finished || phase.name === "total") return phase.difference;
   if (timer?.project === detail.name && timer.phase === phase.name) return timer.paused ? "paused" : "timing";
   const control = button(timer ? "Switch" : "Start", async () => {
-    const form = {...Object.fromEntries(new FormData($("#timer form"))), project: detail.name, phase: phase.name};
+    const form = {...timerFields(), project: detail.name, phase: phase.name};
     if (await send(timer ? "switch" : "start", form)) $("#timer form").reset();
   });
   control.dataset.phase = phase.name;
@@ -143,7 +150,12 @@ async function submit(event) {
     // What is shown is rounded, so only what was changed is sent.
     for (const name in editing) if (form[name] === editing[name]) delete form[name];
   }
-  if (await send(action, form, form.project) && action !== "pause" && action !== "resume") event.target.reset();
+  const usesTimer = event.target === $("#timer form") || action === "finish" && timer?.project === shown;
+  if (usesTimer) Object.assign(form, timerFields());
+  else if (action === "finish") form.timer = timerFields().timer;
+  if (!await send(action, form, form.project) || action === "pause" || action === "resume") return;
+  event.target.reset();
+  if (usesTimer) $("#timer form").reset();
 }
 
 // openLog moves the link's token out of the address bar, and loads the log.
