@@ -10,6 +10,8 @@ import (
 	"slices"
 	"strconv"
 	"testing"
+
+	"github.com/reckon/reckon/algorithms/frame"
 )
 
 var update = flag.Bool("update", false, "rewrite start.json")
@@ -92,7 +94,7 @@ func (s *score) add(actual float64, e Estimate) {
 	}
 }
 
-func (s *score) mdmre() float64    { return median(s.errors) }
+func (s *score) mdmre() float64    { return frame.Median(s.errors) }
 func (s *score) coverage() float64 { return s.covered / float64(len(s.errors)) }
 
 func TestStartingPoint(t *testing.T) {

@@ -5,6 +5,8 @@ import (
 	"math"
 
 	"gonum.org/v1/gonum/mat"
+
+	"github.com/reckon/reckon/algorithms/frame"
 )
 
 // There is one equation for each thing that a plan may give.
@@ -237,7 +239,7 @@ func (e *Equation) recentre(examples []example) {
 		residuals[i] = examples[i].y - e.pooled(&examples[i].inputs)
 	}
 	believable := 0.5 + 0.5/math.Sqrt(float64(len(examples)))
-	if gap := median(residuals); math.Abs(gap) > believable {
+	if gap := frame.Median(residuals); math.Abs(gap) > believable {
 		e.Coefficients[0] += gap - believable*believable/gap
 	}
 }

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"sort"
 
+	"github.com/reckon/reckon/algorithms/frame"
 	"github.com/reckon/reckon/algorithms/network"
 	"github.com/reckon/reckon/algorithms/parallel"
 )
@@ -101,10 +102,10 @@ func fitNetworks(ctx context.Context, h History, o Options) (*Networks, error) {
 		for i := range train {
 			scales[i] = train[i].Minutes[Code] / CodeTime(train[i].Plan)
 		}
-		m.Scale = median(scales)
+		m.Scale = frame.Median(scales)
 	}
 	if others := train.ratios(Other); others != nil {
-		m.Other = median(others)
+		m.Other = frame.Median(others)
 	}
 	for _, phase := range []int{Analysis, Design, Test} {
 		if ratios := train.ratios(phase); ratios != nil {
@@ -159,7 +160,7 @@ func newRatio(phase int, ratios []float64) Ratio {
 			count, _ = slices.BinarySearch(ratios, high)
 		}
 		if r.Values[i] = (low + high) / 2; count > 0 {
-			r.Values[i] = median(ratios[:count])
+			r.Values[i] = frame.Median(ratios[:count])
 		}
 		low, ratios = high, ratios[count:]
 	}

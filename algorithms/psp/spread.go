@@ -87,8 +87,3 @@ func (s *Spread) around(minutes [Total + 1]float64, level float64) (p Prediction
 
 // round keeps six decimals, which halves a stored model.
 func round(x float64) float64 { return math.Round(x*1e6) / 1e6 }
-
-func median(values []float64) float64 {
-	slices.Sort(values)
-	return (values[(len(values)-1)/2] + values[len(values)/2]) / 2
-}
