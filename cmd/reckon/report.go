@@ -96,8 +96,10 @@ func buildReport(ctx context.Context, db *console.DB, request report.Request) (*
 	if err != nil {
 		return nil, err
 	}
-	if r.Warning != "" {
-		db.Note(r.Warning)
+	for _, warning := range []string{r.Warning, r.Leak} {
+		if warning != "" {
+			db.Note(warning)
+		}
 	}
 	return r, sqlfuncs.Register(db.Conn, sqlfuncs.Hooks{Note: db.Note, Progress: db.Progress})
 }

@@ -3,9 +3,11 @@ package report
 import (
 	"encoding/json"
 	"fmt"
+	"maps"
 	"math"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/reckon/reckon/algorithms/frame"
 	"github.com/reckon/reckon/algorithms/kmeans"
@@ -51,17 +53,17 @@ func (c clustering) validate() error {
 			inputs = append(inputs, name)
 		}
 	}
-	folds, err := c.folds(o, inputs)
+	s, err := c.split(o, inputs)
 	if err != nil {
 		return err
 	}
 	sums := map[string]guesses{}
-	for _, f := range folds {
-		if err := c.test(f, sums); err != nil {
+	for part := range s.tested {
+		if err := c.test(c.refit(s.others(strconv.Itoa(part)), o), s.own(strconv.Itoa(part)), sums); err != nil {
 			return err
 		}
 	}
-	c.explainFolds(folds, "Clusters", fmt.Sprintf("SELECT * FROM predict_rows(%s,\n  %s)", folds[0].fit, host.QuoteText(folds[0].heldOut)))
+	c.explainSplit(s, "Clusters", c.missesSQL(s, o))
 	t := &Table{Name: "Validation", Charted: []int{0, 3},
 		Columns: []Column{{"Column", Words}, {"Miss with clusters", Amount}, {"Miss without", Amount}, {"Reduction", Share}},
 		Key: "A miss is the average distance of a held-out value from its cluster's mean or, without clusters, from the mean of all rows. " +
@@ -81,9 +83,39 @@ func (c clustering) validate() error {
 	return nil
 }
 
-// test fits one fold, and adds its held-out rows' misses to sums.
-func (c clustering) test(f fold, sums map[string]guesses) error {
-	fitted, err := host.Query(c.conn, "SELECT "+f.fit)
+// missesSQL returns a query for the figures that test sums, which is many times
+// slower than it on large sources. One cluster stands for all rows.
+func (c clustering) missesSQL(s split, o options) string {
+	var fields, cases []string
+	for _, field := range c.m.Fields {
+		name := host.QuoteText(field.Name)
+		fields = append(fields, fmt.Sprintf("(%s, %t)", name, field.Categorical))
+		cases = append(cases, fmt.Sprintf("WHEN %s THEN d.%s", name, host.QuoteName(field.Name)))
+	}
+	one := maps.Clone(o)
+	one["k"] = json.RawMessage("1")
+	return fmt.Sprintf(`WITH %s,
+  reckon_columns(name, category) AS (VALUES %s),
+  reckon_fits(part, clustered, m) AS MATERIALIZED (
+    SELECT part, true, %s FROM reckon_parts
+    UNION ALL SELECT part, false, %s FROM reckon_parts),
+  reckon_centres AS MATERIALIZED (
+    SELECT part, clustered, cluster, name, category, iif(category, substr(feature, length(name) + 2), mean) AS typical, max(mean)
+    FROM reckon_fits, model_clusters(m) JOIN reckon_columns ON iif(category, instr(feature, name || '=') = 1, feature = name)
+    GROUP BY part, clustered, cluster, name),
+  reckon_placed AS MATERIALIZED (SELECT part, clustered, id, zone AS cluster
+    FROM reckon_fits, predict_rows(m, %s, '{id: reckon_row}')),
+  reckon_cells AS (SELECT c.name, c.clustered, c.category, c.typical, nullif(CASE c.name %s END, '') AS x
+    FROM reckon_placed AS p JOIN reckon_centres AS c USING (part, clustered, cluster) JOIN (%s) AS d ON d.reckon_row = p.id),
+  reckon_misses AS (SELECT name, clustered, iif(category, CAST(x AS TEXT) <> typical, abs(x - typical)) AS miss FROM reckon_cells)
+SELECT name, avg(miss) FILTER (WHERE clustered) AS with_clusters, avg(miss) FILTER (WHERE NOT clustered) AS "without"
+FROM reckon_misses GROUP BY name`, s.numbers(), strings.Join(fields, ", "), c.refit(s.others("part"), o), c.refit(s.others("part"), one),
+		s.own("part"), strings.Join(cases, " "), s.rows)
+}
+
+// test runs a fit, and adds the misses on a held-out source to sums. Both are SQL.
+func (c clustering) test(fit, heldOut string, sums map[string]guesses) error {
+	fitted, err := host.Query(c.conn, "SELECT "+fit+", "+heldOut)
 	if err != nil {
 		return err
 	}
@@ -92,7 +124,7 @@ func (c clustering) test(f fold, sums map[string]guesses) error {
 		return err
 	}
 	m := payload.(*kmeans.Model)
-	cursor, err := source.Open(c.conn, f.heldOut)
+	cursor, err := source.Open(c.conn, fitted[0][1].String())
 	if err != nil {
 		return err
 	}

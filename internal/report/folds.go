@@ -12,18 +12,41 @@ import (
 // parts is how many parts the rows of clusters and rules are split into.
 const parts = 5
 
-// fold is one held-out part: SQL that fits the others, and a source of its rows.
-type fold struct{ fit, heldOut string }
+// split is a source dealt into parts, for methods that cross_validate does not serve.
+type split struct {
+	// rows is a SELECT of the fit's columns, reckon_row and reckon_part.
+	rows string
+	// tested is how many parts are held out in turn.
+	tested int
+}
 
-// folds splits the source, for methods that cross_validate does not serve. Each
-// fit gets o, and exactly the given inputs. Many rows get only the first fold.
-func (b *builder) folds(o options, inputs []string) ([]fold, error) {
+// others and own return SQL for a source: the rows outside or inside a part,
+// whose number is given as SQL.
+func (s split) others(part string) string { return s.where("<>", part) }
+func (s split) own(part string) string    { return s.where("=", part) }
+
+func (s split) where(test, part string) string {
+	return host.QuoteText(s.rows+" WHERE reckon_part "+test+" ") + " || " + part
+}
+
+// numbers returns a common table expression of the parts that are held out.
+func (s split) numbers() string {
+	values := make([]string, s.tested)
+	for k := range values {
+		values[k] = fmt.Sprintf("(%d)", k)
+	}
+	return "reckon_parts(part) AS (VALUES " + strings.Join(values, ", ") + ")"
+}
+
+// split deals the source, and sets o so that a fit has exactly the given inputs.
+// Of many rows, only the first part is held out.
+func (b *builder) split(o options, inputs []string) (split, error) {
 	if b.rows.All.Rows < 2*parts {
-		return nil, errors.New("there are too few rows to hold any out")
+		return split{}, errors.New("there are too few rows to hold any out")
 	}
 	inner, err := source.Subquery(b.conn, b.fit.Source)
 	if err != nil {
-		return nil, err
+		return split{}, err
 	}
 	var columns, categorical []string
 	for _, c := range b.fit.Columns {
@@ -38,25 +61,20 @@ func (b *builder) folds(o options, inputs []string) ([]fold, error) {
 		o.setNames("categorical", categorical...)
 	}
 	// The golden ratio deals rows evenly, and falls in step with no pattern in them.
-	part := func(test string, k int) string {
-		return fmt.Sprintf("SELECT %s FROM (SELECT *, row_number() OVER () * 40503 %% 65536 * %d / 65536 AS reckon_part FROM %s) WHERE reckon_part %s %d",
-			strings.Join(columns, ", "), parts, inner, test, k)
+	s := split{tested: parts, rows: fmt.Sprintf("SELECT %s, reckon_row, reckon_part FROM (SELECT *, row_number() OVER () AS reckon_row, "+
+		"row_number() OVER () * 40503 %% 65536 * %d / 65536 AS reckon_part FROM %s)", strings.Join(columns, ", "), parts, inner)}
+	if b.rows.All.Rows > manyRows {
+		s.tested = 1
 	}
-	var folds []fold
-	for k := range parts {
-		if folds = append(folds, fold{b.refit(part("<>", k), o), part("=", k)}); b.rows.All.Rows > manyRows {
-			break
-		}
-	}
-	return folds, nil
+	return s, nil
 }
 
-// explainFolds says how the rows were split, and records the first fold's SQL.
-func (b *builder) explainFolds(folds []fold, what, sql string) {
-	if len(folds) == 1 {
-		b.Accuracy.say("One row in %d was set aside. %s were found afresh in the others, and tested on those.", parts, what)
+// explainSplit says how the rows were split, and records the SQL for the figures.
+func (b *builder) explainSplit(s split, what, sql string) {
+	if s.tested == 1 {
+		b.Accuracy.say("One row in %d was set aside. %s were found afresh in the others, and tested on those. "+dealt, parts, what)
 	} else {
-		b.Accuracy.say("The rows were split into %d parts. For each, %s were found afresh in the others, and tested on that part.", parts, strings.ToLower(what))
+		b.Accuracy.say("The rows were split into %d parts. For each, %s were found afresh in the others, and tested on that part. "+dealt, parts, strings.ToLower(what))
 	}
-	b.SQL = append(b.SQL, fmt.Sprintf("-- Held-out part 0; the parts are 0 to %d.\n%s", parts-1, sql))
+	b.SQL = append(b.SQL, sql)
 }

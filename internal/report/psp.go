@@ -20,10 +20,23 @@ type process struct {
 	m *psp.Model
 }
 
+// The columns that psp_fit reads: those of a plan, and those that only a history has.
+var (
+	planColumns    = []string{"loc", "planned", "familiarity", "complexity", "level", "person"}
+	historyColumns = []string{"analysis", "design", "code", "test", "total", "seq"}
+)
+
 func (p process) describe() error {
 	p.Title = "Estimating the time of each phase"
-	method := "a regression on a program's planned size and time, adjusted by each person's own record"
+	var method string
 	if p.m.Networks == nil {
+		var known []string
+		for q, name := range []string{"size", "planned time"} {
+			if p.m.Personal.Equations[q].Rows > 0 {
+				known = append(known, name)
+			}
+		}
+		method = "a regression on a program's " + list(known) + ", adjusted by each person's own record"
 		p.Model.Tables = []*Table{shares("Phases", "Phase", plot.Phases(p.m.Personal))}
 	} else {
 		method = "a formula for the coding time, and a neural network for each other phase"
@@ -52,16 +65,16 @@ func (p process) plans() map[string]float64 {
 }
 
 func (p process) validate() error {
-	from := call("psp_backtest", p.options(), p.fit.Source)
+	from := call("psp_backtest", p.trialOptions(), p.fit.Source)
 	var phases [len(psp.Phases)]outcomes
 	var planned, matched outcomes // the author's plans, and the model on the same rows
 	plans := p.plans()
-	err := host.Each(p.conn, "SELECT actual, prediction, low, high, phase, id FROM "+from, nil, func(row []host.Value) error {
-		phase := slices.Index(psp.Phases[:], row[4].String())
+	err := host.Each(p.conn, "SELECT actual, prediction, low, high, id, phase FROM "+from, nil, func(row []host.Value) error {
+		phase := slices.Index(psp.Phases[:], row[5].String())
 		phases[phase].add(row)
-		if plan := plans[row[5].String()]; phase == psp.Total && plan > 0 && !row[1].IsNull() {
+		if plan := plans[row[4].String()]; phase == psp.Total && plan > 0 && !row[1].IsNull() {
 			matched.add(row)
-			planned.add([]host.Value{row[0], host.Real(plan), host.Null, host.Null})
+			planned.add([]host.Value{row[0], host.Real(plan), host.Null, host.Null, row[4]})
 		}
 		return nil
 	})
@@ -71,7 +84,7 @@ func (p process) validate() error {
 	} else if total.Actual == nil {
 		return errors.New("no project has a total time to test against")
 	}
-	median := &outcomes{Actual: total.Actual, Prediction: slices.Repeat([]float64{frame.Median(slices.Clone(total.Actual))}, len(total.Actual))}
+	median := &outcomes{Outcomes: plot.Outcomes{Actual: total.Actual, Prediction: slices.Repeat([]float64{frame.Median(slices.Clone(total.Actual))}, len(total.Actual))}}
 	scores, verdict := newScores(), total.verdict()+total.against(median, "always guessing the median")
 	scores.score("This method, total", total)
 	scores.score("Always the median total", median)
@@ -89,7 +102,7 @@ func (p process) validate() error {
 	if coverage := total.coverage(); !math.IsNaN(coverage) {
 		verdict += " Its ranges, meant to hold 80% of totals, held " + chart.Share(coverage) + "."
 	}
-	p.Summary = append(p.Summary, verdict)
+	p.conclude(verdict)
 	p.Accuracy.say("Each project was estimated without seeing it or its author's later work. Misses are in minutes. The median baseline is given the benefit of hindsight.")
 	p.Accuracy.show(scores, "minutes", total)
 	p.SQL = append(p.SQL, "SELECT phase, mae(actual, prediction), mdmre(actual, prediction), pred(actual, prediction),\n  avg(actual BETWEEN low AND high)\nFROM "+from+" GROUP BY phase")
@@ -106,7 +119,7 @@ func (p process) estimate(from string) error {
 	t, err := p.listRows(from, columns, func(names []string, row []host.Value) ([]host.Value, error) {
 		var pairs []string
 		for j, name := range names {
-			if slices.Contains([]string{"loc", "planned", "familiarity", "complexity", "level", "person"}, strings.ToLower(name)) && !row[j].IsNull() {
+			if slices.Contains(planColumns, strings.ToLower(name)) && !row[j].IsNull() {
 				pairs = append(pairs, host.QuoteText(name), host.QuoteText(row[j].String()))
 			}
 		}

@@ -6,7 +6,9 @@ import (
 	"fmt"
 	"maps"
 	"math"
+	"regexp"
 	"slices"
+	"strings"
 
 	"github.com/reckon/reckon/algorithms/frame"
 	"github.com/reckon/reckon/algorithms/regress"
@@ -30,23 +32,52 @@ func fieldNames(fields []frame.Field) (names []string) {
 	return names
 }
 
+// inputs words what the estimates come from, an ensemble's inputs by influence.
+func (r regression) inputs() string {
+	names := fieldNames(r.m.Fields)
+	if names == nil {
+		return " as one constant, since no input helped"
+	} else if !r.m.IsEnsemble() || len(names) == 1 {
+		return " from " + list(names)
+	}
+	for j, bar := range plot.Influences(r.m) {
+		names[j] = bar.Label
+	}
+	return " from " + list(names) + ", in order of influence"
+}
+
+func (r regression) method() string {
+	groups := len(r.m.Estimators) - 1
+	scope := " for all rows"
+	if groups > 0 {
+		scope = fmt.Sprintf(" for each of %s of %s, and a pooled one for any other", chart.Count(groups, "value"), r.m.Fields[r.m.By].Name)
+	}
+	var method string
+	switch {
+	case r.fit.Kind == "linear":
+		return "a linear regression, with one equation" + scope
+	case r.fit.Kind == "lms":
+		return "a robust regression (least median of squares), which outliers cannot sway, with one equation" + scope
+	case r.m.IsEnsemble():
+		method = "a blend of a regression and many trees, built for accuracy rather than for reading"
+	case r.fit.Kind == "auto":
+		return "a regression, with one equation" + scope
+	case len(r.m.Zones()) == groups+1:
+		return "a model tree (M5P) that found no split worth making, so it has one equation" + scope
+	default:
+		method = "a model tree (M5P), which sorts rows into zones and gives each zone its own equation"
+	}
+	if groups > 0 {
+		method += ". There is one" + scope
+	}
+	return method
+}
+
 func (r regression) describe() error {
 	r.Title = "Estimating " + r.m.Target
-	method := map[string]string{
-		"m5p":    "a model tree (M5P), which sorts rows into zones and gives each zone its own equation",
-		"linear": "a linear regression, one equation for all rows",
-		"lms":    "a robust regression (least median of squares), one equation that outliers cannot sway",
-		"auto":   "a blend of a regression and many trees, built for accuracy rather than for reading",
-	}[r.fit.Kind]
-	from := " from " + list(fieldNames(r.m.Fields))
-	if len(r.m.Fields) == 0 {
-		from = " as one constant, since no input helped"
-	}
-	summary := fmt.Sprintf("This model estimates %s%s. It learnt from %s. It is %s.", r.m.Target, from, r.origin(), method)
-	if groups := len(r.m.Estimators) - 1; groups > 0 {
-		summary += fmt.Sprintf(" There is one for each of %s of %s, and a pooled one for any other.", chart.Count(groups, "value"), r.m.Fields[r.m.By].Name)
-	}
-	r.Summary = append(r.Summary, summary)
+	r.Summary = append(r.Summary, fmt.Sprintf("This model estimates %s%s. It learnt from %s. It is %s.", r.m.Target, r.inputs(), r.origin(), r.method()))
+	// The fit's own held-out miss comes from other folds than the report's, and would contradict it.
+	r.Text = regexp.MustCompile(`(?m)^On \d+ held-out rows the median miss was .*?\. The `).ReplaceAllString(r.Text, "The ")
 	r.Model.Pictures = slices.DeleteFunc(r.Model.Pictures, func(p plot.Picture) bool {
 		return p.Kind == "errors" || p.Kind == "tree" && len(r.m.Estimators) == 1 && len(r.m.Estimators[0].Trees[0]) == 1
 	})
@@ -72,7 +103,7 @@ func shares(name, thing string, bars []chart.Bar) *Table {
 }
 
 func (r regression) validate() error {
-	own, folds := r.options(), min(10, r.rows.All.Rows)
+	own, folds := r.trialOptions(), min(10, r.rows.All.Rows)
 	if r.rows.All.Rows > manyRows {
 		own["folds"], folds = json.RawMessage("3"), 3
 	}
@@ -88,12 +119,19 @@ func (r regression) validate() error {
 	}
 	trials := []*trial{{name: "This method", method: r.fit.Kind, options: own}, {name: "Always the median", method: "median", options: shared}}
 	if r.fit.Kind != "linear" {
-		trials = append(trials, &trial{name: "Linear regression", method: "linear", options: shared})
+		linear := &trial{name: "Linear regression", method: "linear", options: maps.Clone(shared)}
+		// Logarithms that the method chose for itself are no merit of the method.
+		if least, _ := frame.Span(r.rows.Column(r.fit.Target).Values); r.m.Estimators[0].Log && least > 0 {
+			if linear.name += " on logarithms"; shared["log"] == nil {
+				linear.options["log"] = json.RawMessage("true")
+			}
+		}
+		trials = append(trials, linear)
 	}
 	scores := newScores()
 	for _, t := range trials {
 		from := call("cross_validate", t.options, t.method, r.fit.Source, r.fit.Target)
-		err := host.Each(r.conn, "SELECT actual, prediction, low, high FROM "+from, nil, func(row []host.Value) error {
+		err := host.Each(r.conn, "SELECT actual, prediction, low, high, id FROM "+from, nil, func(row []host.Value) error {
 			t.add(row)
 			return nil
 		})
@@ -108,13 +146,13 @@ func (r regression) validate() error {
 	result := &trials[0].outcomes
 	verdict := result.verdict() + result.against(&trials[1].outcomes, "always guessing the median")
 	if len(trials) > 2 {
-		verdict += result.against(&trials[2].outcomes, "a linear regression")
+		verdict += result.against(&trials[2].outcomes, "a "+strings.ToLower(trials[2].name))
 	}
 	if coverage := result.coverage(); !math.IsNaN(coverage) {
 		verdict += fmt.Sprintf(" Its ranges, meant to hold %s of actual values, held %s.", chart.Share(r.m.Level), chart.Share(coverage))
 	}
-	r.Summary = append(r.Summary, verdict)
-	r.Accuracy.say("The rows were split into %d parts. Each part was estimated by a model fitted on the others, so no estimate saw its own answer.", folds)
+	r.conclude(verdict)
+	r.Accuracy.say("The rows were split into %d parts. Each part was estimated by a model fitted on the others, so no estimate saw its own answer. "+dealt, folds)
 	r.Accuracy.show(scores, r.m.Target, result)
 	return nil
 }
@@ -127,7 +165,7 @@ func (r regression) recall() {
 	}
 	scores := newScores()
 	scores.score("This method, at the fit", &kept)
-	r.Summary = append(r.Summary, kept.verdict())
+	r.conclude(kept.verdict())
 	r.Accuracy.say("The figures below are those that the model recorded at its fit, on rows that it had set aside.")
 	r.Accuracy.show(scores, r.m.Target, &kept)
 }
@@ -153,14 +191,21 @@ func (r regression) estimate(from string) error {
 	}
 	t.Key = fmt.Sprintf("The range from Low to High is meant to hold %s of actual values.", chart.Share(r.m.Level))
 	r.Estimates.Pictures = []plot.Picture{plot.Estimates(r.m.Target, names, spans)}
-	sql := fmt.Sprintf("SELECT expected, p10, p90, p80 FROM predict_total(%s, %s)", r.saved, host.QuoteText(from))
+	sql := fmt.Sprintf("SELECT (SELECT sum(prediction) FROM predict_rows(%s, %s)) AS added, expected, p10, p90\nFROM predict_total(%[1]s, %[2]s)", r.saved, host.QuoteText(from))
 	totals, err := host.Query(r.conn, sql)
-	if err != nil || totals[0][0].IsNull() {
+	if err != nil || totals[0][1].IsNull() {
 		return err
 	}
 	total := func(j int) string { return chart.Number(totals[0][j].Float()) }
-	r.Estimates.say("Together they are expected to come to %s. Eight times in ten the total should lie between %s and %s, and four times in five it should not pass %s.",
-		total(0), total(1), total(2), total(3))
+	why := "."
+	switch added, expected := totals[0][0].Float(), totals[0][1].Float(); {
+	case total(0) == total(1):
+	case expected > added:
+		why = ", but the total to expect is " + total(1) + ": each estimate is a typical outcome, and overruns tend to outweigh savings."
+	default:
+		why = ", but the total to expect is " + total(1) + ": on held-out rows, the model's estimates ran high on average."
+	}
+	r.Estimates.say("The estimates add up to %s%s Eight times in ten the total should lie between %s and %s.", total(0), why, total(2), total(3))
 	r.SQL = append(r.SQL, sql)
 	return nil
 }

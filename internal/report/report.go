@@ -19,6 +19,7 @@ import (
 	"github.com/reckon/reckon/algorithms/rules"
 	"github.com/reckon/reckon/internal/chart"
 	"github.com/reckon/reckon/internal/host"
+	syntax "github.com/reckon/reckon/internal/options"
 	"github.com/reckon/reckon/internal/plot"
 	"github.com/reckon/reckon/internal/source"
 	"github.com/reckon/reckon/schema"
@@ -41,7 +42,9 @@ type Report struct {
 	Summary []string
 	// Warning says that the training rows have changed or gone.
 	Warning string
-	Facts   []Fact
+	// Leak says that some inputs give the answer away.
+	Leak  string
+	Facts []Fact
 	// Estimates has no heading unless there was a source to estimate.
 	Estimates, Accuracy, Model Section
 	// Text is the model in full, as model_text gives it.
@@ -109,6 +112,7 @@ func Build(ctx context.Context, conn host.Conn, request Request) (*Report, error
 	if err := b.identify(request); err != nil {
 		return nil, err
 	}
+	b.warnOfLeaks()
 	if err := k.describe(); err != nil {
 		return nil, err
 	}
@@ -121,7 +125,8 @@ func Build(ctx context.Context, conn host.Conn, request Request) (*Report, error
 	if b.checkRows(); b.rows == nil {
 		b.Accuracy.say("The method cannot be tested against baselines without its training rows.")
 	} else if err := k.validate(); err != nil {
-		b.Accuracy.say("The method could not be tested on held-out rows: %v.", err)
+		cause, _, _ := strings.Cut(err.Error(), "; ")
+		b.Accuracy.say("The method could not be tested on held-out rows: %s.", cause)
 	} else if b.Warning != "" {
 		b.Accuracy.say("These figures test the same method and options on the rows as they are now, not as they were at the fit.")
 	}
@@ -165,17 +170,20 @@ func (b *builder) identify(request Request) error {
 	if options := b.options().String(); options != "{}" {
 		b.Facts = append(b.Facts, Fact{"Options", options})
 	}
-	b.SQL = []string{fmt.Sprintf("SELECT model_save(%s, %s)", host.QuoteText(b.Name), b.refit(b.fit.Source, b.options()))}
+	b.SQL = []string{fmt.Sprintf("SELECT model_save(%s, %s)", host.QuoteText(b.Name), b.refit(host.QuoteText(b.fit.Source), b.trialOptions()))}
 	return nil
 }
 
-// refit returns SQL that fits the model's method to a source.
+// refit returns SQL that fits the model's method to a source, itself given as SQL.
 func (b *builder) refit(from string, o options) string {
 	args := []string{from}
 	if b.target != "" {
-		args = append(args, b.target)
+		args = append(args, host.QuoteText(b.target))
 	}
-	return call(b.fit.Kind+"_fit", o, args...)
+	if len(o) > 0 {
+		args = append(args, host.QuoteText(o.String()))
+	}
+	return b.fit.Kind + "_fit(" + strings.Join(args, ", ") + ")"
 }
 
 // origin words the training rows, as in "180 rows of projects".
@@ -190,31 +198,6 @@ func sourceName(text string) string {
 	return "the table " + text
 }
 
-// checkRows reads the source again, and warns if it is not what the fit read.
-func (b *builder) checkRows() {
-	request := source.Request{Optional: []string{}, AsIs: true}
-	for _, c := range b.fit.Columns {
-		if request.Extras = append(request.Extras, c.Name); c.Categorical {
-			request.Categorical = append(request.Categorical, c.Name)
-		}
-	}
-	_ = json.Unmarshal(b.options()["id"], &request.ID) // absent, or a name
-	rows, err := source.Read(b.conn, b.fit.Source, request)
-	if err != nil {
-		b.Warning = fmt.Sprintf("The training rows are gone, or can no longer be read (%v). The model still works as it was saved.", err)
-		return
-	}
-	if b.rows = rows; source.Digest(rows.All) == b.fit.Digest {
-		b.Facts = append(b.Facts, Fact{"Training rows", "unchanged since the fit"})
-		return
-	}
-	how := "there are as many, but some values differ"
-	if then := b.fit.Rows + b.fit.Skipped; rows.All.Rows != then {
-		how = fmt.Sprintf("the source had %s and now has %s", chart.Count(then, "row"), chart.Number(float64(rows.All.Rows)))
-	}
-	b.Warning = "The training rows have changed since the fit: " + how + ". The model has not learnt from the change; fit it again to include it."
-}
-
 // options is an options object.
 type options map[string]json.RawMessage
 
@@ -225,6 +208,16 @@ func (b *builder) options() options {
 		return options{}
 	}
 	return o
+}
+
+// names reads an option that holds a name or several.
+func (o options) names(key string) []string {
+	node, err := syntax.Parse(options{key: o[key]}.String())
+	if o[key] == nil || err != nil {
+		return nil
+	}
+	names, _ := node.Items[0].Names()
+	return names
 }
 
 func (o options) setNames(key string, names ...string) {

@@ -24,6 +24,34 @@ func (r ruleSet) names(outcome bool) (names []string) {
 	return names
 }
 
+// inputs names those that some rule uses or, without rules, those that were tried.
+func (r ruleSet) inputs() (names []string) {
+	used := make([]bool, len(r.m.Attributes))
+	for _, rule := range r.m.Rules {
+		for _, c := range rule.If {
+			used[c.Attribute] = true
+		}
+	}
+	for j, a := range r.m.Attributes {
+		if used[j] {
+			names = append(names, a.Name)
+		}
+	}
+	if names == nil {
+		return r.names(false)
+	}
+	return names
+}
+
+// lines words a rule's side with a line for each condition.
+func (r ruleSet) lines(side []rules.Condition) host.Value {
+	lines := make([]string, len(side))
+	for i := range side {
+		lines[i] = r.m.Words(side[i : i+1])
+	}
+	return host.Text(strings.Join(lines, "\nand "))
+}
+
 // outcomeList spells the outcomes as rules_fit reads them.
 func outcomeList(m *rules.Model) string {
 	names := ruleSet{m: m}.names(true)
@@ -42,7 +70,7 @@ func (r ruleSet) describe() error {
 		found = "No rule passed the thresholds."
 	}
 	r.Summary = append(r.Summary, fmt.Sprintf("This model looks for if-then rules that lead from %s to %s, in %s. %s A rule shows what goes together, not what causes what.",
-		list(r.names(false)), list(r.names(true)), r.origin(), found))
+		list(r.inputs()), list(r.names(true)), r.origin(), found))
 	t := &Table{Name: "Rules", Charted: []int{0, 4, 5},
 		Columns: []Column{{"Rule", Label}, {"If", Words}, {"Then", Words}, {"Rows", Amount}, {"Confidence", Share}, {"Support", Share}, {"Lift", Amount}},
 		Key:     "Rows meet both sides. Lift is how many times likelier the outcome is under the rule than overall."}
@@ -50,6 +78,9 @@ func (r ruleSet) describe() error {
 	r.Model.Tables = []*Table{t, bins}
 	if err := t.fill(r.conn, "SELECT rule, antecedent, consequent, n, confidence, support, lift FROM model_rules("+r.saved+")"); err != nil {
 		return err
+	}
+	for i, rule := range r.m.Rules {
+		t.Rows[i][1], t.Rows[i][2] = r.lines(rule.If), r.lines(rule.Then)
 	}
 	return bins.fill(r.conn, "SELECT feature, label, low, high, n FROM model_bins("+r.saved+")")
 }
@@ -59,24 +90,21 @@ func (r ruleSet) validate() error {
 	if o["features"] == nil && o["min_relevance"] == nil {
 		o["min_relevance"] = json.RawMessage("0.1") // the default, which naming features would lift
 	}
-	folds, err := r.folds(o, r.names(false))
+	s, err := r.split(o, r.names(false))
 	if err != nil {
 		return err
 	}
-	var applies, right, chance float64
-	var first string
-	for k, f := range folds {
-		sql := fmt.Sprintf("WITH fit(m) AS MATERIALIZED (SELECT %s)\nSELECT total(s.applies), total(s.n), total(s.applies * r.expected)\n"+
-			"FROM fit, rules_score(fit.m, %s) AS s JOIN model_rules(fit.m) AS r USING (rule)", f.fit, host.QuoteText(f.heldOut))
-		rows, err := host.Query(r.conn, sql)
-		if err != nil {
-			return err
-		}
-		if applies, right, chance = applies+rows[0][0].Float(), right+rows[0][1].Float(), chance+rows[0][2].Float(); k == 0 {
-			first = sql
-		}
+	sql := fmt.Sprintf(`WITH %s,
+  reckon_fits(part, m) AS MATERIALIZED (SELECT part, %s FROM reckon_parts)
+SELECT total(s.applies) AS times_applied, total(s.n) / total(s.applies) AS held_out, total(s.applies * r.expected) / total(s.applies) AS chance
+FROM reckon_fits, rules_score(m, %s) AS s
+  JOIN model_rules(m) AS r USING (rule)`, s.numbers(), r.refit(s.others("part"), o), s.own("part"))
+	rows, err := host.Query(r.conn, sql)
+	if err != nil {
+		return err
 	}
-	if r.explainFolds(folds, "Rules", first); applies == 0 {
+	applies, right, chance := rows[0][0].Float(), rows[0][1].Float(), rows[0][2].Float()
+	if r.explainSplit(s, "Rules", sql); applies == 0 {
 		r.Accuracy.say("No rule applied to a held-out row.")
 		return nil
 	}
@@ -86,12 +114,12 @@ func (r ruleSet) validate() error {
 	}
 	t := &Table{Name: "Validation", Charted: []int{0, 2}, Highlight: 1, Columns: []Column{{"Prediction", Words}, {"Times applied", Amount}, {"Right", Share}},
 		Key: "The baseline names the same outcomes without looking at the inputs, so it is right as often as they occur."}
-	t.add(host.Text("Rules, on held-out rows"), host.Integer(int(applies)), host.Real(right/applies))
-	t.add(host.Text("Baseline: chance"), host.Integer(int(applies)), host.Real(chance/applies))
+	t.add(host.Text("Rules, on held-out rows"), host.Integer(int(applies)), host.Real(right))
+	t.add(host.Text("Baseline: chance"), host.Integer(int(applies)), host.Real(chance))
 	t.add(host.Text("The saved rules, on their own rows"), host.Integer(trained.Applies), host.Real(trained.Confidence()))
 	r.Accuracy.Tables = []*Table{t}
-	r.Summary = append(r.Summary, fmt.Sprintf("On rows they had not seen, rules found this way were right %s of the times they applied; chance would give %s.",
-		chart.Share(right/applies), chart.Share(chance/applies)))
+	r.conclude(fmt.Sprintf("On rows they had not seen, rules found this way were right %s of the times they applied; chance would give %s.",
+		chart.Share(right), chart.Share(chance)))
 	return nil
 }
 
@@ -103,7 +131,7 @@ func (r ruleSet) estimate(from string) error {
 	for i, row := range t.Rows {
 		outcome, confidence := host.Text("no rule applies"), host.Null
 		if at := row[2].Int(); at > 0 {
-			outcome, confidence = host.Text(r.m.Words(r.m.Rules[at-1].Then)), host.Real(r.m.Rules[at-1].Confidence())
+			outcome, confidence = r.lines(r.m.Rules[at-1].Then), host.Real(r.m.Rules[at-1].Confidence())
 		}
 		t.Rows[i] = append(row[:3:3], outcome, confidence, row[3])
 	}

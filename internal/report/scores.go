@@ -11,13 +11,21 @@ import (
 )
 
 // outcomes are held-out estimates beside what happened.
-type outcomes plot.Outcomes
+type outcomes struct {
+	plot.Outcomes
+	// ids name the rows, where that is known.
+	ids []host.Value
+}
 
-// add takes a row of actual, prediction, low and high, unless it has no prediction.
+// dealt qualifies figures from folds.
+const dealt = "The parts depend on the order of the rows, so another order gives other figures, most of all when rows are few."
+
+// add takes a row of actual, prediction, low, high and id, unless it has no prediction.
 func (o *outcomes) add(row []host.Value) {
 	if !row[1].IsNull() {
 		o.Actual, o.Prediction = append(o.Actual, number(row[0])), append(o.Prediction, number(row[1]))
 		o.Low, o.High = append(o.Low, number(row[2])), append(o.High, number(row[3]))
+		o.ids = append(o.ids, row[4].Clone())
 	}
 }
 
@@ -54,16 +62,22 @@ func (t *Table) score(name string, o *outcomes) {
 // show fills a section with scores, and the held-out estimates of a target.
 func (s *Section) show(scores *Table, target string, o *outcomes) {
 	const most = 5000 // points that a spreadsheet draws without lag
-	points := &Table{Name: "Held out", Columns: []Column{{"Estimate", Amount}, {"Actual", Amount}}, Charted: []int{0, 1}, Scatter: true, SheetOnly: true}
+	points := &Table{Name: "Held out", Columns: []Column{{"Id", Label}, {"Estimate", Amount}, {"Actual", Amount}}, Charted: []int{1, 2}, Scatter: true, SheetOnly: true}
 	n := len(o.Actual)
 	for k := range min(n, most) {
 		i := k * n / min(n, most)
-		points.add(host.Real(o.Prediction[i]), host.Real(o.Actual[i]))
+		if points.add(host.Null, host.Real(o.Prediction[i]), host.Real(o.Actual[i])); o.ids != nil {
+			points.Rows[k][0] = o.ids[i]
+		}
+	}
+	if o.ids == nil {
+		points.dropEmpty()
+		points.Charted = []int{0, 1}
 	}
 	if n > most {
 		points.Key = fmt.Sprintf("The sheet Held out has %d evenly spaced rows of the %d.", most, n)
 	}
-	s.Tables, s.Pictures = []*Table{scores, points}, []plot.Picture{plot.Accuracy(target, plot.Outcomes(*o))}
+	s.Tables, s.Pictures = []*Table{scores, points}, []plot.Picture{plot.Accuracy(target, o.Outcomes)}
 }
 
 // verdict words how estimates fared.
@@ -76,13 +90,32 @@ func (o *outcomes) verdict() string {
 		chart.Share(typical), chart.Share(o.measure(metrics.Pred)))
 }
 
-// against compares the average miss with a baseline's.
-func (o *outcomes) against(baseline *outcomes, name string) string {
-	own, other := o.measure(metrics.MAE), baseline.measure(metrics.MAE)
+// compare returns -1 for a miss that is clearly smaller than another, 1 for a
+// larger one, and otherwise 0.
+func compare(own, other float64) int {
 	switch {
 	case own < 0.98*other:
-		return fmt.Sprintf(" Its average miss was %s smaller than that of %s.", chart.Share(1-own/other), name)
+		return -1
 	case own > 1.02*other && other > 0:
+		return 1
+	}
+	return 0
+}
+
+// against compares the average miss with a baseline's, and the typical miss too
+// where that tells another story.
+func (o *outcomes) against(baseline *outcomes, name string) string {
+	own, other := o.measure(metrics.MAE), baseline.measure(metrics.MAE)
+	typical, otherTypical := o.measure(metrics.MdMRE), baseline.measure(metrics.MdMRE)
+	average := compare(own, other)
+	how := [...]string{chart.Share(1-own/other) + " smaller than", "about the same as", chart.Share(own/other-1) + " larger than"}[average+1]
+	switch usual := compare(typical, otherTypical); {
+	case usual != 0 && usual != average && chart.Share(typical) != chart.Share(otherTypical):
+		return fmt.Sprintf(" Its average miss was %s that of %s, but its typical miss was %s: %s against %s.",
+			how, name, [...]string{"smaller", "", "larger"}[usual+1], chart.Share(typical), chart.Share(otherTypical))
+	case average < 0:
+		return fmt.Sprintf(" Its average miss was %s that of %s.", how, name)
+	case average > 0:
 		return fmt.Sprintf(" It did worse than %s: its average miss was %s larger.", name, chart.Share(own/other-1))
 	}
 	return " It did no better than " + name + "."

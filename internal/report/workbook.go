@@ -30,7 +30,7 @@ func (r *Report) AddSheets(book *exporter.Workbook, prefix string) error {
 func (r *Report) summary() *Table {
 	t := &Table{Name: "Summary", Columns: []Column{{"Item", Words}, {"Value", Words}}}
 	t.say("Title", r.Title)
-	t.say("Warning", r.Warning)
+	t.say("Warning", r.Warning, r.Leak)
 	t.say("Summary", r.Summary...)
 	for _, fact := range r.Facts {
 		t.add(host.Text(fact.Name), host.Text(fact.Value))
