@@ -41,6 +41,9 @@ func NewReader(data io.ReaderAt, size int64) (*Reader, error) {
 	if err != nil {
 		return nil, damaged(err)
 	}
+	if err := checkPages(data, file.Metadata().RowGroups, maxPageBytes); err != nil {
+		return nil, err
+	}
 	r := &Reader{groups: file.RowGroups(), buffer: make([]parquet.Row, 256)}
 	for _, path := range file.Schema().Columns() {
 		leaf, _ := file.Schema().Lookup(path...)
