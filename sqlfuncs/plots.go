@@ -32,9 +32,9 @@ func init() {
 	}, &Function{
 		Name: "data_plot", Group: Output, Args: []string{"source"}, scalar: dataPlot,
 		Options: slices.Concat([]options.Spec{
-			{Name: "kind", Type: options.Choice, Choices: plot.DataKinds, Summary: "By default, a histogram of one column, a scatter of two, lines along days or dates, and otherwise a grid."},
-			{Name: "x", Type: options.Names, Summary: "The column along the bottom, or a grid's inputs."},
-			{Name: "y", Type: options.Names, Summary: "The column up the side, the columns drawn as lines, or a grid's outcomes."},
+			{Name: "kind", Type: options.Choice, Choices: plot.DataKinds, Summary: "By default, a histogram of one column, bars of one number for each category, a scatter of two columns, lines along days or dates, and otherwise a grid."},
+			{Name: "x", Type: options.Names, Summary: "The column along the bottom, the bars' labels, or a grid's inputs."},
+			{Name: "y", Type: options.Names, Summary: "The column up the side, the bars' lengths, the columns drawn as lines, or a grid's outcomes."},
 			{Name: "colour", Type: options.Text, Summary: "The column that gives points or lines their colour and shape."},
 			{Name: "color", Type: options.Text, Summary: "The same as colour."},
 			{Name: "log", Type: options.Free, Summary: "x or y makes that axis logarithmic, and true both."},
@@ -44,7 +44,7 @@ func init() {
 			{Name: "together", Type: options.Bool, Summary: "Whether lines share a panel. By default, when they are of one magnitude."},
 			{Name: "bins", Type: options.Integer, Min: 1, Max: plot.MaxBins, Summary: "The bars of a histogram. By default, about twice the cube root of the rows."},
 		}, look),
-		Summary: "Draws a source as SVG text. One with the columns prediction and actual, as from cross_validate, shows them against each other with their ranges. " +
+		Summary: "Draws a source as SVG text. One with the columns prediction and actual, as from cross_validate, shows them against each other with their ranges; without actual values, it shows each estimate in its range. " +
 			"Rows with a NULL number, or one not above 0 on a log scale, are left out and counted. Thousands of points become shading.",
 		Example: "SELECT length(data_plot('projects', '{x: size, y: effort, colour: lang, log: true}'))",
 	})

@@ -227,8 +227,103 @@ func TestModelPlotOfEveryKind(t *testing.T) {
 	draw("linear_fit('line', 'y')", "errors").says(t, "Actual y")
 	draw("auto_fit('line', 'y')", "influence").says(t, "100%")
 	draw("m5p_fit('SELECT 1 AS x, 4 AS y', 'y')", "coefficients").says(t, "always estimated as 4")
-	draw("m5p_fit('SELECT 1 AS x, 4 AS y', 'y')", "tree").says(t, "1 zone")
+	draw("m5p_fit('SELECT 1 AS x, 4 AS y', 'y')", "tree").says(t, "One equation for y")
 	draw("m5p_fit('SELECT *, x % 2 AS odd FROM line', 'y', '{by: odd}')", "tree").says(t, "odd = 1", "pooled")
 	draw("psp_fit('programs', '{method: network}')", "learning").says(t, "test network", "held-out rows")
 	draw("psp_fit('programs')", "phases").says(t, "code")
+}
+
+// inOrder checks that texts follow each other along an axis: 0 across, 1 down.
+func (p picture) inOrder(t *testing.T, axis int, texts ...string) {
+	t.Helper()
+	last := 0.0
+	for _, text := range texts {
+		if p.at[text][axis] <= last {
+			t.Errorf("want %q in order, but %q is at %v in %q", texts, text, p.at[text], p.texts)
+		}
+		last = p.at[text][axis]
+	}
+}
+
+// beside checks that a text is on the line of a label.
+func (p picture) beside(t *testing.T, label, text string) {
+	t.Helper()
+	if a, b := p.at[label], p.at[text]; a[1] == 0 || math.Abs(a[1]-b[1]) > 3 {
+		t.Errorf("%q is at %v, and %q at %v, in %q", label, a, text, b, p.texts)
+	}
+}
+
+func TestGroupedModelsNameTheirGroups(t *testing.T) {
+	db := sqltest.Open(t)
+	db.Exec("CREATE TABLE t AS " + plotRows(200, "i * 7 % 97 AS x, iif(i % 2, 'web', 'app') AS g, 5 + iif(i % 2, 3, 11) * (i * 7 % 97) AS y"))
+	for _, method := range []string{"linear", "lms"} {
+		model := db.Text("SELECT " + method + "_fit('t', 'y', '{by: g}')")
+		groups, table := plotted(t, db, "model_plot", model), plotted(t, db, "model_plot", model, "{kind: coefficients}")
+		groups.says(t, "Equations for y, by g", "Each group has", "g = web")
+		table.says(t, "g = web g = app any other g (pooled)", "intercept 5 5 ", " x 3 11 ")
+		if words := strings.ToLower(fmt.Sprint(groups.texts, table.texts)); strings.Contains(words, "zone") || strings.Contains(words, "tree") {
+			t.Errorf("%s speaks of zones or a tree: %s", method, words)
+		}
+	}
+	plotted(t, db, "model_plot", db.Text("SELECT m5p_fit('t', 'y', '{by: g, leaves: constant, min_leaf: 40}')"), "{kind: coefficients}").says(t, "g = web Zone 1", "g = web Zone 2")
+}
+
+func TestCoefficientBarsAreLabelledWithTheirLength(t *testing.T) {
+	db := sqltest.Open(t)
+	// a spans 90 and b spans 6.
+	db.Exec("CREATE TABLE t AS " + plotRows(91, "i * 5 % 91 AS a, i % 7 AS b, 900 + 2.5 * (i * 5 % 91) - 12 * (i % 7) AS y"))
+	p := plotted(t, db, "model_plot", db.Text("SELECT linear_fit('t', 'y', '{features: [a, b]}')"))
+	p.beside(t, "2.5 × a", "225")
+	p.beside(t, "-12 × b", "-72")
+	plotted(t, db, "model_plot", db.Text("SELECT linear_fit('SELECT iif(b < 3, ''p'', ''q'') AS g, iif(b < 3, 1, 38) AS y FROM t', 'y')")).beside(t, "37 if g = 'q'", "37")
+}
+
+func TestCategoriesKeepTheQuerysOrder(t *testing.T) {
+	db := sqltest.Open(t)
+	db.Exec("CREATE TABLE t(g, y); INSERT INTO t VALUES ('b', 31), ('a', 11), ('c', 22), ('a', 15), ('c', 24), ('c', 23), (NULL, -7)")
+	bars := plotted(t, db, "data_plot", "SELECT g, avg(y) AS mean FROM t GROUP BY 1 ORDER BY 2 DESC")
+	bars.says(t, "mean by g")
+	bars.inOrder(t, 1, "b", "c", "a", "(missing)")
+	for label, mean := range map[string]string{"b": "31", "c": "23", "a": "13", "(missing)": "-7"} {
+		bars.beside(t, label, mean)
+	}
+	plotted(t, db, "data_plot", "SELECT * FROM t ORDER BY y DESC").inOrder(t, 0, "b", "c", "a")
+	plotted(t, db, "data_plot", "SELECT g FROM t ORDER BY y DESC").inOrder(t, 1, "b", "c", "a")
+	plotted(t, db, "data_plot", "SELECT g FROM t").inOrder(t, 1, "c", "a", "b")
+	plotted(t, db, "data_plot", "VALUES (2024, 17), (2023, 19)", "{kind: bar}").beside(t, "2023", "19")
+	plotted(t, db, "data_plot", "VALUES (17), (NULL), (19)", "{kind: bar}").beside(t, "row 3", "19")
+	plotted(t, db, "data_plot", plotRows(50, "'k' || i AS k, i * i AS v")).says(t, "v by k", "the 40 first rows, of 50")
+	db.WantError("SELECT data_plot('t', '{kind: bar, x: y, y: g}')", "numbers in g")
+	db.WantError("SELECT data_plot('t', '{kind: bar, log: y}')", "kind: scatter")
+	db.WantError("SELECT data_plot('SELECT g FROM t', '{kind: bar}')", "one number for each label")
+}
+
+func TestEstimatesWithoutActualValuesAreDrawnInTheirRanges(t *testing.T) {
+	db := sqltest.Open(t)
+	db.Exec("CREATE TABLE t AS " + plotRows(60, "i * 7 % 97 AS x, 100 + 10 * (i * 7 % 97) + i % 5 * 9 AS y"))
+	db.Exec(`CREATE TABLE new(id, x); INSERT INTO new VALUES (71, 10), (72, 90), (73, 30);
+		SELECT model_save('m', linear_fit('t', 'y')), model_save('k', kmeans_fit('t', '{k: 2, features: x}'))`)
+	const estimates = "SELECT * FROM predict_rows('m', 'new')"
+	p := plotted(t, db, "data_plot", estimates)
+	p.says(t, "prediction by id", "from low to high")
+	p.inOrder(t, 1, "71", "72", "73")
+	ends := regexp.MustCompile(`d="M([\d.]+) [\d.]+L([\d.]+) [^>]*stroke-width="7"`).FindAllStringSubmatch(p.source, -1)
+	rows := db.Rows("SELECT prediction, low, high FROM (" + estimates + ")")
+	if len(p.dots) != 3 || len(ends) != 3 {
+		t.Fatalf("%d points and %d ranges, want 3 of each", len(p.dots), len(ends))
+	}
+	scale := (p.dots[1][0] - p.dots[0][0]) / (rows[1][0].Float() - rows[0][0].Float())
+	for i, row := range rows {
+		for end := 1; end <= 2; end++ {
+			got, _ := strconv.ParseFloat(ends[i][end], 64)
+			if want := p.dots[0][0] + scale*(row[end].Float()-rows[0][0].Float()); math.Abs(got-want) > 0.5 {
+				t.Errorf("a range of row %d ends at %v, want %v", i+1, got, want)
+			}
+		}
+	}
+	if p = plotted(t, db, "data_plot", "SELECT 5 AS prediction, 4 AS low, 7 AS high UNION ALL SELECT 6, NULL, NULL"); len(p.dots) != 2 {
+		t.Errorf("an estimate without a range is lost: %v", p.dots)
+	}
+	plotted(t, db, "data_plot", estimates, "{log: y}").says(t, "prediction against id", "from low to high")
+	plotted(t, db, "data_plot", "SELECT * FROM predict_rows('k', 'new')").says(t, "Distribution of prediction")
 }

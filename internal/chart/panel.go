@@ -180,14 +180,17 @@ func (f *Figure) Bars(x Axis, bars []Bar) {
 // Span is a value with a range around it.
 type Span struct{ Low, Value, High float64 }
 
-// Spans adds a horizontal range for each of the y axis's names.
+// Spans adds a horizontal range for each of the y axis's names. A value without
+// both ends is a lone point.
 func (p *Panel) Spans(spans []Span) {
 	for i, s := range spans {
 		p.X.Cover(s.Low, s.Value, s.High)
-		if p.X.Shows(s.Low) && p.X.Shows(s.Value) && p.X.Shows(s.High) {
+		if p.X.Shows(s.Value) {
 			p.marks = append(p.marks, func(a area) {
 				y := float64(i)
-				a.StrokeLines(draw.LineStyle{Color: translucent(0, 0.45), Width: 7}, []vg.Point{a.at(s.Low, y), a.at(s.High, y)})
+				if p.X.Shows(s.Low) && p.X.Shows(s.High) {
+					a.StrokeLines(draw.LineStyle{Color: translucent(0, 0.45), Width: 7}, []vg.Point{a.at(s.Low, y), a.at(s.High, y)})
+				}
 				a.DrawGlyph(glyphStyle(0, 4, 1), a.at(s.Value, y))
 			})
 		}

@@ -1,7 +1,6 @@
 package plot
 
 import (
-	"cmp"
 	"fmt"
 	"math"
 	"slices"
@@ -10,6 +9,8 @@ import (
 	"github.com/reckon/reckon/algorithms/frame"
 	"github.com/reckon/reckon/internal/chart"
 )
+
+const missingLabel = "(missing)"
 
 func axis(label string, scale chart.Scale) chart.Axis {
 	if scale == chart.Log {
@@ -78,7 +79,7 @@ func asTimes(c frame.Column) ([]float64, bool) {
 }
 
 // group sorts a column's rows into at most most groups. Categories keep their
-// commonest labels; numbers with many values fall into quarters.
+// commonest labels, in the source's order; numbers with many values fall into quarters.
 func group(c frame.Column, most int) (names []string, groups []uint8) {
 	missing := slices.ContainsFunc(c.Values, frame.Missing)
 	if missing {
@@ -97,7 +98,7 @@ func group(c frame.Column, most int) (names []string, groups []uint8) {
 		}
 	}
 	if missing {
-		names = append(names, "(missing)")
+		names = append(names, missingLabel)
 	}
 	return names, groups
 }
@@ -119,7 +120,7 @@ func groupLabels(c frame.Column, most int) ([]string, func(float64) int) {
 	if len(kept) > most {
 		kept = kept[:most-1]
 	}
-	slices.SortFunc(kept, func(a, b int) int { return cmp.Compare(c.Levels[a], c.Levels[b]) })
+	slices.Sort(kept)
 	names, groups := frame.Take(c.Levels, kept), slices.Repeat([]int{len(kept)}, len(c.Levels))
 	for g, level := range kept {
 		groups[level] = g
@@ -158,15 +159,20 @@ func groupNumbers(known []float64, most int) (names []string, of func(float64) i
 	}
 }
 
+// knownRows returns the rows where xs has a value.
+func knownRows(xs []float64) []int {
+	return slices.DeleteFunc(frame.Sequence(len(xs)), func(i int) bool { return frame.Missing(xs[i]) })
+}
+
 // ascending returns the rows where xs is known, in its order.
 func ascending(xs []float64) []int {
-	rows := slices.DeleteFunc(frame.Sequence(len(xs)), func(i int) bool { return frame.Missing(xs[i]) })
-	known := frame.Take(xs, rows)
-	if slices.IsSorted(known) {
+	rows := knownRows(xs)
+	values := frame.Take(xs, rows)
+	if slices.IsSorted(values) {
 		return rows
 	}
 	sorted := make([]int, len(rows))
-	for k, at := range frame.Order(known) {
+	for k, at := range frame.Order(values) {
 		sorted[k] = rows[at]
 	}
 	return sorted

@@ -33,6 +33,8 @@ func Data(ctx context.Context, data frame.Frame, identifiers map[string]bool, r 
 		draw = d.lines
 	case "histogram":
 		draw = d.histogram
+	case "bar":
+		draw = d.bars
 	}
 	f, err := draw()
 	if err != nil {
@@ -101,6 +103,10 @@ func (d *drawing) addRanges(p *chart.Panel, xs []float64) error {
 	return nil
 }
 
+func (d *drawing) rangeCaption() string {
+	return " Pale blue runs from " + d.Low + " to " + d.High + "."
+}
+
 // scatter draws each y against each x.
 func (d *drawing) scatter() (*chart.Figure, error) {
 	against := d.names(d.X)
@@ -149,7 +155,7 @@ func (d *drawing) scatter() (*chart.Figure, error) {
 		return nil, err
 	}
 	if d.Low != "" {
-		caption += " Pale blue runs from " + d.Low + " to " + d.High + "."
+		caption += d.rangeCaption()
 	}
 	if f.Caption(caption + densityCaption(slices.Max(shown), len(panels))); keys != nil {
 		f.Legend(d.column(d.Colour).Name, keys)
@@ -254,8 +260,12 @@ func (d *drawing) histogram() (*chart.Figure, error) {
 	f, rows := d.figure("Distribution of "+c.Name), chart.Axis{Label: "Rows", Scale: chart.Whole}
 	if f.Caption(caption); x.axis.Scale == chart.Names {
 		levels, counts := commonest(c)
+		// Levels are numbered as they appear, so they ascend when the query has sorted them.
+		if levels = head(f, levels, 30, "commonest values"); slices.IsSorted(frame.Known(c.Values)) {
+			slices.Sort(levels)
+		}
 		var bars []chart.Bar
-		for _, level := range head(f, levels, 30, "commonest values") {
+		for _, level := range levels {
 			bars = append(bars, chart.Bar{Label: c.Levels[level], Value: float64(counts[level]), Text: chart.Number(float64(counts[level]))})
 		}
 		f.Bars(rows, bars)

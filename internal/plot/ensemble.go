@@ -86,10 +86,7 @@ func skewed(values []float64) bool {
 func Estimates(target string, names []string, spans []chart.Span) Picture {
 	return Picture{"estimates", func(l Look) *chart.Figure {
 		f := l.figure("Estimated " + target + ", with ranges")
-		p := &chart.Panel{X: chart.Axis{Label: target}, Y: chart.Axis{Scale: chart.Names, Names: head(f, names, 30, "first rows")}}
-		p.X.Cover(0)
-		p.Spans(spans[:len(p.Y.Names)])
-		f.Panels([]*chart.Panel{p}, 1, float64(22*len(p.Y.Names)+64))
+		spanRows(f, target, head(f, names, 30, "first rows"), spans)
 		return f
 	}}
 }

@@ -53,7 +53,7 @@ func Pictures(model Model) (pictures []Picture) {
 	}
 	switch m := model.(type) {
 	case *regress.Model:
-		drawTree, split := func(l Look) *chart.Figure { return tree(m, l) }, len(m.Estimators) > 1 || len(m.Estimators[0].Trees[0]) > 1
+		drawTree, split := func(l Look) *chart.Figure { return tree(m, l) }, len(m.Estimators) > 1 || Splits(m)
 		add(!m.IsEnsemble() && split, "tree", drawTree)
 		add(!m.IsEnsemble(), "coefficients", func(l Look) *chart.Figure { return coefficients(m, l) })
 		add(!m.IsEnsemble() && !split, "tree", drawTree)

@@ -1,7 +1,6 @@
 package plot
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"math"
@@ -12,7 +11,7 @@ import (
 )
 
 // DataKinds names every picture of data.
-var DataKinds = []string{"scatter", "line", "histogram", "grid"}
+var DataKinds = []string{"scatter", "line", "histogram", "bar", "grid"}
 
 // The limits of a picture of data.
 const (
@@ -46,17 +45,13 @@ func (r *Request) Complete() bool {
 
 // settle fills in the kind and the columns. Identifiers are chosen last.
 func (r *Request) settle(data frame.Frame, identifiers map[string]bool) error {
-	has := func(name string) bool { return data.Index(name) >= 0 }
-	if len(r.X)+len(r.Y) == 0 && has("actual") && has("prediction") && cmp.Or(r.Kind, "scatter") == "scatter" {
-		r.X, r.Y = []string{"prediction"}, []string{"actual"}
-		if r.Diagonal == nil {
-			r.Diagonal = new(true)
-		}
-		if r.Low+r.High == "" && has("low") && has("high") {
-			r.Low, r.High = "low", "high"
-		}
+	if len(r.X)+len(r.Y) == 0 && data.Index("prediction") >= 0 {
+		r.chooseEstimates(data)
 	}
-	if !r.Complete() {
+	switch {
+	case r.Kind == "bar":
+		r.chooseBars(data)
+	case !r.Complete():
 		r.choose(data, identifiers)
 	}
 	if r.Kind == "" {
@@ -65,11 +60,66 @@ func (r *Request) settle(data frame.Frame, identifiers map[string]bool) error {
 			r.Kind = "histogram"
 		case len(r.X)*len(r.Y) > 1:
 			r.Kind = "grid"
+		case r.suitsBars(data):
+			r.Kind = "bar"
 		default:
 			r.Kind = "scatter"
 		}
 	}
 	return r.check(data)
+}
+
+// unnamed returns the columns that the request has not yet used.
+func (r *Request) unnamed(columns []frame.Column) []frame.Column {
+	named := r.Named()
+	return slices.DeleteFunc(slices.Clone(columns), func(c frame.Column) bool { return among(named, c.Name) })
+}
+
+func among(names []string, name string) bool {
+	return slices.ContainsFunc(names, func(other string) bool { return strings.EqualFold(other, name) })
+}
+
+// withoutEstimates returns the columns but those that predict_rows gives with a prediction.
+func withoutEstimates(data frame.Frame) []frame.Column {
+	estimates := data.Index("prediction") >= 0 && max(data.Index("actual"), data.Index("low")) >= 0
+	return slices.DeleteFunc(slices.Clone(data.Columns), func(c frame.Column) bool {
+		return estimates && among([]string{"actual", "low", "high", "zone", "note"}, c.Name)
+	})
+}
+
+// chooseEstimates recognises the columns of cross_validate and predict_rows.
+func (r *Request) chooseEstimates(data frame.Frame) {
+	values := func(name string) []float64 {
+		if j := data.Index(name); j >= 0 {
+			return data.Columns[j].Values
+		}
+		return nil
+	}
+	has := func(name string) bool { return frame.CountKnown(values(name)) > 0 }
+	ranged := has("low") && has("high")
+	switch {
+	case r.Kind != "" && r.Kind != "scatter" && r.Kind != "bar", values("actual") == nil && !ranged:
+		return
+	case has("actual") && r.Kind != "bar":
+		r.X, r.Y = []string{"prediction"}, []string{"actual"}
+		if r.Diagonal == nil {
+			r.Diagonal = new(true)
+		}
+	case r.Kind == "" && !ranged && slices.Equal(frame.Known(values("prediction")), frame.Known(values("zone"))):
+		// The prediction numbers a cluster or a rule, and is no amount.
+		r.Kind, r.X = "histogram", []string{"prediction"}
+	default:
+		r.Y = []string{"prediction"}
+		if labels := r.unnamed(withoutEstimates(data)); len(labels) > 0 {
+			r.X = []string{labelling(labels)}
+		}
+		if r.Kind == "" && r.refuseBars(data) == nil {
+			r.Kind = "bar"
+		}
+	}
+	if r.Low+r.High == "" && ranged {
+		r.Low, r.High = "low", "high"
+	}
 }
 
 func (r *Request) choose(data frame.Frame, identifiers map[string]bool) {
@@ -78,7 +128,7 @@ func (r *Request) choose(data frame.Frame, identifiers map[string]bool) {
 	for _, withIdentifiers := range []bool{false, true} {
 		free, numbers = nil, nil
 		for j, c := range data.Columns {
-			if slices.ContainsFunc(named, func(name string) bool { return strings.EqualFold(name, c.Name) }) {
+			if among(named, c.Name) {
 				continue
 			}
 			// A leading column of days or dates makes a trace, though it looks like an identifier.
@@ -141,17 +191,22 @@ func isTimeline(c frame.Column) bool {
 }
 
 func (r *Request) check(data frame.Frame) error {
+	if r.Kind == "bar" {
+		if err := r.refuseBars(data); err != nil {
+			return err
+		}
+	}
 	switch {
 	case r.Kind == "histogram" && (len(r.X) != 1 || len(r.Y) > 0 || r.Colour != ""):
 		return errors.New("a histogram shows one column; name it in x, and give no y or colour")
-	case r.Kind != "histogram" && (len(r.X) == 0 || len(r.Y) == 0):
+	case r.Kind != "histogram" && r.Kind != "bar" && (len(r.X) == 0 || len(r.Y) == 0):
 		return fmt.Errorf("a %s needs two columns; select them, or name them in x and y", r.Kind)
 	case r.Kind != "grid" && len(r.X) > 1 || r.Kind == "scatter" && len(r.Y) > 1:
 		return fmt.Errorf("a %s cannot show that many columns; name fewer in x and y, or use kind: grid", r.Kind)
 	case (r.Low == "") != (r.High == ""):
 		return errors.New("a range needs both ends; give low and high")
 	case r.Low != "" && (len(r.Y) != 1 || r.Kind == "grid"):
-		return errors.New("low and high belong to a scatter or a line with one y; name that column in y")
+		return errors.New("low and high belong to a scatter, a line or bars with one y; name that column in y")
 	case r.Bins > 0 && r.Kind != "histogram":
 		return errors.New("bins belongs to a histogram; add kind: histogram")
 	case len(r.Y) > MaxPanels:
