@@ -26,22 +26,39 @@ const (
 	realWidth  = 11 // all that the General format shows
 )
 
-type styles struct{ header, text, date, moment, integer int }
+// portraitWidth is how many characters fit across an upright page.
+const portraitWidth = 100
 
-func newStyles(file *excelize.File) (s styles, err error) {
+type styles struct {
+	header, text, date, moment, integer, number int
+	// printed styles wrap their text, and their sheets print one page wide.
+	printed bool
+}
+
+func newStyles(file *excelize.File, printed bool) (s styles, err error) {
 	add := func(style excelize.Style) int {
+		if printed {
+			style.Alignment = &excelize.Alignment{Vertical: "top", WrapText: style.NumFmt == xlsx.TextFormat}
+			if style.Alignment.WrapText {
+				// The indent parts text from a number on its left.
+				style.Alignment.Horizontal, style.Alignment.Indent = "left", 1
+			}
+		}
 		id, failure := file.NewStyle(&style)
 		err = errors.Join(err, failure)
 		return id
 	}
 	s.header = add(excelize.Style{
-		NumFmt: xlsx.TextFormat, Font: &excelize.Font{Bold: true},
+		NumFmt: xlsx.TextFormat, Font: &excelize.Font{Bold: true, Family: "Calibri", Size: 11},
 		Border: []excelize.Border{{Type: "bottom", Style: 1, Color: "808080"}},
 	})
 	s.text = add(excelize.Style{NumFmt: xlsx.TextFormat})
 	s.date = add(excelize.Style{CustomNumFmt: new("yyyy-mm-dd")})
 	s.moment = add(excelize.Style{CustomNumFmt: new("yyyy-mm-dd hh:mm:ss")})
 	s.integer = add(excelize.Style{NumFmt: 1})
+	if s.printed = printed; printed {
+		s.number = add(excelize.Style{})
+	}
 	return s, err
 }
 
@@ -88,7 +105,11 @@ func (s *sheet) addHeader() error {
 func (s *sheet) add(values []host.Value) (err error) {
 	s.lines++
 	number := strconv.Itoa(s.lines)
-	out := append(append(append(s.out.AvailableBuffer(), `<row r="`...), number...), `">`...)
+	out := append(append(s.out.AvailableBuffer(), `<row r="`...), number...)
+	if s.styles.printed {
+		out = fmt.Appendf(out, `" customHeight="1" ht="%d`, rowHeight(values))
+	}
+	out = append(out, `">`...)
 	for i, v := range values {
 		if v.IsNull() {
 			continue
@@ -102,15 +123,41 @@ func (s *sheet) add(values []host.Value) (err error) {
 	return err
 }
 
+// rowHeight returns the points that a row needs once its text wraps, since
+// LibreOffice does not fit rows as it opens a file. Only a column of the greatest
+// width wraps, so the other rows do not matter.
+func rowHeight(values []host.Value) int {
+	const lineHeight, room = 15, mostWidth - 2
+	most := 1
+	for _, v := range values {
+		lines := 0
+		for line := range strings.Lines(v.Bytes()) {
+			used := 0
+			for word := range strings.SplitAfterSeq(line, " ") {
+				width := runewidth.StringWidth(word)
+				if used > 0 && used+width > room {
+					lines, used = lines+1, 0
+				}
+				for used += width; used > room; used -= room {
+					lines++
+				}
+			}
+			lines++
+		}
+		most = max(most, lines)
+	}
+	return min(most*lineHeight+2, excelize.MaxRowHeight)
+}
+
 // appendCell completes a cell's element. Text is always a string cell, never a formula.
 func (s *sheet) appendCell(out []byte, v host.Value, column int) ([]byte, error) {
 	switch size := math.Abs(v.Float()); {
 	case v.Kind == host.KindInteger && size >= 1e15, math.IsInf(size, 0):
-		return s.appendString(out, v.String(), 0, column), nil // a spreadsheet keeps 15 digits of a number
+		return s.appendString(out, v.String(), s.styles.number, column), nil // a spreadsheet keeps 15 digits of a number
 	case v.Kind == host.KindInteger && size >= 1e11:
 		return s.appendNumber(out, v, s.styles.integer, column, mostWidth), nil
 	case v.IsNumber():
-		return s.appendNumber(out, v, 0, column, realWidth+1), nil
+		return s.appendNumber(out, v, s.styles.number, column, realWidth+1), nil
 	}
 	text, err := textOf(v, s.columns[column])
 	if err != nil {
@@ -152,7 +199,11 @@ func (s *sheet) appendNumber(out []byte, v host.Value, style, column, shown int)
 }
 
 func (s *sheet) appendString(out []byte, text string, style, column int) []byte {
-	if len(text) > s.widths[column] && s.widths[column] < mostWidth {
+	if s.styles.printed {
+		for line := range strings.Lines(text) {
+			s.widths[column] = max(s.widths[column], runewidth.StringWidth(line)+2)
+		}
+	} else if len(text) > s.widths[column] && s.widths[column] < mostWidth {
 		s.widths[column] = max(s.widths[column], runewidth.StringWidth(text))
 	}
 	out = append(appendStyle(out, style), `" t="inlineStr"><is><t`...)
@@ -180,13 +231,41 @@ func (s *sheet) end(file *excelize.File) error {
 		file.SetPanes(s.name, &excelize.Panes{Freeze: true, YSplit: 1, TopLeftCell: "A2", ActivePane: "bottomLeft"}))
 	for i := 0; i < len(s.widths); {
 		// Excelize rebuilds its list at each call, so equal neighbours go together.
-		width := func(i int) int { return min(max(s.widths[i], leastWidth), mostWidth) + 2 }
 		first := i
-		for i++; i < len(s.widths) && width(i) == width(first); {
+		for i++; i < len(s.widths) && s.width(i) == s.width(first); {
 			i++
 		}
-		err = errors.Join(err, file.SetColWidth(s.name, s.letters[first], s.letters[i-1], float64(width(first))))
+		err = errors.Join(err, file.SetColWidth(s.name, s.letters[first], s.letters[i-1], float64(s.width(first))))
 	}
-	s.out = nil
+	if s.out = nil; s.styles.printed {
+		err = errors.Join(err, s.fitPage(file))
+	}
 	return err
+}
+
+func (s *sheet) width(column int) int { return min(max(s.widths[column], leastWidth), mostWidth) + 2 }
+
+// fitPage prints all columns on one page's width, with the header on every page.
+func (s *sheet) fitPage(file *excelize.File) error {
+	total := 0
+	for i := range s.widths {
+		total += s.width(i)
+	}
+	return errors.Join(fitWidth(file, s.name, total > portraitWidth),
+		file.SetDefinedName(&excelize.DefinedName{Name: "_xlnm.Print_Titles", RefersTo: Reference(s.name, "$1:$1"), Scope: s.name}))
+}
+
+func fitWidth(file *excelize.File, sheet string, landscape bool) error {
+	orientation := "portrait"
+	if landscape {
+		orientation = "landscape"
+	}
+	return errors.Join(file.SetSheetProps(sheet, &excelize.SheetPropsOptions{FitToPage: new(true)}),
+		file.SetPageLayout(sheet, &excelize.PageLayoutOptions{Orientation: &orientation, FitToWidth: new(1), FitToHeight: new(0)}),
+		file.SetHeaderFooter(sheet, &excelize.HeaderFooterOptions{OddHeader: "&L&A"})) // the sheet's name
+}
+
+// Reference spells cells of a sheet as a formula does.
+func Reference(sheet, cells string) string {
+	return "'" + strings.ReplaceAll(sheet, "'", "''") + "'!" + cells
 }

@@ -35,7 +35,7 @@ type Workbook struct {
 func NewWorkbook() *Workbook {
 	b := &Workbook{file: excelize.NewFile(), capacity: excelize.TotalRows - 1}
 	b.file.SetZipWriter(b.newPacker)
-	b.styles, b.err = newStyles(b.file)
+	b.styles, b.err = newStyles(b.file, false)
 	b.err = errors.Join(b.err,
 		b.file.SetAppProps(&excelize.AppProperties{Application: xlsx.Application}),
 		b.file.SetDocProps(&excelize.DocProperties{Creator: xlsx.Application}))
@@ -97,17 +97,43 @@ func sheetName(name string, position int) string {
 // StartSheet ends the current sheet and starts another. A name that a
 // spreadsheet would refuse is changed, with a note, and "" is SheetN.
 func (b *Workbook) StartSheet(name string, columns []string) error {
-	name = sheetName(name, len(b.sheets))
-	if err := b.startSheet(name, columns); err != nil {
+	return b.startSheet(sheetName(name, len(b.sheets)), columns, b.styles)
+}
+
+// StartPrintedSheet is StartSheet for a table that people read: its text wraps,
+// and it prints one page wide. It returns the name that the sheet got.
+func (b *Workbook) StartPrintedSheet(name string, columns []string) (string, error) {
+	styles, err := newStyles(b.file, true)
+	if err = errors.Join(err, b.startSheet(name, columns, styles)); err != nil {
+		return "", err
+	}
+	return b.sheet.name, nil
+}
+
+// AddBlankSheet adds a sheet for charts after at least one of cells. It prints
+// one page wide. It returns the name that it got.
+func (b *Workbook) AddBlankSheet(wanted string) (string, error) {
+	name := b.freeName(wanted)
+	b.noteName(wanted, name)
+	_, err := b.file.NewSheet(name)
+	return name, errors.Join(err, fitWidth(b.file, name, false))
+}
+
+func (b *Workbook) startSheet(name string, columns []string, styles styles) error {
+	if err := b.nextSheet(name, columns, styles); err != nil {
 		return err
 	}
-	if b.sheet.name != name {
-		b.Notes = append(b.Notes, fmt.Sprintf("the sheet %q is called %q, since a sheet's name is unique, at most 31 characters long and without : \\ / ? * [ ]", name, b.sheet.name))
-	}
+	b.noteName(name, b.sheet.name)
 	return nil
 }
 
-func (b *Workbook) startSheet(wanted string, columns []string) (err error) {
+func (b *Workbook) noteName(wanted, name string) {
+	if name != wanted {
+		b.Notes = append(b.Notes, fmt.Sprintf("the sheet %q is called %q, since a sheet's name is unique, at most 31 characters long and without : \\ / ? * [ ]", wanted, name))
+	}
+}
+
+func (b *Workbook) nextSheet(wanted string, columns []string, styles styles) (err error) {
 	if err := b.endSheet(); err != nil {
 		return err
 	}
@@ -118,7 +144,7 @@ func (b *Workbook) startSheet(wanted string, columns []string) (err error) {
 		_, err = b.file.NewSheet(name)
 	}
 	if err == nil {
-		b.sheet, err = newSheet(name, wanted, slices.Clone(columns), b.styles)
+		b.sheet, err = newSheet(name, wanted, slices.Clone(columns), styles)
 	}
 	if err != nil {
 		return fmt.Errorf("sheet %s: %w", name, err)
@@ -156,7 +182,7 @@ func (b *Workbook) freeName(wanted string) string {
 // Row adds a row to the current sheet, or to a further one once that is full.
 func (b *Workbook) Row(values []host.Value) error {
 	if full := b.sheet; full.lines > b.capacity {
-		if err := b.startSheet(full.wanted, full.columns); err != nil {
+		if err := b.nextSheet(full.wanted, full.columns, full.styles); err != nil {
 			return err
 		}
 		b.Notes = append(b.Notes, fmt.Sprintf("the sheet %s is full, and its rows continue on %s", full.name, b.sheet.name))

@@ -4,9 +4,11 @@ import (
 	"context"
 	"fmt"
 	"html"
+	"maps"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -28,14 +30,17 @@ func TestLayoutInChromium(t *testing.T) {
 		probe = fmt.Appendf(probe, `<iframe title="%s" width="%d" srcdoc="%s"></iframe>`, html.EscapeString(name), width, html.EscapeString(page))
 	}
 	db := open(t)
-	for name, source := range sources {
-		_, page := build(t, db, report.Request{Model: name, Source: source})
+	db.Exec(`CREATE TABLE runs AS SELECT * FROM simulate_policies(150);
+		SELECT model_save('policy', rules_fit('runs', '[jbszmd, schcdt, anerpt]')), model_save('by', linear_fit('t', 'effort', '{by: "<kind>"}'))`)
+	for _, name := range append(slices.Collect(maps.Keys(sources)), "policy", "by") {
+		_, page := build(t, db, report.Request{Model: name, Source: sources[name]})
 		show(name, page, 1000)
 		show(name, page, 375)
 	}
 	db.Exec(`CREATE TABLE awkward AS SELECT size * 1e7 AS "a column whose name goes on for much longer than any axis has room for", "<kind>", name,
 		1 + size / 1e9 AS close, date('2020-01-01', size || ' days') AS done, -effort AS effort FROM t`)
-	for _, options := range []string{"kind: grid", "x: name, y: '<kind>', colour: name", "kind: histogram", "x: name, kind: histogram", "kind: line, x: done", "x: close, y: done"} {
+	for _, options := range []string{"kind: grid", "x: name, y: '<kind>', colour: name", "kind: histogram", "x: name, kind: histogram", "kind: line, x: done", "x: close, y: done",
+		"x: name, y: effort", "kind: bar, x: '<kind>', y: close, low: effort, high: close"} {
 		for _, width := range []int{320, 720} {
 			show(options, db.Text("SELECT data_plot('awkward', ?)", fmt.Sprintf("{%s, width: %d}", options, width)), width+50)
 		}

@@ -62,7 +62,7 @@ func (r regression) method() string {
 		method = "a blend of a regression and many trees, built for accuracy rather than for reading"
 	case r.fit.Kind == "auto":
 		return "a regression, with one equation" + scope
-	case len(r.m.Zones()) == groups+1:
+	case !plot.Splits(r.m):
 		return "a model tree (M5P) that found no split worth making, so it has one equation" + scope
 	default:
 		method = "a model tree (M5P), which sorts rows into zones and gives each zone its own equation"
@@ -79,7 +79,7 @@ func (r regression) describe() error {
 	// The fit's own held-out miss comes from other folds than the report's, and would contradict it.
 	r.Text = regexp.MustCompile(`(?m)^On \d+ held-out rows the median miss was .*?\. The `).ReplaceAllString(r.Text, "The ")
 	r.Model.Pictures = slices.DeleteFunc(r.Model.Pictures, func(p plot.Picture) bool {
-		return p.Kind == "errors" || p.Kind == "tree" && len(r.m.Estimators) == 1 && len(r.m.Estimators[0].Trees[0]) == 1
+		return p.Kind == "errors" || p.Kind == "tree" && len(r.m.Estimators) == 1 && !plot.Splits(r.m)
 	})
 	if r.m.IsEnsemble() {
 		r.Model.Tables = []*Table{shares("Influence", "Input", plot.Influences(r.m))}
@@ -89,8 +89,26 @@ func (r regression) describe() error {
 		Columns: []Column{{"Zone", Label}, {"Condition", Words}, {"Rows", Amount}, {"Error, % of deviation", Amount}, {"Equation", Words}}}
 	terms := &Table{Name: "Terms", SheetOnly: true, Columns: []Column{{"Zone", Label}, {"Term", Words}, {"Coefficient", Amount}}}
 	r.Model.Tables = []*Table{zones, terms}
-	return errors.Join(zones.fill(r.conn, "SELECT zone, condition, n, error_pct, equation FROM model_zones("+r.saved+")"),
+	err := errors.Join(zones.fill(r.conn, "SELECT zone, condition, n, error_pct, equation FROM model_zones("+r.saved+")"),
 		terms.fill(r.conn, "SELECT zone, term, coefficient FROM model_terms("+r.saved+")"))
+	if len(r.m.Estimators) > 1 {
+		r.nameGroups(zones, terms)
+		if zones.Charted = []int{1, 3}; plot.Splits(r.m) {
+			zones.Charted[0] = 0
+		}
+	}
+	return err
+}
+
+// nameGroups adds each zone's group to tables whose first column is the zone.
+func (r regression) nameGroups(tables ...*Table) {
+	groups, zones := plot.Groups(r.m), r.m.Zones()
+	for _, t := range tables {
+		t.Columns = slices.Insert(t.Columns, 1, Column{"Group", Words})
+		for i, row := range t.Rows {
+			t.Rows[i] = slices.Insert(row, 1, host.Text(groups[zones[row[0].Int()-1].Estimator]))
+		}
+	}
 }
 
 // shares returns the sheet behind a bar chart of fractions.

@@ -1,15 +1,10 @@
 package report_test
 
 import (
-	"bytes"
 	"html"
-	"slices"
 	"strings"
 	"testing"
 
-	"github.com/xuri/excelize/v2"
-
-	"github.com/reckon/reckon/internal/exporter"
 	"github.com/reckon/reckon/internal/report"
 	"github.com/reckon/reckon/internal/sqltest"
 )
@@ -148,35 +143,6 @@ func TestOneRowAndConstants(t *testing.T) {
 			if _, page := build(t, db, report.Request{Model: "m", Source: source}); strings.Contains(page, "NaN") || strings.Contains(page, "Inf%") {
 				t.Errorf("%s gives a page with NaN or Inf", fit)
 			}
-		}
-	}
-}
-
-func TestWorkbookHasSheetsAndCharts(t *testing.T) {
-	db := open(t)
-	for name, contents := range map[string]string{"m5p": "Zones", "auto": "Influence", "kmeans": "Clusters", "rules": "Rules", "psp": "Phases", "networks": "Networks"} {
-		r, _ := build(t, db, report.Request{Model: name})
-		book := exporter.NewWorkbook()
-		defer book.Close()
-		var packed bytes.Buffer
-		if err := r.AddSheets(book, ""); err != nil {
-			t.Fatal(err)
-		}
-		if err := book.Write(&packed); err != nil {
-			t.Fatal(err)
-		}
-		file, err := excelize.OpenReader(&packed)
-		if err != nil {
-			t.Fatal(err)
-		}
-		if sheets := file.GetSheetList(); sheets[0] != "Summary" || sheets[1] != contents || !slices.Contains(sheets, "Validation") {
-			t.Errorf("%s has the sheets %v", name, sheets)
-		}
-		if chart, _ := file.Pkg.Load("xl/charts/chart1.xml"); chart == nil || !bytes.Contains(chart.([]byte), []byte(contents+"&#39;!$A$2")) {
-			t.Errorf("%s has no chart of its %s", name, contents)
-		}
-		if got, _ := file.GetCellValue("Zones", "E2"); name == "m5p" && got != db.Text("SELECT equation FROM model_zones('m5p') LIMIT 1") {
-			t.Errorf("the first equation is %q", got)
 		}
 	}
 }

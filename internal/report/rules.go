@@ -71,7 +71,7 @@ func (r ruleSet) describe() error {
 	}
 	r.Summary = append(r.Summary, fmt.Sprintf("This model looks for if-then rules that lead from %s to %s, in %s. %s A rule shows what goes together, not what causes what.",
 		list(r.inputs()), list(r.names(true)), r.origin(), found))
-	t := &Table{Name: "Rules", Charted: []int{0, 4, 5},
+	t := &Table{Name: "Rules", Charted: []int{0, 4, 5}, Sides: true,
 		Columns: []Column{{"Rule", Label}, {"If", Words}, {"Then", Words}, {"Rows", Amount}, {"Confidence", Share}, {"Support", Share}, {"Lift", Amount}},
 		Key:     "Rows meet both sides. Lift is how many times likelier the outcome is under the rule than overall."}
 	bins := &Table{Name: "Intervals", SheetOnly: true, Columns: []Column{{"Column", Words}, {"Interval", Words}, {"From", Amount}, {"Below", Amount}, {"Rows", Amount}}}

@@ -23,6 +23,8 @@ type Table struct {
 	Scatter bool
 	// SheetOnly keeps the table off the page, where a picture says the same.
 	SheetOnly bool
+	// Sides gives the page's whole width to two columns of words, below the row's figures.
+	Sides bool
 	// Highlight is the row, counted from 1, that stands for the model itself.
 	Highlight int
 }

@@ -1,7 +1,6 @@
 package report
 
 import (
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -12,21 +11,22 @@ import (
 	"github.com/reckon/reckon/internal/host"
 )
 
-// mostBars is how many rows of a sheet its bar chart shows.
-const mostBars = 40
-
-// AddSheets adds the report to a workbook: a summary, then each table with its
-// chart. prefix starts each sheet's name.
+// AddSheets adds the report to a workbook: a summary, each table, and then their
+// charts. prefix starts each sheet's name.
 func (r *Report) AddSheets(book *exporter.Workbook, prefix string) error {
+	var charts []*excelize.Chart
 	for _, t := range slices.Concat([]*Table{r.summary()}, r.Model.Tables, r.validation()) {
-		if err := t.addSheet(book, prefix); err != nil {
+		sheet, err := t.addSheet(book, prefix)
+		if err != nil {
 			return err
 		}
+		if t.Charted != nil && len(t.Rows) > 0 {
+			charts = append(charts, t.chart(sheet))
+		}
 	}
-	return nil
+	return addCharts(book, prefix+"Charts", charts)
 }
 
-// summary has a row for each sentence, since a cell does not wrap.
 func (r *Report) summary() *Table {
 	t := &Table{Name: "Summary", Columns: []Column{{"Item", Words}, {"Value", Words}}}
 	t.say("Title", r.Title)
@@ -39,21 +39,18 @@ func (r *Report) summary() *Table {
 	for _, table := range slices.Concat(r.Accuracy.Tables, r.Model.Tables) {
 		t.say("Key", table.Key)
 	}
-	for _, note := range r.Notes {
-		t.add(host.Text("Note"), host.Text(note))
-	}
+	t.say("Note", r.Notes...)
 	for _, sql := range r.SQL {
-		t.add(host.Text("SQL"), host.Text(sql+";"))
+		// A row for each line, since a row's height has a limit.
+		t.say("SQL", strings.Split(sql+";", "\n")...)
 	}
 	return t
 }
 
 func (t *Table) say(item string, paragraphs ...string) {
 	for _, paragraph := range paragraphs {
-		for sentence := range strings.SplitAfterSeq(paragraph, ". ") {
-			if sentence != "" {
-				t.add(host.Text(item), host.Text(strings.TrimSpace(sentence)))
-			}
+		if paragraph != "" {
+			t.add(host.Text(item), host.Text(paragraph))
 		}
 	}
 }
@@ -68,13 +65,15 @@ func (r *Report) validation() []*Table {
 	return []*Table{t}
 }
 
-func (t *Table) addSheet(book *exporter.Workbook, prefix string) error {
+// addSheet returns the name that the sheet got.
+func (t *Table) addSheet(book *exporter.Workbook, prefix string) (string, error) {
 	names := make([]string, len(t.Columns))
 	for j, c := range t.Columns {
 		names[j] = c.Name
 	}
-	if err := book.StartSheet(prefix+t.Name, names); err != nil {
-		return err
+	sheet, err := book.StartPrintedSheet(prefix+t.Name, names)
+	if err != nil {
+		return "", err
 	}
 	for _, row := range t.Rows {
 		row = slices.Clone(row)
@@ -85,19 +84,14 @@ func (t *Table) addSheet(book *exporter.Workbook, prefix string) error {
 			}
 		}
 		if err := book.Row(row); err != nil {
-			return err
+			return "", err
 		}
 	}
 	file, err := book.Excelize()
 	if err != nil || len(t.Rows) == 0 {
-		return err
+		return sheet, err
 	}
-	sheets := file.GetSheetList()
-	sheet := sheets[len(sheets)-1]
-	if err := t.formatNumbers(file, sheet); err != nil || t.Charted == nil {
-		return err
-	}
-	return t.addChart(file, sheet)
+	return sheet, t.formatNumbers(file, sheet)
 }
 
 // formatNumbers shows shares as percentages and amounts by their size, while the
@@ -125,48 +119,4 @@ func (t *Table) formatNumbers(file *excelize.File, sheet string) error {
 		}
 	}
 	return nil
-}
-
-// addChart puts a native chart beside the table, or below one of a few rows.
-func (t *Table) addChart(file *excelize.File, sheet string) error {
-	title := func(text string) excelize.ChartTitle {
-		return excelize.ChartTitle{Paragraph: []excelize.RichTextRun{{Text: text, Font: &excelize.Font{Color: "1C242C"}}}}
-	}
-	first, rows := t.Columns[t.Charted[1]], min(len(t.Rows), mostBars)
-	c := &excelize.Chart{
-		Type: excelize.Col, Title: title(t.Name), VaryColors: new(false), Dimension: excelize.ChartDimension{Width: 640, Height: 360},
-		Legend: excelize.ChartLegend{Position: "bottom"},
-		XAxis:  excelize.ChartAxis{Title: title(t.Columns[t.Charted[0]].Name), Font: excelize.Font{Color: "1C242C"}},
-		YAxis:  excelize.ChartAxis{MajorGridLines: true, Font: excelize.Font{Color: "1C242C"}},
-	}
-	if len(t.Charted) == 2 {
-		c.YAxis.Title, c.Legend.Position = title(first.Name), "none"
-	}
-	if first.Format == Share {
-		c.YAxis.NumFmt.CustomNumFmt, c.YAxis.Maximum = "0%", new(1.0)
-	}
-	if !slices.ContainsFunc(t.Rows, func(row []host.Value) bool { return row[t.Charted[1]].Float() < 0 }) {
-		c.YAxis.Minimum = new(0.0)
-	}
-	if t.Scatter {
-		c.Type, rows = excelize.Scatter, len(t.Rows)
-	} else if rows < len(t.Rows) {
-		c.Title = title(fmt.Sprintf("%s: the first %d", t.Name, rows))
-	}
-	quoted := "'" + strings.ReplaceAll(sheet, "'", "''") + "'!"
-	cells := func(j int) string { return fmt.Sprintf("%s$%c$2:$%[2]c$%d", quoted, 'A'+j, rows+1) }
-	for k, j := range t.Charted[1:] {
-		fill := excelize.Fill{Type: "pattern", Pattern: 1, Color: []string{[]string{"0072B2", "E69F00"}[k]}}
-		series := excelize.ChartSeries{Name: fmt.Sprintf("%s$%c$1", quoted, 'A'+j), Categories: cells(t.Charted[0]), Values: cells(j), Fill: fill}
-		if t.Scatter {
-			series.Marker = excelize.ChartMarker{Symbol: "circle", Size: 4, Fill: fill}
-		}
-		c.Series = append(c.Series, series)
-	}
-	column, row := len(t.Columns)+2, 2
-	if len(t.Rows) <= 15 {
-		column, row = 1, len(t.Rows)+3
-	}
-	corner, err := excelize.CoordinatesToCellName(column, row)
-	return errors.Join(err, file.AddChart(sheet, corner, c))
 }
