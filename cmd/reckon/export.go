@@ -64,7 +64,7 @@ func runExport(c *cli.Context) error {
 		}
 		summary, err := exportTo(c, db, path, options, sources)
 		if err != nil {
-			return err
+			return listModels(db, err, sources)
 		}
 		if path != "-" && !c.Bool("quiet") {
 			fmt.Fprintf(c.App.ErrWriter, "%s: wrote %s\n", path, tabular.Count(summary.Rows, "row"))

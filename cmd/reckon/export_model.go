@@ -5,11 +5,13 @@ import (
 	"fmt"
 	"io"
 	"slices"
+	"strings"
 
 	"github.com/reckon/reckon/internal/console"
 	"github.com/reckon/reckon/internal/exporter"
 	"github.com/reckon/reckon/internal/host"
 	"github.com/reckon/reckon/internal/report"
+	"github.com/reckon/reckon/internal/source"
 )
 
 // writeSources is exporter.Write, except that a saved model's name becomes the
@@ -54,6 +56,24 @@ func addModel(ctx context.Context, db *console.DB, book *exporter.Workbook, s ex
 		return r.AddSheets(book, s.Sheet+" ")
 	}
 	return r.AddSheets(book, "")
+}
+
+// listModels adds the saved models to an error about a source that names no table.
+func listModels(db *console.DB, err error, sources []exporter.Source) error {
+	if !slices.ContainsFunc(sources, func(s exporter.Source) bool {
+		return strings.Contains(err.Error(), fmt.Sprintf("no such table: %.60s;", s.Text)) || strings.Contains(err.Error(), fmt.Sprintf("%.60q is neither a table", s.Text))
+	}) {
+		return err
+	}
+	rows, _ := host.Query(db, "SELECT DISTINCT name FROM reckon_models ORDER BY name") // absent until a model is saved
+	if len(rows) == 0 {
+		return err
+	}
+	names := make([]string, len(rows))
+	for i, row := range rows {
+		names[i] = row[0].String()
+	}
+	return fmt.Errorf("%w; the saved models are %s", err, source.List(names))
 }
 
 // isModel reports whether name is a saved model's, and no table's or view's.
