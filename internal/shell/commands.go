@@ -96,11 +96,13 @@ func (s *Shell) runCommand(ctx context.Context, line string) error {
 	if len(args.words) < c.least || len(args.words) > c.most {
 		return errors.New("usage: " + c.synopsis())
 	}
+	// Each of these tells of a rollback itself.
+	wasOpen := s.db.InTransaction() && c.name != "open" && c.name != "read"
 	err = s.step(func() error { return c.run(s, ctx, args) })
 	if place := (*placedError)(nil); err == nil || errors.As(err, &place) {
 		return err
 	}
-	return fmt.Errorf(".%s: %w", c.name, err)
+	return fmt.Errorf(".%s: %w", c.name, s.tellRollback(wasOpen, err))
 }
 
 func setSwitch(set func(s *Shell, on bool)) func(*Shell, context.Context, arguments) error {

@@ -52,12 +52,6 @@ func (s *Shell) switchTo(ctx context.Context, path string, mode sqlite.Mode) err
 	return db.SetRealDigits(realDigits)
 }
 
-func (s *Shell) noteRollback() {
-	if s.db.InTransaction() {
-		s.db.Note("the open transaction was rolled back; end it with COMMIT to keep its changes")
-	}
-}
-
 func (s *Shell) backup(ctx context.Context, args arguments) error {
 	database, path := "main", args.words[len(args.words)-1]
 	if len(args.words) == 2 {

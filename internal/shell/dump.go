@@ -61,13 +61,6 @@ func (s *Shell) dump(_ context.Context, args arguments) error {
 	return nil
 }
 
-// rollBack ends the open transaction, if an error has not done so.
-func (s *Shell) rollBack() {
-	for tries := 0; s.db.InTransaction() && tries < 3; tries++ { // Ctrl-C may hit this too
-		_ = host.Exec(s.db, "ROLLBACK")
-	}
-}
-
 // dumpedObjects returns the tables, then sqlite_sequence, then all else.
 func (s *Shell) dumpedObjects(args arguments) ([]object, error) {
 	tests := []string{"1"}

@@ -7,7 +7,6 @@ import (
 	"io"
 	"os"
 	"os/signal"
-	"path/filepath"
 	"strings"
 	"syscall"
 
@@ -20,7 +19,7 @@ import (
 const prompt, morePrompt = "reckon> ", "   ...> "
 
 // Interact reads from the process's terminal until Ctrl-D or .quit. Ctrl-C
-// cancels only the statement being typed or run.
+// cancels the statement being typed or run, and whatever was entered after it.
 func (s *Shell) Interact(ctx context.Context) error {
 	ctx = context.WithoutCancel(ctx)
 	signal.Reset(syscall.SIGTERM)
@@ -29,8 +28,8 @@ func (s *Shell) Interact(ctx context.Context) error {
 	signal.Notify(stray, os.Interrupt)
 	defer signal.Stop(stray)
 
-	editor, err := s.newEditor()
-	if err != nil {
+	editor := &editor{complete: s.complete, history: loadHistory(historyPath())}
+	if err := editor.start(); err != nil {
 		return err
 	}
 	defer func() { _ = editor.Close() }()
@@ -42,7 +41,7 @@ func (s *Shell) Interact(ctx context.Context) error {
 		if !pending.blank() {
 			label = morePrompt
 		}
-		line, err := editor.read(label)
+		lines, err := editor.read(label)
 		switch {
 		case errors.Is(err, liner.ErrPromptAborted):
 			pending, typed = batch{}, nil
@@ -53,8 +52,8 @@ func (s *Shell) Interact(ctx context.Context) error {
 		case err != nil:
 			return err
 		}
-		typed = append(typed, line)
-		err = s.feedTyped(ctx, &pending, line)
+		typed = append(typed, lines...)
+		err = s.feedTyped(ctx, &pending, lines)
 		if pending.blank() {
 			editor.remember(typed)
 			typed = nil
@@ -62,7 +61,11 @@ func (s *Shell) Interact(ctx context.Context) error {
 		if endsInput(err) {
 			return err
 		}
-		s.reportTyped(err)
+		if s.reportTyped(err); errors.Is(err, host.ErrInterrupted) {
+			if err := editor.dropTypeAhead(); err != nil {
+				return err
+			}
+		}
 	}
 }
 
@@ -77,17 +80,41 @@ func (s *Shell) greet() {
 	}
 }
 
-func (s *Shell) feedTyped(ctx context.Context, pending *batch, line string) error {
+func (s *Shell) feedTyped(ctx context.Context, pending *batch, lines []string) error {
 	ctx, stop := signal.NotifyContext(ctx, os.Interrupt)
 	defer stop()
 	defer s.watch(ctx)()
 	s.db.ForgetNotes()
-	return s.feed(ctx, pending, 1, line)
+	for _, line := range lines {
+		if command := bareCommand(line); command != "" && pending.blank() {
+			line = command
+		} else if command != "" && len(strings.Fields(line)) == 1 {
+			s.db.Note("a statement is unfinished; to run " + command + ", first drop it with Ctrl-C")
+		}
+		if err := s.feed(ctx, pending, 1, line); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// bareCommand returns the dot command meant by a line that starts with exit,
+// quit or help, as no SQL statement does, and otherwise "".
+func bareCommand(line string) string {
+	line = strings.TrimRight(strings.TrimSpace(line), "(); ")
+	word, _, _ := strings.Cut(line, " ")
+	switch name := strings.ToLower(word); name {
+	case "exit", "quit", "help":
+		return "." + name + line[len(word):]
+	}
+	return ""
 }
 
 func (s *Shell) reportTyped(err error) {
 	var place *placedError
 	switch {
+	case errors.Is(err, host.ErrInterrupted) && errors.Is(err, errRolledBack):
+		fmt.Fprintf(s.stderr, "\rInterrupted: %v.\n", errRolledBack)
 	case errors.Is(err, host.ErrInterrupted):
 		fmt.Fprintln(s.stderr, "\rInterrupted.")
 	case errors.As(err, &place) && place.file == "":
@@ -95,83 +122,4 @@ func (s *Shell) reportTyped(err error) {
 	case err != nil:
 		s.report(err)
 	}
-}
-
-// editor is a line editor with a history file.
-type editor struct {
-	*liner.State
-	normal, editing liner.ModeApplier
-	history         string
-}
-
-func (s *Shell) newEditor() (*editor, error) {
-	normal, err := liner.TerminalMode()
-	if err != nil {
-		return nil, err
-	}
-	e := &editor{State: liner.NewLiner(), normal: normal, history: historyPath()}
-	e.SetCtrlCAborts(true)
-	e.SetMultiLineMode(true)
-	e.SetTabCompletionStyle(liner.TabPrints)
-	e.SetWordCompleter(s.complete)
-	if file, err := os.Open(e.history); err == nil {
-		_, _ = e.ReadHistory(file)
-		_ = file.Close()
-	}
-	e.editing, err = liner.TerminalMode()
-	return e, err
-}
-
-// read edits one line. Between lines the terminal is as it was found, for the
-// sake of piped commands and of a shell that is killed.
-func (e *editor) read(label string) (string, error) {
-	_ = e.editing.ApplyMode()
-	defer func() { _ = e.normal.ApplyMode() }()
-	return e.Prompt(label)
-}
-
-func historyPath() string {
-	if path, set := os.LookupEnv("RECKON_HISTORY"); set {
-		return path
-	}
-	home, err := os.UserHomeDir()
-	if err != nil {
-		return ""
-	}
-	return filepath.Join(home, ".reckon_history")
-}
-
-// remember adds a statement to the history, which is a convenience: a file
-// that cannot be written is passed over.
-func (e *editor) remember(lines []string) {
-	const longest = 4000 // liner stops reading a history at a line past 4,096 bytes
-	for _, entry := range historyEntries(lines) {
-		if e.AppendHistory(entry); len(entry) > longest {
-			continue
-		}
-		// Appending keeps what other shells add meanwhile.
-		if file, err := os.OpenFile(e.history, os.O_APPEND|os.O_CREATE|os.O_WRONLY, 0o600); err == nil {
-			fmt.Fprintln(file, entry)
-			_ = file.Close()
-		}
-	}
-}
-
-// historyEntries joins lines wherever that keeps their meaning: not after a
-// comment, nor inside a string.
-func historyEntries(lines []string) []string {
-	var entries []string
-	var scanned batch
-	join := false
-	for _, line := range lines {
-		if join {
-			entries[len(entries)-1] += " " + strings.TrimLeft(line, " \t")
-		} else if strings.TrimSpace(line) != "" {
-			entries = append(entries, line)
-		}
-		scanned.add(line)
-		join = scanned.closer == "" && entries != nil
-		scanned.add("\n")
-	}
-	return entries
 }

@@ -126,8 +126,7 @@ func (s *Shell) feed(ctx context.Context, pending *batch, number int, line strin
 			return err
 		}
 	}
-	// Oracle's and SQL Server's ends of a statement, which sqlite3 accepts.
-	if word := strings.TrimSpace(line); pending.closer == "" && (word == "/" || strings.EqualFold(word, "go")) {
+	if pending.closer == "" && isTerminator(line) {
 		line = ";"
 	}
 	if pending.text.Len()+len(line) > maxStatement {
@@ -139,6 +138,13 @@ func (s *Shell) feed(ctx context.Context, pending *batch, number int, line strin
 	}
 	defer func() { *pending = batch{} }()
 	return s.runBatch(ctx, pending)
+}
+
+// isTerminator recognises Oracle's and SQL Server's ends of a statement, which
+// sqlite3 accepts.
+func isTerminator(line string) bool {
+	word := strings.TrimSpace(line)
+	return word == "/" || strings.EqualFold(word, "go")
 }
 
 // ReadFile runs a script file or, after a "|", the output of a command.

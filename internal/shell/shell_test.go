@@ -191,13 +191,6 @@ func TestCompletion(t *testing.T) {
 	}
 }
 
-func TestHistoryKeepsAStatementsMeaning(t *testing.T) {
-	got := historyEntries([]string{"SELECT 1,", "  2 -- two", ", 'a", "b'", "FROM t;"})
-	if want := []string{"SELECT 1, 2 -- two", ", 'a", "b' FROM t;"}; !slices.Equal(got, want) {
-		t.Errorf("got %q, want %q", got, want)
-	}
-}
-
 func TestManualNamesEveryCommand(t *testing.T) {
 	manual, err := os.ReadFile("../../docs/shell.md")
 	if err != nil {

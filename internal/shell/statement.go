@@ -29,6 +29,7 @@ func (s *Shell) runBatch(ctx context.Context, b *batch) error {
 				if failedAt = end - len(sql); ctx.Err() != nil {
 					return host.ErrInterrupted
 				}
+				wasOpen := s.db.InTransaction()
 				stmt, tail, err := s.db.Compile(sql)
 				if offset := s.db.ErrorOffset(); err != nil && offset >= 0 && offset < len(sql) {
 					failedAt += offset
@@ -41,7 +42,7 @@ func (s *Shell) runBatch(ctx context.Context, b *batch) error {
 					err = s.runStatement(stmt)
 				}
 				if sql = tail; err != nil {
-					return err
+					return s.tellRollback(wasOpen, err)
 				}
 			}
 		}
