@@ -17,28 +17,88 @@ import (
 func (s *Shell) complete(line string, position int) (head string, choices []string, tail string) {
 	runes := []rune(line)
 	before, tail := string(runes[:position]), string(runes[position:])
+	var matches []match
 	if strings.HasPrefix(before, ".") {
 		head = before[:strings.LastIndexByte(before, ' ')+1]
-		return head, s.commandChoices(head, before[len(head):]), tail
+		matches = asTheyAre(s.commandChoices(head, before[len(head):]))
+	} else {
+		head, matches = s.sqlMatches(before, tail)
 	}
-	head = strings.TrimRightFunc(before, func(r rune) bool { return r == '_' || unicode.IsLetter(r) || unicode.IsDigit(r) })
-	word := before[len(head):]
-	if word == "" && !strings.HasSuffix(head, ".") && !strings.HasSuffix(head, "'") {
-		return head, []string{" "}, tail // a tab in pasted SQL
+	return head, offer(before[len(head):], matches), tail
+}
+
+// match is a name that starts with the typed word, and how it is written there.
+type match struct{ name, written string }
+
+func asTheyAre(names []string) []match {
+	var matches []match
+	for _, name := range names {
+		matches = append(matches, match{name, name})
 	}
-	var scanned batch
-	scanned.add(head)
-	for _, name := range withPrefix(s.schemaNames(scanned.closer == "'"), word) {
-		if scanned.closer == "" {
-			name = display.Name(name)
+	return matches
+}
+
+// offer spells the matches. The editor replaces word with the start they share,
+// so where quotes or letter case would make that shorter, all start with word.
+func offer(word string, matches []match) []string {
+	var choices, bare []string
+	agree := true
+	for _, m := range matches {
+		choices, bare = append(choices, m.written), append(bare, word+m.name[len(word):])
+		typed := len(word)
+		if strings.HasPrefix(m.written, `"`) {
+			typed = min(typed+1, len(m.written))
 		}
-		choices = append(choices, name)
+		agree = agree && strings.HasPrefix(choices[0], m.written[:typed])
 	}
-	if scanned.closer == "" && !strings.HasSuffix(head, ".") {
-		choices = append(choices, s.languageChoices(word)...)
+	if !agree && word != "" {
+		choices = bare
 	}
 	slices.Sort(choices)
-	return head, slices.Compact(choices), tail
+	return slices.Compact(choices)
+}
+
+// sqlMatches returns what may replace the end of before, and the text ahead of it.
+func (s *Shell) sqlMatches(before, tail string) (head string, matches []match) {
+	head = strings.TrimRightFunc(before, inWord)
+	closer := closerAfter(head)
+	inName := closer == `"` || closer == "`" || closer == "]"
+	if head == before && !inName && !strings.HasSuffix(head, ".") && !strings.HasSuffix(head, "'") {
+		return head, asTheyAre([]string{" "}) // a tab in pasted SQL
+	}
+	names := s.schemaNames(closer == "'")
+	// A name such as Actual.effort or "team size" may begin before the last word.
+	previous := ' '
+	for start, r := range head {
+		if !inWord(previous) && len(withPrefix(names, before[start:])) > 0 && closerAfter(head[:start]) == closer {
+			head = head[:start]
+			break
+		}
+		previous = r
+	}
+	word := before[len(head):]
+	for _, name := range withPrefix(names, word) {
+		written := name
+		if closer == "" {
+			written = display.Name(name)
+		} else if inName && !strings.HasPrefix(tail, closer) {
+			written = strings.ReplaceAll(name, closer, closer+closer) + closer
+		}
+		matches = append(matches, match{name, written})
+	}
+	if closer == "" && !strings.HasSuffix(head, ".") {
+		matches = append(matches, asTheyAre(s.languageChoices(word))...)
+	}
+	return head, matches
+}
+
+func inWord(r rune) bool { return r == '_' || unicode.IsLetter(r) || unicode.IsDigit(r) }
+
+// closerAfter returns what ends the string, name or comment that sql leaves open.
+func closerAfter(sql string) string {
+	var scanned batch
+	scanned.add(sql)
+	return scanned.closer
 }
 
 // languageChoices returns the functions and keywords that start with word.

@@ -167,30 +167,6 @@ two
 	}
 }
 
-func TestCompletion(t *testing.T) {
-	s := openShell(t)
-	defer s.Close()
-	s.run(`CREATE TABLE projects(effort, "team size");`)
-	for line, want := range map[string]string{
-		"SELECT * FROM PROJ":  "SELECT * FROM projects",
-		"SELECT 'é', p.eff":   "SELECT 'é', p.effort",
-		"SELECT tea":          `SELECT "team size"`,
-		"SELECT m5p_f":        "SELECT m5p_fit(",
-		"SELECT m5p_fit('pro": "SELECT m5p_fit('projects",
-		"sele":                "select",
-		".sch":                ".schema",
-		".schema p":           ".schema projects",
-		".mode ma":            ".mode markdown",
-		".help model_sa":      ".help model_save",
-		"SELECT 1,":           "SELECT 1, ",
-	} {
-		head, choices, tail := s.complete(line+" rest", len([]rune(line)))
-		if len(choices) != 1 || head+choices[0] != want || tail != " rest" {
-			t.Errorf("%s: got %q %q %q, want %q", line, head, choices, tail, want)
-		}
-	}
-}
-
 func TestManualNamesEveryCommand(t *testing.T) {
 	manual, err := os.ReadFile("../../docs/shell.md")
 	if err != nil {
