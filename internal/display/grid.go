@@ -60,6 +60,7 @@ type grid struct {
 	textual  []bool // whether a column holds anything but numbers and NULL
 	tall     bool   // whether any cell takes several lines
 	started  bool
+	records  *records // set once Auto finds that the columns cannot fit
 }
 
 func newGrid(f Format, w *bufio.Writer, names []string) *grid {
@@ -114,7 +115,7 @@ func (g *grid) End() {
 		g.w.WriteString(strings.Join(appendLines(nil, g.cells[0], 0, false), "\n") + "\n")
 		return
 	}
-	if g.printBlock(); g.started {
+	if g.printBlock(); g.started && g.records == nil {
 		g.printRule(g.bottom)
 	}
 }
@@ -124,6 +125,18 @@ func (g *grid) printBlock() {
 		return
 	}
 	g.measure()
+	if g.Mode == Auto && g.Screen > 0 && !g.squeeze() && !g.started {
+		g.records = newRecords(g)
+	}
+	if g.records != nil {
+		g.records.print(g.cells)
+	} else {
+		g.printTable()
+	}
+	g.cells, g.held, g.started = g.cells[:0], 0, true
+}
+
+func (g *grid) printTable() {
 	if !g.started && (g.Mode != Column || g.Headers) {
 		g.printRule(g.top)
 		g.printRow(g.names, true)
@@ -138,7 +151,6 @@ func (g *grid) printBlock() {
 		g.printRow(row, false)
 		g.started = true
 	}
-	g.cells, g.held = g.cells[:0], 0
 }
 
 // measure widens the columns to hold the names and the rows held.
@@ -154,14 +166,11 @@ func (g *grid) measure() {
 			}
 		}
 	}
-	if g.Mode == Auto && g.Screen > 0 {
-		g.squeeze()
-	}
 }
 
 // squeeze narrows the widest columns of text until the table fits the screen.
-// If that cannot be done, they stay whole.
-func (g *grid) squeeze() {
+// If that cannot be done, they stay whole and it returns false.
+func (g *grid) squeeze() bool {
 	for limit := min(slices.Max(g.widths), g.Screen); limit >= min(narrowest, slices.Max(g.widths)); limit-- {
 		widths, total := slices.Clone(g.widths), 1
 		for i := range widths {
@@ -173,9 +182,10 @@ func (g *grid) squeeze() {
 		if total <= g.Screen {
 			g.tall = g.tall || !slices.Equal(widths, g.widths)
 			g.widths = widths
-			return
+			return true
 		}
 	}
+	return false
 }
 
 func (g *grid) printRule(r rule) {
@@ -202,10 +212,7 @@ func (g *grid) printRow(cells []string, header bool) {
 	for level := range height {
 		line, lead := g.w.AvailableBuffer(), g.row.left
 		for i := range cells {
-			text := ""
-			if level < len(lines[i]) {
-				text = lines[i][level]
-			}
+			text := lineAt(lines[i], level)
 			spare, indent := max(g.widths[i]-width(text), 0), 0
 			if header && g.Mode != Column {
 				indent = spare / 2
@@ -219,6 +226,14 @@ func (g *grid) printRow(cells []string, header bool) {
 		}
 		g.w.Write(append(append(line, g.row.right...), '\n'))
 	}
+}
+
+// lineAt returns a line of a cell, or "" below its last.
+func lineAt(lines []string, level int) string {
+	if level < len(lines) {
+		return lines[level]
+	}
+	return ""
 }
 
 func isPlain(text string) bool {

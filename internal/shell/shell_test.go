@@ -167,6 +167,32 @@ two
 	}
 }
 
+func TestAutoModeShowsRecordsWhenColumnsCannotFit(t *testing.T) {
+	s := openShell(t)
+	defer s.Close()
+	s.format.Screen = 30
+	got := s.run(`.mode auto
+		SELECT value AS id, NULL AS "a name that needs two lines", 1.5 AS effort, iif(value = 1, '日本語 and more words', 'short') AS note
+		FROM generate_series(1, 2);`)
+	want := `── row 1 ─────────────────────
+id              │ 1
+a name that     │
+needs two lines │
+effort          │ 1.5
+note            │ 日本語 and
+                │ more words
+── row 2 ─────────────────────
+id              │ 2
+a name that     │
+needs two lines │
+effort          │ 1.5
+note            │ short
+`
+	if got != want {
+		t.Errorf("got\n%swant\n%s", got, want)
+	}
+}
+
 func TestManualNamesEveryCommand(t *testing.T) {
 	manual, err := os.ReadFile("../../docs/shell.md")
 	if err != nil {
