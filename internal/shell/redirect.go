@@ -28,7 +28,7 @@ type redirect struct {
 	once      bool
 	guard     func(text string) string // for CSV, or nil
 	sheets    int
-	delimited bool               // whether the name says CSV or TSV
+	extension string             // of a file that is not --raw, in lower case
 	book      *exporter.Workbook // if the file is one
 }
 
@@ -41,11 +41,17 @@ func (s *Shell) startRedirect(args arguments, once bool) error {
 	if !piped && len(args.words) > 1 {
 		return errors.New("give one file, in quotes if its name has a space")
 	}
+	extension := strings.ToLower(filepath.Ext(target))
+	r := &redirect{once: once}
+	if !piped && !args.has("raw") {
+		r.extension = extension
+	}
+	if err := refuseExtension(r.extension); err != nil {
+		return err
+	}
 	if err := s.endRedirect(nil); err != nil || target == "" || target == "stdout" {
 		return err
 	}
-	extension := strings.ToLower(filepath.Ext(target))
-	r := &redirect{once: once, delimited: extension == ".csv" || extension == ".tsv"}
 	var err error
 	switch {
 	case piped:

@@ -80,7 +80,11 @@ func (s *Shell) runStatement(stmt *sqlite.Stmt) error {
 	case stmt.IsQueryPlan():
 		return s.printRows(stmt, row, display.NewPlanPrinter(s.out()))
 	default:
-		return s.printRows(stmt, row, s.currentFormat().NewPrinter(s.out(), names))
+		format := s.currentFormat()
+		if s.redirect != nil {
+			s.noteMismatch(s.redirect.extension, format, len(names))
+		}
+		return s.printRows(stmt, row, format.NewPrinter(s.out(), names))
 	}
 }
 
@@ -99,7 +103,7 @@ func (s *Shell) currentFormat() display.Format {
 		if format.Mode == display.Auto {
 			format.Mode = display.List
 		}
-		if format.Mode == display.CSV || format.Mode == display.List && s.redirect.delimited {
+		if format.Mode == display.CSV || format.Mode == display.List && (s.redirect.extension == ".csv" || s.redirect.extension == ".tsv") {
 			format.Guard = s.redirect.guard
 		}
 	} else if file, ok := s.stdout.(*os.File); ok && s.terminal {
