@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/reckon/reckon/internal/display"
 	"github.com/reckon/reckon/internal/host"
 )
 
@@ -59,6 +60,9 @@ func (s *Shell) dialect(args arguments) (*records, error) {
 	}
 	if len(separator) != 1 || len(rowEnd) != 1 {
 		return nil, fmt.Errorf("the separators are %q and %q, but each must be one byte; use --csv or .separator", separator, rowEnd)
+	}
+	if s.format.Mode == display.CSV && !args.has("csv") && !args.has("ascii") {
+		s.format.RowEnd = rowEnd // sqlite3 too prints LF from here on
 	}
 	return &records{separator: separator[0], rowEnd: rowEnd[0], quotes: rowEnd != asciiRowEnd}, nil
 }

@@ -40,3 +40,10 @@ SELECT hex(readfile('t.tsv'));
 CREATE TABLE again(id, name);
 .import t.tsv again
 SELECT * FROM again;
+.mode csv
+.import --csv twice.csv crlf
+SELECT * FROM crlf;
+.import twice.csv lf
+SELECT * FROM lf;
+.mode csv
+SELECT * FROM lf;
