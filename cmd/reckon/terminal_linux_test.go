@@ -65,11 +65,13 @@ func (term *terminal) press(keys string, wants ...string) {
 	_, err := term.pty.WriteString(keys)
 	buffer := make([]byte, 4096)
 	for _, want := range wants {
-		for n := 0; !strings.Contains(term.unread, want); term.unread += string(buffer[:n]) {
+		for !strings.Contains(term.unread, want) {
 			if err != nil {
 				term.t.Fatalf("after %q got %q, want %q: %v", keys, term.unread, want, err)
 			}
+			var n int
 			n, err = term.pty.Read(buffer)
+			term.unread += string(buffer[:n])
 		}
 		_, term.unread, _ = strings.Cut(term.unread, want)
 	}
