@@ -158,14 +158,6 @@ func (c *call) loadObject(in *inputs, i int) error {
 	if err != nil {
 		return err
 	}
-	// json_object writes the REAL 2.0 as 2.0, and the label of that number is 2.
-	for k, v := range values {
-		if whole, ok := strings.CutSuffix(v.Bytes(), ".0"); ok && slices.ContainsFunc(in.Fields, func(f frame.Field) bool {
-			return f.Categorical && strings.EqualFold(f.Name, names[k]) && !slices.Contains(f.Levels, v.Bytes())
-		}) {
-			values[k] = host.Text(whole)
-		}
-	}
 	return c.loadNamed(in, len(names), func(k int) string { return names[k] }, values, 1)
 }
 

@@ -188,17 +188,22 @@ func fitRegression(c *call, l *learner) (host.Value, error) {
 
 // fitNotes says what a fit guessed or could not do.
 func fitNotes(h *history, m *regress.Model) []string {
-	var notes, constant, gaps []string
+	var notes, empty, constant, gaps []string
 	for _, column := range h.X.Columns {
 		known := frame.CountKnown(column.Values)
 		for _, note := range profile.MissingCodes(column) {
 			notes = append(notes, "in "+column.Name+", "+note)
 		}
-		if low, high := frame.Span(column.Values); known == 0 || low == high {
+		if low, high := frame.Span(column.Values); known == 0 {
+			empty = append(empty, column.Name)
+		} else if low == high {
 			constant = append(constant, column.Name)
 		} else if known < len(h.Y) {
 			gaps = append(gaps, fmt.Sprintf("%s (%d)", column.Name, len(h.Y)-known))
 		}
+	}
+	if empty != nil {
+		notes = append(notes, "nothing to learn from columns that hold only NULL: "+source.List(empty))
 	}
 	if constant != nil {
 		notes = append(notes, "nothing to learn from columns that never vary: "+source.List(constant))

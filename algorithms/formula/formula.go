@@ -69,7 +69,7 @@ func Number(v float64) Expr { return Expr{Op: OpNumber, Value: v} }
 // Null is the missing number.
 func Null() Expr { return Expr{Op: OpNull} }
 
-// Column is a numeric column, missing where it is NULL or empty text.
+// Column is a numeric column, missing where it is NULL, NaN or empty text.
 func Column(name string) Expr { return Expr{Op: OpColumn, Column: name} }
 
 // Fill is x, or v where x is missing.
@@ -111,11 +111,11 @@ func Less(a, b Expr) Expr { return Expr{Op: OpLess, Args: []Expr{a, b}} }
 func AtMost(a, b Expr) Expr { return Expr{Op: OpAtMost, Args: []Expr{a, b}} }
 
 // In is the condition that a categorical column holds exactly one of one or
-// more labels. A number stored in the column has its shortest spelling as its
-// label, so 3.0 is "3".
+// more labels, or the frame.Twin of one. A number stored in the column has its
+// shortest spelling as its label.
 func In(column string, labels ...string) Expr { return Expr{Op: OpIn, Column: column, Labels: labels} }
 
-// IsMissing is the condition that a column, of either kind, is NULL or empty text.
+// IsMissing is the condition that a column, of either kind, is NULL, NaN or empty text.
 func IsMissing(column string) Expr { return Expr{Op: OpIsMissing, Column: column} }
 
 // All is true when every condition is, and so when there are none.

@@ -1,6 +1,10 @@
 package formula
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/reckon/reckon/algorithms/frame"
+)
 
 // MergeLookups returns e with the terms of each sum that depend only on the
 // label of one column added up into one case. An equation has such a term for
@@ -69,6 +73,9 @@ func (l *lookup) add(weight float64, cases []Expr) {
 			at, known := l.positions[label]
 			if !known {
 				at, l.positions[label] = len(l.labels), len(l.labels)
+				if twin := frame.Twin(label); twin != "" {
+					l.positions[twin] = at
+				}
 				l.labels, l.sums, values = append(l.labels, label), append(l.sums, l.otherwise), append(values, 0)
 			}
 			values[at] = cases[i+1].Value

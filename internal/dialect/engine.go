@@ -14,8 +14,11 @@ type engine struct {
 	// suffix makes a literal a float. Without it some engines compute in
 	// decimals, which round or overflow.
 	suffix string
-	// fractional is the condition that column @ has a type whose text ends in .0.
-	fractional       string
+	// fractional and boolean are conditions on the type of column @: that its text
+	// ends in .0, and that it is true or false.
+	fractional, boolean string
+	// notNaN is the float @, or NULL if that is NaN.
+	notNaN           string
 	longest, deepest int
 }
 
@@ -33,13 +36,16 @@ func (d Dialect) engine() *engine {
 			longest: 16 << 20, deepest: sqliteDepth}
 	case Postgres:
 		return &engine{name: host.QuoteName, text: postgresText, float: "float8", varchar: "text", least: "least", greatest: "greatest",
-			fractional: "CAST(pg_typeof(@) AS text) IN ('numeric', 'real', 'double precision')", longest: 16 << 20, deepest: serverDepth}
+			fractional: "CAST(pg_typeof(@) AS text) IN ('numeric', 'real', 'double precision')", boolean: "CAST(pg_typeof(@) AS text) = 'boolean'",
+			notNaN: "nullif(@, 'NaN')", longest: 16 << 20, deepest: serverDepth}
 	case DuckDB:
 		return &engine{name: host.QuoteName, text: host.QuoteText, float: "DOUBLE", varchar: "VARCHAR", least: "least", greatest: "greatest",
-			suffix: "E0", fractional: "left(typeof(@), 3) IN ('DOU', 'FLO', 'DEC')", longest: 16 << 20, deepest: serverDepth}
+			suffix: "E0", fractional: "left(typeof(@), 3) IN ('DOU', 'FLO', 'DEC')", boolean: "typeof(@) = 'BOOLEAN'",
+			notNaN: "nullif(@, 'NaN')", longest: 16 << 20, deepest: serverDepth}
 	case Spark:
 		return &engine{name: backticked, text: sparkText, float: "DOUBLE", varchar: "STRING", least: "least", greatest: "greatest",
-			suffix: "E0", fractional: "left(typeof(@), 3) IN ('dou', 'flo', 'dec')", longest: 16 << 20, deepest: serverDepth}
+			suffix: "E0", fractional: "left(typeof(@), 3) IN ('dou', 'flo', 'dec')", boolean: "typeof(@) = 'boolean'",
+			notNaN: "nanvl(@, NULL)", longest: 16 << 20, deepest: serverDepth}
 	}
 	return nil
 }

@@ -65,6 +65,9 @@ type table struct {
 	rows  [][]host.Value
 }
 
+// booleanKind marks a column whose texts true and false are stored as booleans.
+const booleanKind = host.KindBlob
+
 // asText stores every value as the stock shell imports it.
 func asText(run func(*testing.T, table, []string) [][]string) func(*testing.T, table, []string) [][]string {
 	return func(t *testing.T, data table, expressions []string) [][]string {
@@ -98,7 +101,7 @@ func (data table) store(t *testing.T, db *sqltest.DB, name string) {
 // values is a VALUES list. Text goes in as hexadecimal, so that loading shares
 // no quoting with the code under test.
 func (data table) values(fromHex string) string {
-	types := map[host.Kind]string{host.KindInteger: "INT", host.KindReal: "FLOAT8", host.KindText: "VARCHAR(999)"}
+	types := map[host.Kind]string{host.KindInteger: "INT", host.KindReal: "FLOAT8", host.KindText: "VARCHAR(999)", booleanKind: "BOOLEAN"}
 	var rows []string
 	for _, row := range data.rows {
 		var cells []string
@@ -106,7 +109,7 @@ func (data table) values(fromHex string) string {
 			cell := "'" + v.String() + "'"
 			if v.IsNull() {
 				cell = "NULL"
-			} else if v.Kind == host.KindText {
+			} else if data.kinds[j] == host.KindText {
 				cell = fmt.Sprintf(fromHex, v.Bytes())
 			}
 			cells = append(cells, "CAST("+cell+" AS "+types[data.kinds[j]]+")")
@@ -201,7 +204,8 @@ func runSpark(t *testing.T, data table, expressions []string) (results [][]strin
 		t.Fatal(err, pathErr)
 	}
 	write(t, filepath.Join(dir, "job.json"), job)
-	execute(t, dir, "", "env", "SPARK_LOCAL_IP=127.0.0.1", "spark-submit", "--master", "local[1]", "--conf", "spark.ui.enabled=false", program)
+	execute(t, dir, "", "env", "SPARK_LOCAL_IP=127.0.0.1", "spark-submit", "--master", "local[1]", "--driver-memory", "3g",
+		"--conf", "spark.ui.enabled=false", "--conf", "spark.log.level=ERROR", program)
 	return readCSV(t, filepath.Join(dir, "results.csv"))
 }
 
@@ -230,6 +234,8 @@ func runLibreOffice(t *testing.T, data table, expressions []string) [][]string {
 			case k >= 0:
 				must(book.SetCellStyle(sheet, cell, cell, style))
 				err = book.SetCellFormula(sheet, cell, strings.TrimPrefix(expressions[k], "="))
+			case data.kinds[j] == booleanKind && !data.rows[i-1][j].IsNull():
+				err = book.SetCellBool(sheet, cell, data.rows[i-1][j].Bytes() == "true")
 			case data.rows[i-1][j].IsNumber():
 				err = book.SetCellFloat(sheet, cell, data.rows[i-1][j].Float(), -1, 64)
 			case !data.rows[i-1][j].IsNull():

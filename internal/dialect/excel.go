@@ -214,9 +214,14 @@ func (w *excelWriter) argMin(xs []formula.Expr) {
 
 // in uses EXACT, because = ignores letter case and MATCH reads wildcards.
 func (w *excelWriter) in(cell string, labels []string) {
-	defer w.descend(2)()
+	defer w.descend(3)()
 	var tests, short []string
+	labels = withTwins(labels)
 	for _, label := range labels {
+		// A spreadsheet reads these words, in any letter case, as logical values.
+		if word := strings.ToUpper(label); word == "TRUE" || word == "FALSE" {
+			tests = append(tests, "AND(ISLOGICAL("+cell+"),"+cell+"="+word+")")
+		}
 		w.refuseNUL(label)
 		var pieces []string
 		// A character may count twice.
@@ -232,7 +237,7 @@ func (w *excelWriter) in(cell string, labels []string) {
 	if short != nil {
 		tests = append(tests, "EXACT("+cell+",{"+strings.Join(short, ",")+"})")
 	}
-	if len(labels) == 1 {
+	if len(tests) == 1 && short == nil {
 		w.put(tests[0])
 	} else {
 		w.put("OR(", strings.Join(tests, ","), ")")

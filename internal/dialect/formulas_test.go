@@ -61,7 +61,8 @@ func evaluate(e f.Expr, cell func(string) host.Value) float64 {
 	case f.OpAtMost:
 		return either(xs[0] <= xs[1], 1, 0)
 	case f.OpIn:
-		return either(slices.Contains(e.Labels, cell(e.Column).String()), 1, 0)
+		label := strings.TrimSuffix(cell(e.Column).String(), ".0")
+		return either(slices.Contains(e.Labels, label) || slices.Contains(e.Labels, label+".0"), 1, 0)
 	case f.OpIsMissing:
 		return either(cell(e.Column).IsNull(), 1, 0)
 	case f.OpAll:
@@ -106,7 +107,7 @@ func (r random) condition(depth int) f.Expr {
 	}
 	return []f.Expr{
 		f.Less(r.column(), r.constant()), f.AtMost(r.constant(), r.column()), f.AtMost(r.number(0), r.column()), f.Less(r.constant(), r.number(0)),
-		f.In(lang, langs[r.IntN(len(langs))], langs[r.IntN(len(langs))]), f.In(grade, "2", "2.5"), f.In(team, "3"),
+		f.In(lang, langs[r.IntN(len(langs))], langs[r.IntN(len(langs))]), f.In(grade, "2.0", "2.5"), f.In(team, "3"),
 		f.In(code, codes[r.IntN(len(codes))]), f.IsMissing(lang), f.IsMissing(size),
 	}[r.IntN(10)]
 }
@@ -145,7 +146,7 @@ func formulas() map[string]f.Expr {
 		"tie":      f.ArgMin(f.Number(5), f.Fill(f.Column(team), 5), f.Number(5)),
 		"lopsided": lopsided(44),
 		"lookups": f.Sum(f.Case(f.In(code, "7", "x"), f.Number(2), f.In(code, "7", "007"), f.Number(3), f.Number(5)), f.Fill(f.Column(team), 1),
-			f.Product(f.Number(-4), f.Case(f.In(code, "7.0", "x"), f.Number(1), f.Number(0.5))), f.Case(f.In(team, "3"), f.Number(7), f.Number(0))),
+			f.Product(f.Number(-4), f.Case(f.In(code, "07", "x"), f.Number(1), f.Number(0.5))), f.Case(f.In(team, "3"), f.Number(7), f.Number(0))),
 		"large: bushy": f.PositiveOr(f.PositiveOr(f.PositiveOr(r.balanced(8), 1), 2), 3), // too deep for SQLite to nest
 		"large: deep":  lopsided(300),
 		"large: sum":   f.Sum(repeated(1201, func(int) f.Expr { return f.Case(r.condition(0), r.constant(), r.constant()) })...),

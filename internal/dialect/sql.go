@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"github.com/reckon/reckon/algorithms/formula"
-	"github.com/reckon/reckon/internal/host"
 )
 
 type sqlWriter struct {
@@ -75,7 +74,7 @@ func (w *sqlWriter) write(e formula.Expr) {
 		if w.dialect == SQLite {
 			w.put("CAST(nullif(", w.column(e.Column), ", '') AS REAL)")
 		} else {
-			w.put("CAST(", w.column(e.Column), " AS ", w.float, ")")
+			w.put(strings.Replace(w.notNaN, "@", "CAST("+w.column(e.Column)+" AS "+w.float+")", 1))
 		}
 	case formula.OpFill:
 		w.form(3, "coalesce(@, @)", e.Args[0], formula.Number(e.Value))
@@ -100,8 +99,7 @@ func (w *sqlWriter) write(e formula.Expr) {
 	case formula.OpIn:
 		w.in(w.column(e.Column), e.Labels)
 	case formula.OpIsMissing:
-		defer w.descend(8)()
-		w.put("coalesce(CAST(", w.column(e.Column), " AS ", w.varchar, "), '') = ''")
+		w.isMissing(w.column(e.Column))
 	case formula.OpAll:
 		w.logic(e, " AND ", "1 = 1")
 	case formula.OpAny:
@@ -111,10 +109,11 @@ func (w *sqlWriter) write(e formula.Expr) {
 
 func (w *sqlWriter) column(name string) string {
 	w.refuseNUL(w.table + name)
-	if w.table != "" {
-		return w.name(w.table) + "." + w.name(name)
+	qualifier := ""
+	for part := range strings.FieldsFuncSeq(w.table, func(r rune) bool { return r == '.' }) {
+		qualifier += w.name(part) + "."
 	}
-	return w.name(name)
+	return qualifier + w.name(name)
 }
 
 func (w *sqlWriter) number(x float64) string {
@@ -234,55 +233,6 @@ func sqliteBound(text string, x float64, above bool) string {
 		x = max(x, misread)
 	}
 	return strconv.FormatFloat(x, 'g', 18, 64)
-}
-
-// in writes the test of a column's label. Text must match exactly, and a
-// stored number matches the label that is its shortest spelling.
-func (w *sqlWriter) in(column string, labels []string) {
-	defer w.descend(12)()
-	var texts, numbers []string
-	numeric := false
-	for _, label := range labels {
-		if w.dialect != SQLite {
-			w.refuseNUL(label)
-		}
-		texts = append(texts, w.text(label))
-		x, err := strconv.ParseFloat(strings.TrimSpace(label), 64)
-		if err != nil || math.IsNaN(x) || math.IsInf(x, 0) {
-			continue
-		}
-		numeric = true
-		if n, err := strconv.ParseInt(label, 10, 64); err == nil && w.dialect == SQLite && host.Integer(n).String() == label {
-			numbers = append(numbers, label)
-		} else if host.Real(x).String() == label {
-			numbers = append(numbers, w.number(x))
-		}
-	}
-	asText := "CAST(" + column + " AS " + w.varchar + ")"
-	switch {
-	case w.dialect == SQLite:
-		if numeric {
-			w.put("+") // drops the column's affinity, which would equate '007' and 7
-		}
-		w.put(w.among(column+" COLLATE BINARY", append(texts, numbers...)))
-	case numbers == nil:
-		w.put(w.among(asText, texts))
-	default:
-		w.put("CASE WHEN ", strings.Replace(w.fractional, "@", column, 1), " THEN ", w.among("CAST("+asText+" AS "+w.float+")", numbers),
-			" ELSE ", w.among(asText, texts), " END")
-	}
-}
-
-func (w *sqlWriter) among(x string, literals []string) string {
-	switch list := strings.Join(literals, ", "); {
-	case len(literals) == 1:
-		return x + " = " + list
-	case len(literals) > 4 && w.dialect == DuckDB:
-		// It plans a join for each longer IN, which for an ensemble takes minutes.
-		return "list_contains([" + list + "], " + x + ")"
-	default:
-		return x + " IN (" + list + ")"
-	}
 }
 
 func (w *sqlWriter) logic(e formula.Expr, operator, empty string) {

@@ -100,7 +100,7 @@ func listTables(conn host.Conn) string {
 	rows, err := host.Query(conn, `SELECT name FROM (SELECT name, type FROM sqlite_master UNION ALL SELECT name, type FROM sqlite_temp_master)
 		WHERE type IN ('table', 'view') AND name NOT GLOB 'sqlite_*' AND name NOT GLOB 'reckon_*' ORDER BY name`)
 	if err != nil || len(rows) == 0 {
-		return "the database has no tables yet; load one with reckon import"
+		return "the database has no tables yet; check its path, or import one"
 	}
 	names := make([]string, len(rows))
 	for i, row := range rows {

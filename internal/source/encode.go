@@ -1,6 +1,7 @@
 package source
 
 import (
+	"errors"
 	"fmt"
 	"math"
 
@@ -25,7 +26,9 @@ func Number(v host.Value) (float64, error) {
 		return 0, fmt.Errorf("%s is not a finite number", v)
 	case Absent(v):
 		return math.NaN(), nil
-	case v.Kind == host.KindText:
+	case v.Kind == host.KindBlob:
+		return 0, errors.New("a BLOB, a list or an object is not a number")
+	default:
 		if x, kind := spell(v.Bytes()); kind != word {
 			return x, nil
 		}
@@ -54,6 +57,9 @@ func NewEncoder(fields []frame.Field) *Encoder {
 // unseen category; Absent tells them apart.
 func (e *Encoder) Encode(j int, v host.Value) (float64, error) {
 	if known := e.levels[j]; known != nil {
+		if v.Kind == host.KindBlob {
+			return 0, fmt.Errorf("column %s: a BLOB, a list or an object is not a label; give text or a number, or NULL if it is unknown", e.Fields[j].Name)
+		}
 		if code := known.find(v.String()); code >= 0 {
 			return float64(code), nil
 		}

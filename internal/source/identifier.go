@@ -27,6 +27,8 @@ func identifies(column frame.Column, primaryKey bool) string {
 		return "it is the primary key"
 	case isKey(column.Name, false) && distinct(column):
 		return "it is named as an id, and its values all differ"
+	case strings.EqualFold(column.Name, "index") && whole(column) && distinct(column):
+		return "it is a data frame's index"
 	case len(column.Values) < identifierRows:
 		return ""
 	case len(column.Levels) > mostDates && !slices.ContainsFunc(column.Levels, notDate):
@@ -51,7 +53,11 @@ func isKey(name string, primaryKey bool) bool {
 func looksCoded(column frame.Column) bool {
 	name := column.Name
 	coded := strings.HasSuffix(strings.ToLower(name), "_id") || strings.HasSuffix(name, "Id") || strings.HasSuffix(name, "ID") && name != strings.ToUpper(name)
-	return coded && !column.Categorical && !slices.ContainsFunc(column.Values, func(x float64) bool { return math.Abs(x-math.Trunc(x)) > 0 })
+	return coded && whole(column)
+}
+
+func whole(column frame.Column) bool {
+	return !column.Categorical && !slices.ContainsFunc(column.Values, func(x float64) bool { return math.Abs(x-math.Trunc(x)) > 0 })
 }
 
 func distinct(column frame.Column) bool {

@@ -1,6 +1,10 @@
 package source
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/reckon/reckon/algorithms/frame"
+)
 
 // levels numbers the labels of a categorical column.
 type levels struct {
@@ -19,7 +23,7 @@ func newLevels(labels []string) *levels {
 	return l
 }
 
-// find returns a label's code, or -1.
+// find returns the code of a label or else of its twin, or -1.
 func (l *levels) find(label string) int32 {
 	n := len(label)
 	if n == 0 {
@@ -31,7 +35,9 @@ func (l *levels) find(label string) int32 {
 	}
 	code, known := l.codes[label]
 	if !known {
-		return -1
+		if code, known = l.codes[frame.Twin(label)]; !known {
+			return -1
+		}
 	}
 	*slot = code + 1
 	return code

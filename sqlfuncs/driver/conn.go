@@ -3,6 +3,8 @@ package driver
 import (
 	"context"
 	"database/sql/driver"
+	"errors"
+	"io"
 	"sync"
 
 	"github.com/reckon/reckon/internal/sqlite"
@@ -42,6 +44,8 @@ type conn struct {
 
 	mu      sync.Mutex
 	current context.Context // of the call in progress
+
+	tx *tx // in progress, or nil
 }
 
 // cancellable is the connection as reckon's functions see it. SQLite forgets an
@@ -74,8 +78,14 @@ func (c *conn) interruptIfCancelled() {
 func under[T any](ctx context.Context, c *conn, call func() (T, error)) (result T, err error) {
 	c.setCurrent(ctx)
 	defer c.setCurrent(context.Background())
+	if c.tx != nil && c.tx.rolledBack {
+		return result, errRolledBack
+	}
 	if err = ctx.Err(); err == nil {
 		result, err = call()
+	}
+	if err != nil && c.tx != nil && !errors.Is(err, io.EOF) {
+		c.tx.rolledBack = !c.engine.InTransaction()
 	}
 	if err != nil && ctx.Err() != nil {
 		err = ctx.Err()

@@ -48,7 +48,7 @@ func (named) OpenConnector(dsn string) (driver.Connector, error) {
 }
 
 func (named) Open(dsn string) (driver.Conn, error) {
-	c := connector{dsn: patient(dsn)}
+	c := connector{dsn: withDefaults(dsn)}
 	return c.Connect(context.Background())
 }
 
@@ -62,7 +62,7 @@ type connector struct {
 var memories atomic.Int64
 
 func newConnector(dsn string, hooks sqlfuncs.Hooks) (c *connector, err error) {
-	c = &connector{dsn: patient(dsn), hooks: hooks}
+	c = &connector{dsn: withDefaults(dsn), hooks: hooks}
 	if path, _, _ := strings.Cut(dsn, "?"); path == ":memory:" || path == "" {
 		_, parameters, _ := strings.Cut(c.dsn, "?")
 		c.dsn = fmt.Sprintf("file:/reckon-%d?vfs=memdb&%s", memories.Add(1), parameters)
@@ -71,14 +71,18 @@ func newConnector(dsn string, hooks sqlfuncs.Hooks) (c *connector, err error) {
 	return c, err
 }
 
-// patient adds the default wait for a lock to a DSN that sets none.
-func patient(dsn string) string {
+// withDefaults adds to a DSN that sets neither a wait for a lock, and a spelling
+// of times that SQLite's date functions read.
+func withDefaults(dsn string) string {
 	path, parameters, _ := strings.Cut(dsn, "?")
 	if path == "" {
 		path = ":memory:"
 	}
 	if !strings.Contains(parameters, "_timeout") {
 		parameters = fmt.Sprintf("_busy_timeout=%d&%s", sqlite.BusyTimeout.Milliseconds(), parameters)
+	}
+	if !strings.Contains(parameters, "_time_format") {
+		parameters = "_time_format=sqlite&" + parameters
 	}
 	return path + "?" + parameters
 }

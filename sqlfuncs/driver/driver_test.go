@@ -172,3 +172,11 @@ func TestOpenReportsABadPath(t *testing.T) {
 		t.Errorf("got %v, want an error that names the file", err)
 	}
 }
+
+func TestTimesAreStoredAsSQLiteReadsThem(t *testing.T) {
+	var day float64
+	noon := time.Date(2000, 1, 1, 13, 0, 0, 0, time.FixedZone("CET", 3600))
+	if err := open(t, ":memory:", sqlfuncs.Hooks{}).QueryRow("SELECT julianday(?)", noon).Scan(&day); err != nil || day != 2451545 {
+		t.Errorf("got %v and %v, want 2451545", day, err)
+	}
+}
