@@ -43,17 +43,28 @@ type Row struct {
 type Field struct {
 	Name string
 	Type Type
+	// Unit is what stood beside the numbers of a settled column, such as h or $.
+	Unit string
+}
+
+// Flag spells the option that sets this column's type.
+func (f Field) Flag(name string) string {
+	if strings.ContainsAny(f.Name, " \"$&()*;<>?[]|") {
+		return fmt.Sprintf("--type '%s=%s'", f.Name, name)
+	}
+	return fmt.Sprintf("--type %s=%s", f.Name, name)
 }
 
 // Type is the type of a column, or a demand on it.
 type Type uint8
 
-// The types. Numeric to NotNumeric leave a choice to the survey.
+// The types. Numeric to Calendar leave a choice to the survey.
 const (
 	Any        Type = iota // no demand; as a result, a column that is empty or mixed
 	Numeric                // integers or reals; as a result, both, each kept exact
 	Padded                 // Numeric, reading 007 as 7
 	NotNumeric             // dates or text
+	Calendar               // Dates, but none from a serial number
 	Integer
 	Real
 	Dates
@@ -68,7 +79,7 @@ func (t Type) SQL() string {
 }
 
 func (t Type) String() string {
-	return [...]string{"untyped", "number", "number", "text", "integer", "real", "date", "text", "nominal", "blob"}[t]
+	return [...]string{"untyped", "number", "number", "text", "date", "integer", "real", "date", "text", "nominal", "blob"}[t]
 }
 
 // IsNumber reports whether the column holds numbers.

@@ -1,6 +1,7 @@
 package cell
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"slices"
@@ -23,8 +24,9 @@ type Column struct {
 
 	rules     *Rules
 	demand    Type
-	decimal   byte // 0 while the column has shown no mark
-	unit      string
+	decimal   byte     // 0 while the column has shown no mark
+	allMarked bool     // every number so far has been like 1.234, taken at face value
+	outline   *outline // set while the numbers could be versions
 	order     Order
 	fixedOnly bool // every date so far has shown its order
 	dayOnly   bool // every time so far has been midnight
@@ -98,8 +100,13 @@ func (c *Column) number(kind Kind, text string) (host.Value, bool) {
 	}
 	v := n.value
 	explicit := c.demand == Padded || c.demand == Integer || c.demand == Real
-	if n.unit != c.unit || !explicit && (n.code || kind == Exact) || c.decimal == 0 && kind != Number && strings.ContainsAny(text, ".,") {
+	if n.unit != c.Unit || !explicit && (n.code || kind == Exact) || c.decimal == 0 && kind != Number && n.marked || c.allMarked && !n.marked && v.Float() != 0 {
 		return v, false
+	}
+	if c.outline != nil {
+		if c.outline.observe(n.spelling(kind, text)); c.outline.suspected() {
+			return v, false
+		}
 	}
 	switch {
 	case c.Type == Real:
@@ -114,17 +121,28 @@ func (c *Column) date(kind Kind, text string) (string, bool) {
 	if kind == Date {
 		return text, true
 	}
-	if d, ok := parseDate(text); ok && (kind != Exact || c.demand == Dates) {
+	if d, ok := parseDate(text); ok && (kind != Exact || c.demand == Dates || c.demand == Calendar) {
 		return d.iso(c.order), d.fixed || d.orders&c.order != 0 && !c.fixedOnly
 	}
-	if n := parseNumber(text, '.'); c.demand == Dates && n.valid() {
-		if day := int(n.value.Int()); len(text) == len("20240131") && day > 10000000 {
-			d := date{parts: [3]int{day / 10000, day / 100 % 100, day % 100}, fixed: true}
-			return d.iso(YMD), exists(d.parts)
-		}
-		return FromSerial(n.value.Float(), false, false)
+	if c.demand == Dates {
+		return numberAsDate(text)
 	}
 	return "", false
+}
+
+// numberAsDate reads 20240131, or a spreadsheet's serial number from 1927 to
+// 2099. Other numbers are likelier to be years, as 2021, or months, as 202103.
+func numberAsDate(text string) (string, bool) {
+	n := parseNumber(text, '.')
+	day := int(n.value.Int())
+	if len(text) == len("20240131") && day > 10000000 {
+		d := date{parts: [3]int{day / 10000, day / 100 % 100, day % 100}, fixed: true}
+		return d.iso(YMD), exists(d.parts)
+	}
+	if day < 10000 || day > 73050 || n.unit != "" {
+		return "", false
+	}
+	return FromSerial(n.value.Float(), false, false)
 }
 
 func (c *Column) text(cell Cell) (host.Value, bool) {
@@ -154,15 +172,22 @@ func (c *Column) text(cell Cell) (host.Value, bool) {
 // Misfit explains why Convert refused a cell.
 func (c *Column) Misfit(cell Cell) error {
 	want, way := "a number", "correct it, or pass --null "+Quote(cell.Text)
-	switch n := parseNumber(Trim(cell.Text), '.'); {
-	case c.Type == Dates && c.rules.Order != 0:
-		want = "a date in the order " + c.order.String()
+	text := Trim(cell.Text)
+	_, dated := parseDate(text)
+	iso, serial := numberAsDate(text)
+	switch n := parseNumber(text, cmp.Or(c.decimal, '.')); {
+	case c.Type == Dates && dated && c.rules.Order != 0:
+		want, way = "a date in the order "+c.order.String(), "correct it, or keep the column as written with "+c.Flag("text")
+	case c.Type == Dates && serial:
+		want, way = "a date but a number", "pass "+c.Flag("date")+" to read it as "+iso
 	case c.Type == Dates:
 		want = "a date"
+	case n.valid() && n.unit != c.Unit:
+		want, way = "in the unit of the numbers above it", "convert it"
 	case c.demand == Integer:
 		want = "an integer"
 	case n.code:
-		want, way = "a number but a code", "pass --type "+Quote(c.Name+"=number")+" to read it as "+n.value.String()
+		want, way = "a number but a code", "pass "+c.Flag("number")+" to read it as "+n.value.String()
 	}
 	return fmt.Errorf("column %s: %s is not %s; %s", c.Name, Quote(cell.Text), want, way)
 }

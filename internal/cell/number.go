@@ -18,9 +18,19 @@ type number struct {
 	// code marks digits that a number would not keep: leading zeros, a
 	// telephone's plus sign, or more than an int64 holds.
 	code bool
+	// marked is set if a point or a comma stands among the digits.
+	marked bool
 }
 
 func (n number) valid() bool { return !n.value.IsNull() }
+
+// spelling returns the number as its writer saw it: a workbook stores 1.1 as 1.1000000000000001.
+func (n number) spelling(kind Kind, text string) string {
+	if kind == Number {
+		return n.value.String()
+	}
+	return text
+}
 
 func isDigit(c byte) bool { return c-'0' <= 9 }
 
@@ -58,24 +68,19 @@ func parseNumber(text string, decimal byte) number {
 		if places == 0 {
 			return number{value: host.Integer(digits)}
 		}
-		return number{value: host.Real(float64(digits) / math.Pow10(places))}
+		return number{value: host.Real(float64(digits) / math.Pow10(places)), marked: true}
 	}
 	if len(text) > 400 {
 		return number{}
 	}
-	text = narrow(text)
-	inner, opened := strings.CutPrefix(text, "(")
-	inner, closed := strings.CutSuffix(inner, ")")
-	if opened && closed && strings.Trim(inner, "0123456789") != "" {
-		text = "-" + inner // an accountant's negative, unlike the footnote (1)
-	}
-	sign, body, unit := splitAffixes(text)
+	sign, body, unit := splitAffixes(narrow(text))
 	var buffer [48]byte
 	plain, whole, ok := ungroup(append(buffer[:0], sign...), body, decimal)
 	if !ok {
 		return number{}
 	}
 	n := number{unit: unit, code: len(body) > 1 && body[0] == '0' && isDigit(body[1]) || sign == "+" && whole && len(body) >= 8}
+	n.marked = strings.ContainsAny(body, ".,")
 	if unit == "%" {
 		plain, whole = append(plain, "e-2"...), false
 	}
@@ -110,56 +115,6 @@ func narrow(text string) string {
 		}
 	}
 	return text
-}
-
-// splitAffixes separates a sign and a unit from the digits between them.
-func splitAffixes(text string) (sign, body, unit string) {
-	cutSign := func() {
-		if sign == "" && text != "" && (text[0] == '-' || text[0] == '+') {
-			sign, text = text[:1], text[1:]
-		}
-	}
-	cutSign()
-	first := strings.IndexAny(text, "0123456789.,-")
-	if first < 0 {
-		return "", "", ""
-	}
-	if prefix := strings.TrimSpace(text[:first]); isCurrency(prefix) {
-		unit, text = prefix, text[first:]
-		cutSign()
-		return sign, text, unit
-	}
-	end := len(text)
-	for end > 0 && !isDigit(text[end-1]) {
-		end--
-	}
-	suffix, spaced := strings.CutPrefix(text[end:], " ")
-	if suffix == "%" || isCurrency(suffix) || (spaced || suffix == "h") && IsUnit(suffix) {
-		return sign, text[:end], suffix
-	}
-	return sign, text, ""
-}
-
-func isCurrency(text string) bool {
-	switch text {
-	case "$", "€", "£", "¥", "₹", "US$", "R$":
-		return true
-	}
-	return false
-}
-
-// IsUnit reports whether text names a currency or a usual unit of measure.
-func IsUnit(text string) bool {
-	if text == "" || len(text) > 16 {
-		return false
-	}
-	switch strings.TrimPrefix(strings.TrimSuffix(strings.ToLower(text), "s"), "person-") {
-	case "", "h", "hr", "hour", "min", "minute", "sec", "second", "m", "d", "day", "wk", "week", "month", "yr", "year", "pm", "pd", "ph",
-		"loc", "kloc", "sloc", "ksloc", "line", "fp", "pt", "point", "fte", "people", "person", "count", "unit", "pc",
-		"%", "percent", "usd", "eur", "gbp", "chf", "kg", "g", "km", "cm", "mm", "kb", "mb", "gb":
-		return text != "PM" // 5 PM is a time of day
-	}
-	return isCurrency(text)
 }
 
 // ungroup appends text as strconv reads it. Groups hold three digits, or two

@@ -1,6 +1,12 @@
 package cell
 
-import "github.com/reckon/reckon/internal/host"
+import (
+	"math"
+	"net/netip"
+	"strings"
+
+	"github.com/reckon/reckon/internal/host"
+)
 
 // witness is the first cell that showed something about a column.
 type witness struct {
@@ -39,6 +45,10 @@ type Survey struct {
 	unit         string
 	otherUnit    witness
 	least, most  float64
+	mostBare     float64 // the largest size of a number written without a mark
+	endsInZero   bool    // some number like twoValues does, as 1.200
+	addresses    int     // numbers that are also IP addresses
+	outline      outline
 
 	orders, unusual Order
 	narrowed, clash witness
@@ -114,10 +124,21 @@ func (s *Survey) observeNumber(kind Kind, text string, line int) bool {
 	case !point.valid():
 		n = comma
 		s.point.ruledOut.see(line, text)
+		if strings.Count(text, ".") == 3 {
+			if _, err := netip.ParseAddr(text); err == nil {
+				s.addresses++
+			}
+		}
 	case !comma.valid():
 		s.comma.ruledOut.see(line, text)
 	case point.value.Float() != comma.value.Float():
 		s.twoValues.see(line, text)
+		s.endsInZero = s.endsInZero || int64(max(math.Abs(point.value.Float()), math.Abs(comma.value.Float())))%10 == 0
+	case !n.marked:
+		s.mostBare = max(s.mostBare, math.Abs(n.value.Float()))
+	}
+	if !s.outline.ruledOut {
+		s.outline.observe(n.spelling(kind, text))
 	}
 	s.point.fraction = s.point.fraction || point.value.Kind == host.KindReal
 	s.comma.fraction = s.comma.fraction || comma.value.Kind == host.KindReal
@@ -169,6 +190,14 @@ func (s *Survey) observeDate(text string, line int) bool {
 // allNumbers reports whether nothing but numbers, and gaps, has been seen.
 func (s *Survey) allNumbers() bool {
 	return s.numbers > 0 && s.words+s.dates+s.blobs == 0 && !s.otherUnit.seen()
+}
+
+// firstCode returns a number that shows the column to hold codes, if there is one.
+func (s *Survey) firstCode() witness {
+	if 2*s.addresses > s.numbers {
+		return s.point.ruledOut
+	}
+	return s.code
 }
 
 func (s *Survey) allDates() bool {

@@ -1,0 +1,86 @@
+package cell
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+)
+
+func (s *Survey) settleNumbers(c *Column, around neighbours) error {
+	c.decimal, c.Unit = '.', s.unit
+	if s.Type == Any && s.outline.suspected() {
+		return fmt.Errorf("column %s holds both %s and %s, like versions or numbered items, which numbers would confuse; pass %s or %s",
+			s.Name, s.outline.short, s.outline.long, s.Flag("text"), s.Flag("number"))
+	}
+	switch {
+	case s.rules.Decimal != 0:
+		c.decimal = s.rules.Decimal
+	case s.point.ruledOut.seen() && s.comma.ruledOut.seen():
+		return fmt.Errorf("column %s mixes decimal marks: %s, but %s; correct one, or keep them as written with %s",
+			s.Name, s.cite(s.comma.ruledOut), s.cite(s.point.ruledOut), s.Flag("text"))
+	case s.point.ruledOut.seen():
+		c.decimal = ','
+		c.note("has decimal commas, as %s", s.cite(s.point.ruledOut))
+	case s.comma.ruledOut.seen():
+	case s.twoValues.seen():
+		if err := s.guessDecimal(c, around); err != nil {
+			return err
+		}
+	default:
+		c.decimal = 0 // no mark has been seen, so the first must be surveyed
+	}
+	fraction := s.infinite || c.decimal == ',' && s.comma.fraction || c.decimal != ',' && s.point.fraction
+	switch {
+	case s.Type == Integer || s.Type == Real:
+	case fraction && s.wide:
+		c.Type = Numeric
+	case fraction || s.numbers == 0:
+		c.Type, c.Provisional = Real, c.Provisional || s.numbers == 0
+	default:
+		c.Type = Integer
+	}
+	if s.Type == Any && fraction && !s.outline.ruledOut {
+		c.outline = &s.outline
+	}
+	if s.unit == "%" {
+		c.note("holds percentages, stored as fractions")
+	} else if s.unit != "" {
+		c.note("is in %s; the unit is left out", s.unit)
+	}
+	if s.Type == Any && s.least > 25569 && s.most < 55000 && namesDate(s.Name) {
+		c.Provisional = true
+		c.note("may hold dates as a spreadsheet's serial numbers; %s converts them", s.Flag("date"))
+	}
+	return nil
+}
+
+func namesDate(name string) bool {
+	name = strings.ToLower(name)
+	return slices.ContainsFunc([]string{"date", "start", "finish", "created", "closed", "due"}, func(word string) bool { return strings.Contains(name, word) })
+}
+
+// guessDecimal settles a column whose only marks stand before three digits.
+// 1.234 is taken at face value unless something in the file speaks for commas.
+func (s *Survey) guessDecimal(c *Column, around neighbours) error {
+	dotted := strings.Contains(s.twoValues.text, ".")
+	switch {
+	case dotted && !around.comma && (around.point || !s.suggestsThousands()):
+		c.allMarked = !around.point && s.mostBare == 0
+		return nil
+	case around.comma && !around.point && (!dotted || s.rules.Separator != ','):
+		c.decimal = ','
+	case !around.point || around.comma:
+		return fmt.Errorf("column %s: %s is %s with a decimal point and %s with a decimal comma, and no other value tells which; pass --decimal point or --decimal comma",
+			s.Name, s.cite(s.twoValues), parseNumber(s.twoValues.text, '.').value, parseNumber(s.twoValues.text, ',').value)
+	}
+	c.note("follows the other columns in reading %s as %s; --decimal overrides that", s.cite(s.twoValues), parseNumber(s.twoValues.text, c.decimal).value)
+	return nil
+}
+
+// suggestsThousands reports whether the point in a column of numbers like 1.200
+// may well group thousands. Money seldom has three decimals, and a writer of
+// three decimals seldom leaves them off a number such as 950.
+func (s *Survey) suggestsThousands() bool {
+	mixed := s.mostBare > 0 && s.endsInZero || s.mostBare >= 10 && s.rules.Separator != ','
+	return s.rules.Separator == ';' || isCurrency(s.unit) || mixed && s.mostBare < 1000
+}
