@@ -68,7 +68,9 @@ func load(ctx context.Context, db DB, t target, options Options) (Result, error)
 		return Result{}, err
 	}
 	defer w.close()
-	t.table.Expect = w.expected()
+	if w.existing != nil {
+		t.table.Expect = w.existing.types
+	}
 
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()

@@ -2,7 +2,6 @@ package importer
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/reckon/reckon/internal/cell"
@@ -17,7 +16,7 @@ type writer struct {
 	db   DB
 	name string // quoted, with its schema
 	// existing describes the table that is appended to, or is nil.
-	existing []host.Column
+	existing *existing
 	replace  bool
 
 	columns    []cell.Field
@@ -29,7 +28,7 @@ type writer struct {
 
 func newWriter(db DB, name string, options Options) (*writer, error) {
 	w := &writer{db: db, name: "main." + host.QuoteName(name)}
-	found, err := host.Query(db, "SELECT type FROM main.sqlite_master WHERE name = ? COLLATE NOCASE AND type <> 'trigger'", host.Text(name))
+	found, err := host.Query(db, "SELECT type, sql FROM main.sqlite_master WHERE name = ? COLLATE NOCASE AND type <> 'trigger'", host.Text(name))
 	if err != nil {
 		return nil, err
 	}
@@ -38,12 +37,9 @@ func newWriter(db DB, name string, options Options) (*writer, error) {
 	case exists && found[0][0].String() != "table":
 		return nil, fmt.Errorf("%s is the name of an existing %s; choose another with --table", name, found[0][0])
 	case exists && options.Append:
-		stmt, _, err := db.Prepare("SELECT * FROM " + w.name)
-		if err != nil {
+		if w.existing, err = describe(db, w.name, found[0][1].String(), options.Types); err != nil {
 			return nil, err
 		}
-		w.existing = stmt.Columns()
-		stmt.Close()
 	case strings.HasPrefix(lower, "reckon_") || strings.HasPrefix(lower, "sqlite_"):
 		return nil, fmt.Errorf("names that start with %s are reserved; choose another than %s with --table", lower[:len("reckon_")], name)
 	case exists && !options.Replace:
@@ -54,38 +50,19 @@ func newWriter(db DB, name string, options Options) (*writer, error) {
 	return w, host.Exec(db, "SAVEPOINT reckon_table")
 }
 
-// expected returns the types that an existing table asks for, by SQLite's rules of affinity.
-func (w *writer) expected() map[string]cell.Type {
-	types := map[string]cell.Type{}
-	for _, column := range w.existing {
-		has := func(words ...string) bool {
-			return slices.ContainsFunc(words, func(word string) bool { return strings.Contains(strings.ToUpper(column.Type), word) })
-		}
-		switch name := strings.ToLower(column.Name); {
-		case has("NOMINAL"):
-			types[name] = cell.Nominal
-		case has("INT", "REAL", "FLOAT", "DOUBLE", "NUM", "DEC"):
-			types[name] = cell.Numeric
-		case has("CHAR", "CLOB", "TEXT"):
-			types[name] = cell.NotNumeric
-		}
-	}
-	return types
-}
-
 // start undoes any earlier attempt, and readies the table for the columns.
 func (w *writer) start(columns []cell.Field) (err error) {
 	w.close()
 	w.columns, w.rows, w.notes = columns, 0, nil
 	if w.existing != nil {
-		if err := w.match(); err != nil {
+		if w.notes, err = w.existing.match(columns); err != nil {
 			return err
 		}
 	}
 	names, definitions := make([]string, len(columns)), make([]string, len(columns))
 	for i, column := range columns {
 		names[i] = host.QuoteName(column.Name)
-		definitions[i] = strings.TrimSpace(names[i] + " " + column.Type.SQL())
+		definitions[i] = define(column)
 	}
 	statements := []string{"ROLLBACK TO reckon_table"}
 	if w.replace {
@@ -107,28 +84,6 @@ func (w *writer) start(columns []cell.Field) (err error) {
 		w.many, _, err = w.db.Prepare(insert + strings.Repeat(","+row, rows-1))
 	}
 	return err
-}
-
-// match checks the file's columns against the existing table's, and takes their spelling.
-func (w *writer) match() error {
-	var names, unfilled []string
-	for _, column := range w.existing {
-		names = append(names, column.Name)
-		if !slices.ContainsFunc(w.columns, func(f cell.Field) bool { return strings.EqualFold(f.Name, column.Name) }) {
-			unfilled = append(unfilled, column.Name)
-		}
-	}
-	for i, column := range w.columns {
-		at := slices.IndexFunc(names, func(name string) bool { return strings.EqualFold(name, column.Name) })
-		if at < 0 {
-			return fmt.Errorf("it has no column %s, only %s; rename the file's column, or add one with ALTER TABLE", column.Name, strings.Join(names, ", "))
-		}
-		w.columns[i].Name = names[at]
-	}
-	if len(unfilled) > 0 {
-		w.notes = []string{"the file lacks " + strings.Join(unfilled, ", ") + ", left NULL or at the default in the new rows"}
-	}
-	return nil
 }
 
 // insert stores whole rows, given end to end.

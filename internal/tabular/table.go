@@ -153,7 +153,7 @@ func (t *Table) demand(name string, declared cell.Type) cell.Field {
 	key := strings.ToLower(name)
 	if demanded, ok := t.file.options.Types[key]; ok {
 		declared = demanded
-	} else if expected := t.Expect[key]; declared == cell.Any || expected.IsNumber() && !declared.IsNumber() {
+	} else if expected := t.Expect[key]; declared == cell.Any || expected.IsNumber() && !declared.IsNumber() || expected == cell.Calendar && declared != cell.Dates {
 		declared = expected
 	}
 	return cell.Field{Name: name, Type: declared}
