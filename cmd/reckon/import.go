@@ -3,6 +3,7 @@ package main
 import (
 	"errors"
 	"fmt"
+	"os"
 	"strings"
 
 	"github.com/urfave/cli/v2"
@@ -58,6 +59,10 @@ func runImport(c *cli.Context) error {
 	if c.NArg() < 2 {
 		return errors.New("name a database and a file, as in reckon import work.db projects.csv")
 	}
+	database := c.Args().First()
+	if _, err := os.Stat(database); err != nil && tabular.NamesData(database) {
+		return fmt.Errorf("%s is named like a file to import; the database comes first, as in reckon import work.db %s", database, strings.Join(c.Args().Slice(), " "))
+	}
 	reading, err := readingOptions(c)
 	if err != nil {
 		return err
@@ -71,7 +76,7 @@ func runImport(c *cli.Context) error {
 		}
 		inputs = append(inputs, input)
 	}
-	return withDatabase(c, c.Args().First(), sqlite.Create, func(db *console.DB) error {
+	return withDatabase(c, database, sqlite.Create, func(db *console.DB) error {
 		options.Progress = func(fraction float64) { db.Progress("import", fraction) }
 		results, err := importer.Import(c.Context, db, options, inputs...)
 		db.EndProgress()

@@ -20,6 +20,12 @@ import (
 // Formats lists the values of Options.Format.
 const Formats = "csv, tsv, xlsx, arff, json, jsonl or parquet"
 
+// NamesData reports whether a path has the extension of one of the formats.
+func NamesData(path string) bool {
+	_, extension := splitName(path)
+	return slices.Contains([]string{"csv", "tsv", "xlsx", "arff", "json", "jsonl", "ndjson", "parquet"}, extension)
+}
+
 // records is one pass over the rows of a table.
 type records interface {
 	// Fields names the columns. A format without a header adds to them as it reads.
@@ -111,7 +117,7 @@ func (f *File) format(ctx context.Context) (string, error) {
 		return "", errors.New("it is an old .xls workbook, or one with a password; save it as .xlsx without a password")
 	case strings.HasPrefix(head, "SQLite format 3\x00"):
 		return "", errors.New("it is a database; the database comes first, as in reckon import work.db projects.csv")
-	case slices.Contains([]string{"csv", "tsv", "xlsx", "arff", "json", "jsonl", "ndjson", "parquet"}, extension):
+	case NamesData(f.name):
 		return extension, nil
 	}
 	for line := range strings.Lines(head) {
