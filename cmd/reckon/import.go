@@ -10,6 +10,7 @@ import (
 
 	"github.com/reckon/reckon/internal/cell"
 	"github.com/reckon/reckon/internal/console"
+	"github.com/reckon/reckon/internal/delimited"
 	"github.com/reckon/reckon/internal/importer"
 	"github.com/reckon/reckon/internal/sqlite"
 	"github.com/reckon/reckon/internal/tabular"
@@ -44,6 +45,7 @@ func readingFlags() []cli.Flag {
 		&cli.StringFlag{Name: "format", Usage: "read the file as `FORMAT`: " + tabular.Formats},
 		&cli.StringFlag{Name: "encoding", Usage: "read text in the encoding `NAME`, such as windows-1252"},
 		&cli.StringFlag{Name: "separator", Usage: "split fields at `CHARACTER`, or at tab"},
+		&cli.StringFlag{Name: "quotes", Usage: "read quotes in the `STYLE` standard, where they enclose values, or none, where they are text"},
 		&cli.StringFlag{Name: "decimal", Usage: "read numbers with the decimal `MARK` point or comma"},
 		&cli.StringFlag{Name: "dates", Usage: "read dates in the `ORDER` dmy, mdy or ymd"},
 		&cli.StringSliceFlag{Name: "null", Usage: "read `TEXT`, such as -1, as NULL in every column"},
@@ -51,6 +53,7 @@ func readingFlags() []cli.Flag {
 		&cli.IntFlag{Name: "header-line", Usage: "take line or sheet row `N` as the header", DefaultText: "found"},
 		&cli.BoolFlag{Name: "no-header", Usage: "read the first row as data"},
 		&cli.IntSliceFlag{Name: "drop-line", Usage: "leave out line or sheet row `N`"},
+		&cli.IntSliceFlag{Name: "keep-line", Usage: "read line or sheet row `N` as data, whatever it looks like"},
 		&cli.BoolFlag{Name: "keep-rows", Usage: "read rows that look like units, totals or footnotes as data"},
 	}
 }
@@ -97,7 +100,7 @@ func readingOptions(c *cli.Context) (tabular.Options, error) {
 	o := tabular.Options{
 		Format: c.String("format"), Encoding: c.String("encoding"), Nulls: c.StringSlice("null"), Sheets: c.StringSlice("sheet"),
 		HeaderLine: c.Int("header-line"), NoHeader: c.Bool("no-header"), DropLines: c.IntSlice("drop-line"), KeepRows: c.Bool("keep-rows"),
-		Types: map[string]cell.Type{},
+		KeepLines: c.IntSlice("keep-line"), Types: map[string]cell.Type{},
 	}
 	var ok bool
 	if o.Decimal, ok = map[string]byte{"": 0, "point": '.', ".": '.', "comma": ',', ",": ','}[c.String("decimal")]; !ok {
@@ -105,6 +108,9 @@ func readingOptions(c *cli.Context) (tabular.Options, error) {
 	}
 	if o.Order, ok = map[string]cell.Order{"": 0, "dmy": cell.DMY, "mdy": cell.MDY, "ymd": cell.YMD}[strings.ToLower(c.String("dates"))]; !ok {
 		return o, fmt.Errorf("--dates is dmy, mdy or ymd, not %q", c.String("dates"))
+	}
+	if o.Quotes, ok = map[string]delimited.Quotes{"": delimited.Careful, "standard": delimited.Standard, "none": delimited.None}[c.String("quotes")]; !ok {
+		return o, fmt.Errorf("--quotes is standard or none, not %q", c.String("quotes"))
 	}
 	switch separator := c.String("separator"); {
 	case separator == "tab" || separator == `\t`:

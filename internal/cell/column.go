@@ -1,7 +1,6 @@
 package cell
 
 import (
-	"cmp"
 	"fmt"
 	"math"
 	"slices"
@@ -88,12 +87,21 @@ func (c *Column) Convert(cell Cell) (host.Value, bool) {
 	return host.Null, true
 }
 
-func (c *Column) number(kind Kind, text string) (host.Value, bool) {
-	decimal := c.decimal
-	if kind == Number || decimal == 0 {
-		decimal = '.'
+// Figure reads a cell as a number of this column, whatever its unit, without counting it as a value.
+func (c *Column) Figure(cell Cell) (float64, bool) {
+	n := c.parse(cell.Kind, Trim(cell.Text))
+	return n.value.Float(), n.valid() && c.Type.IsNumber()
+}
+
+func (c *Column) parse(kind Kind, text string) number {
+	if kind == Number || c.decimal == 0 {
+		return parseNumber(text, '.')
 	}
-	n := parseNumber(text, decimal)
+	return parseNumber(text, c.decimal)
+}
+
+func (c *Column) number(kind Kind, text string) (host.Value, bool) {
+	n := c.parse(kind, text)
 	if !n.valid() {
 		v, infinite := parseInfinity(text)
 		return v, infinite && c.Type != Integer
@@ -175,7 +183,7 @@ func (c *Column) Misfit(cell Cell) error {
 	text := Trim(cell.Text)
 	_, dated := parseDate(text)
 	iso, serial := numberAsDate(text)
-	switch n := parseNumber(text, cmp.Or(c.decimal, '.')); {
+	switch n := c.parse(cell.Kind, text); {
 	case c.Type == Dates && dated && c.rules.Order != 0:
 		want, way = "a date in the order "+c.order.String(), "correct it, or keep the column as written with "+c.Flag("text")
 	case c.Type == Dates && serial:

@@ -15,6 +15,8 @@ import (
 // maxFields bounds the memory of one record. It is a sheet's width.
 const maxFields = 16384
 
+const quoteAdvice = `close it, and write a quote inside a value as "", or pass --quotes none if quotes are mere text`
+
 // Reader reads records as RFC 4180 describes them. Space around a field is
 // dropped unless it is quoted, and a quote inside an unquoted field is text.
 type Reader struct {
@@ -23,17 +25,23 @@ type Reader struct {
 	lines     *textfile.Lines
 	cells     []cell.Cell
 	quoted    []byte
+
+	quotes Quotes
+	// spanned holds the lines of the current record, and width counts the fields of the last.
+	spanned []string
+	width   int
+	escapes bool // a doubled quote has been read
 }
 
 // NewReader reads decoded text. A separator of 0 is recognised from the text.
-func NewReader(text io.Reader, separator byte) *Reader {
+func NewReader(text io.Reader, separator byte, quotes Quotes) *Reader {
 	if separator == 0 {
 		head := make([]byte, sniffSize)
 		n, err := io.ReadFull(text, head)
-		separator = Sniff(string(head[:n]), err != nil)
+		separator = Sniff(string(head[:n]), err != nil, quotes)
 		text = io.MultiReader(strings.NewReader(string(head[:n])), text)
 	}
-	return &Reader{Separator: separator, lines: textfile.NewLines(text)}
+	return &Reader{Separator: separator, lines: textfile.NewLines(text), quotes: quotes}
 }
 
 // Next returns the next record, or io.EOF. Its slice of cells is reused.
@@ -46,6 +54,7 @@ func (r *Reader) Next() (cell.Row, error) {
 		return cell.Row{}, err
 	}
 	first, cells, separator := r.lines.Number, r.cells[:0], r.Separator
+	r.spanned = append(r.spanned[:0], line)
 	for more := true; more; {
 		if len(cells) == maxFields {
 			return cell.Row{}, fmt.Errorf("line %d: more than %d fields", first, maxFields)
@@ -54,7 +63,7 @@ func (r *Reader) Next() (cell.Row, error) {
 			line = line[1:]
 		}
 		var text string
-		if line != "" && line[0] == '"' {
+		if line != "" && line[0] == '"' && r.quotes != None {
 			if text, line, err = r.readQuoted(line[1:]); err != nil {
 				return cell.Row{}, err
 			}
@@ -70,7 +79,14 @@ func (r *Reader) Next() (cell.Row, error) {
 			line = line[1:]
 		}
 	}
-	r.cells = cells
+	if len(r.spanned) > 1 {
+		if err := r.checkStray(first); err != nil {
+			return cell.Row{}, err
+		}
+	}
+	if r.cells = cells; len(cells) > 1 {
+		r.width = len(cells)
+	}
 	return cell.Row{Line: first, Cells: cells}, nil
 }
 
@@ -90,19 +106,20 @@ func (r *Reader) readQuoted(line string) (text, rest string, err error) {
 				return "", "", fmt.Errorf("%w; close the quote that opens there", textfile.Explain(opened, bufio.ErrTooLong))
 			}
 			if line, err = r.lines.Next(); errors.Is(err, io.EOF) {
-				return "", "", fmt.Errorf(`line %d: a quote opens here and is never closed; close it, and write a quote inside a value as ""`, opened)
+				return "", "", fmt.Errorf(`line %d: a quote opens here and is never closed; %s`, opened, quoteAdvice)
 			} else if err != nil {
 				return "", "", err
 			}
+			r.spanned = append(r.spanned, line)
 		case strings.HasPrefix(after, `"`):
-			r.quoted, line = append(r.quoted, line[:len(before)+1]...), after[1:]
+			r.quoted, line, r.escapes = append(r.quoted, line[:len(before)+1]...), after[1:], true
 		default:
 			for after != "" && after[0] != r.Separator && r.isPadding(after[0]) {
 				after = after[1:]
 			}
 			if after != "" && after[0] != r.Separator {
-				return "", "", fmt.Errorf(`line %d: a quote opens here and is not closed at the end of a field (%s follows it in line %d); close it, and write a quote inside a value as ""`,
-					opened, cell.Quote(after), r.lines.Number)
+				return "", "", fmt.Errorf(`line %d: a quote opens here and is not closed at the end of a field (%s follows it in line %d); %s`,
+					opened, cell.Quote(after), r.lines.Number, quoteAdvice)
 			}
 			if len(r.quoted) > 0 {
 				before = string(append(r.quoted, before...))

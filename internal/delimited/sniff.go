@@ -26,7 +26,7 @@ func declaredSeparator(line string) byte {
 // whole is set. It is the one under which most records have the same number of
 // fields, the header among them. Commas are the likeliest to be mere text, so
 // they lose a tie.
-func Sniff(head string, whole bool) byte {
+func Sniff(head string, whole bool, quotes Quotes) byte {
 	if end := strings.IndexAny(head, "\r\n"); end >= 0 && declaredSeparator(head[:end]) != 0 {
 		return declaredSeparator(head[:end])
 	}
@@ -38,7 +38,7 @@ func Sniff(head string, whole bool) byte {
 		if strings.IndexByte(head, separator) < 0 {
 			continue
 		}
-		if score := regularity(head, separator, whole); score > bestScore {
+		if score := regularity(head, separator, whole, quotes); score > bestScore {
 			best, bestScore = separator, score
 		}
 	}
@@ -46,8 +46,8 @@ func Sniff(head string, whole bool) byte {
 }
 
 // regularity scores a separator, from 0 if it splits nothing.
-func regularity(head string, separator byte, whole bool) float64 {
-	r := &Reader{Separator: separator, lines: textfile.NewLines(strings.NewReader(head))}
+func regularity(head string, separator byte, whole bool, quotes Quotes) float64 {
+	r := &Reader{Separator: separator, lines: textfile.NewLines(strings.NewReader(head)), quotes: max(quotes, Standard)}
 	counts := map[int]int{}
 	var rows, header, fields, tidy int
 	for rows < sniffRows {

@@ -125,24 +125,37 @@ type target struct {
 	notes []string
 }
 
+// chooseTables leaves out sheets of remarks beside others: those of one cell and,
+// if --table asks for one table, those of one column.
+func chooseTables(file *tabular.File, options Options) (tables []*tabular.Table, notes []string, err error) {
+	if len(file.Tables) == 1 || len(options.Sheets) > 0 {
+		return file.Tables, nil, nil
+	}
+	var names []string
+	for _, t := range file.Tables {
+		switch names = append(names, t.Sheet); {
+		case t.Remark:
+			notes = append(notes, fmt.Sprintf("the sheet %s has one cell and is left out; --sheet imports it", t.Sheet))
+		case t.Width == 1 && options.Table != "":
+			notes = append(notes, fmt.Sprintf("the sheet %s has one column and is left out; --sheet imports it", t.Sheet))
+		default:
+			tables = append(tables, t)
+		}
+	}
+	switch {
+	case options.Table != "" && len(tables) != 1:
+		return nil, nil, fmt.Errorf("--table names one table, but there are the sheets %s; choose with --sheet, or leave out --table", strings.Join(names, ", "))
+	case len(tables) == 0:
+		return file.Tables, nil, nil
+	}
+	return tables, notes, nil
+}
+
 // nameTables names a lone table after its file, and several after their sheets.
 func nameTables(file *tabular.File, options Options, prefix bool) ([]target, error) {
-	tables := file.Tables
-	var notes []string
-	if options.Table != "" && len(tables) > 1 && len(options.Sheets) == 0 {
-		// A sheet of one column beside the only wider one holds remarks.
-		var names []string
-		tables = nil
-		for _, t := range file.Tables {
-			if names = append(names, t.Sheet); t.Width > 1 {
-				tables = append(tables, t)
-			} else {
-				notes = append(notes, fmt.Sprintf("the sheet %s has one column and is left out; --sheet imports it", t.Sheet))
-			}
-		}
-		if len(tables) != 1 {
-			return nil, fmt.Errorf("--table names one table, but there are the sheets %s; choose with --sheet, or leave out --table", strings.Join(names, ", "))
-		}
+	tables, notes, err := chooseTables(file, options)
+	if err != nil {
+		return nil, err
 	}
 	targets := make([]target, len(tables))
 	for i, t := range tables {
@@ -158,8 +171,9 @@ func nameTables(file *tabular.File, options Options, prefix bool) ([]target, err
 		if name = cell.CleanName(name); name == "" {
 			return nil, errors.New("its name gives the table none; pass --table")
 		}
-		targets[i] = target{t, name, notes}
+		targets[i] = target{table: t, name: name}
 	}
+	targets[0].notes = notes
 	return targets, nil
 }
 

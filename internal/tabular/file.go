@@ -17,6 +17,7 @@ import (
 	"github.com/klauspost/compress/gzip"
 
 	"github.com/reckon/reckon/internal/cell"
+	"github.com/reckon/reckon/internal/delimited"
 	"github.com/reckon/reckon/internal/scratch"
 )
 
@@ -32,6 +33,8 @@ type Options struct {
 	// Separator, Decimal and Order are recognised where they are 0.
 	Separator, Decimal byte
 	Order              cell.Order
+	// Quotes says what a quote means in a delimited file.
+	Quotes delimited.Quotes
 	// Nulls are further spellings of NULL.
 	Nulls []string
 	// Sheets are the sheets to read; none means all.
@@ -42,14 +45,15 @@ type Options struct {
 	HeaderLine int
 	// NoHeader reads the first row as data.
 	NoHeader bool
-	// DropLines are lines or sheet rows to leave out.
-	DropLines []int
+	// DropLines are lines or sheet rows to leave out, and KeepLines those to read as data.
+	DropLines, KeepLines []int
 	// KeepRows reads rows of units, totals and footnotes as data.
 	KeepRows bool
 	// Progress, if set, is told the fraction read, from any goroutine.
 	Progress func(fraction float64)
 
 	keepBlank bool // an empty row is a row of NULLs
+	judged    bool // DropLines holds every row of totals and every footnote
 }
 
 // File is an open file and its tables.

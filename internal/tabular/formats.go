@@ -14,7 +14,6 @@ import (
 	"github.com/reckon/reckon/internal/jsonrows"
 	"github.com/reckon/reckon/internal/parquetfile"
 	"github.com/reckon/reckon/internal/textfile"
-	"github.com/reckon/reckon/internal/xlsx"
 )
 
 // Formats lists the values of Options.Format.
@@ -66,9 +65,9 @@ func (f *File) findTables(ctx context.Context) error {
 			separator = '\t'
 		}
 		t.open = f.asText(func(text io.Reader) (records, error) {
-			r := delimited.NewReader(text, separator)
+			r := delimited.NewReader(text, separator, f.options.Quotes)
 			t.rules.Separator = r.Separator
-			return newGrid(r, f.options, &t.rules)
+			return newGrid(r, t.layout, &t.rules)
 		})
 	default:
 		return fmt.Errorf("unknown format %q; --format takes %s", format, Formats)
@@ -79,7 +78,8 @@ func (f *File) findTables(ctx context.Context) error {
 
 func (f *File) newTable(unit string) *Table {
 	o := f.options
-	return &Table{file: f, rules: cell.Rules{Nulls: o.Nulls, Decimal: o.Decimal, Order: o.Order, Unit: unit}}
+	o.DropLines = slices.Sorted(slices.Values(o.DropLines))
+	return &Table{file: f, layout: o, rules: cell.Rules{Nulls: o.Nulls, Decimal: o.Decimal, Order: o.Order, Unit: unit}}
 }
 
 func (f *File) asText(read func(text io.Reader) (records, error)) func(context.Context) (records, error) {
@@ -134,48 +134,4 @@ func (f *File) format(ctx context.Context) (string, error) {
 		}
 	}
 	return "csv", nil
-}
-
-func (f *File) findSheets(ctx context.Context) error {
-	if err := f.unpack(ctx); err != nil {
-		return err
-	}
-	book, err := xlsx.Open(f.metered(ctx, f.size), f.size)
-	if err != nil {
-		return err
-	}
-	names := book.Sheets()
-	for _, name := range f.options.Sheets {
-		if !slices.ContainsFunc(names, func(sheet string) bool { return strings.EqualFold(sheet, name) }) {
-			return fmt.Errorf("there is no sheet %q; the sheets are %s", name, strings.Join(names, ", "))
-		}
-	}
-	options := f.options
-	if book.Exact {
-		options.KeepRows, options.keepBlank, options.HeaderLine = true, true, max(1, options.HeaderLine)
-	}
-	for i, name := range names {
-		if len(options.Sheets) > 0 && !slices.ContainsFunc(options.Sheets, func(sheet string) bool { return strings.EqualFold(sheet, name) }) {
-			continue
-		}
-		t := f.newTable("row")
-		t.Sheet, t.rules.DropMidnight = name, !book.Exact
-		t.open = func(context.Context) (records, error) {
-			f.read.Store(0)
-			rows, err := book.Rows(i)
-			if err != nil {
-				return nil, err
-			}
-			return newGrid(rows, options, &t.rules)
-		}
-		if t.Width, err = book.Width(i); err != nil {
-			return fmt.Errorf("sheet %s: %w", name, err)
-		} else if t.Width > 0 {
-			f.Tables = append(f.Tables, t)
-		}
-	}
-	if len(f.Tables) == 0 {
-		return errEmpty
-	}
-	return nil
 }

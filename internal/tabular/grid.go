@@ -43,12 +43,18 @@ type grid struct {
 	// footer holds the latest rows while they look like totals or footnotes.
 	// If data follows, they move to ready.
 	footer, ready []gridRow
-	subtotal      int // the line of the first totals row that data followed
-	notes         []string
+	// label is that of the row last returned, and levels holds the line at which
+	// each bare label other than a total first stood among the data.
+	label  label
+	levels map[string]int
+	// headers are the rows that name the columns and their units, and repeats counts their later copies.
+	headers []gridRow
+	repeats int
+	notes   []string
 }
 
 func newGrid(source lines, options Options, rules *cell.Rules) (*grid, error) {
-	g := &grid{source: source, options: options, rules: rules}
+	g := &grid{source: source, options: options, rules: rules, levels: map[string]int{}}
 	for len(g.head) < headRows && g.headErr == nil {
 		var row gridRow
 		if row, g.headErr = g.readFilled(); g.headErr == nil {
@@ -65,16 +71,25 @@ func newGrid(source lines, options Options, rules *cell.Rules) (*grid, error) {
 
 func (g *grid) delimited() bool { return g.rules.Separator != 0 }
 
+// keeps reports whether the user calls a line data, whatever it looks like.
+func (g *grid) keeps(line int) bool {
+	return g.options.KeepRows || slices.Contains(g.options.KeepLines, line)
+}
+
+// isLevel reports whether a label such as Average has stood among the data.
+func (g *grid) isLevel(l label) bool { return g.levels[l.text] > 0 }
+
 func (g *grid) readFilled() (gridRow, error) {
-	for gap := false; ; gap = true {
+	for gap := false; ; {
 		row, err := g.source.Next()
 		if err != nil {
 			return gridRow{}, err
 		}
 		filled := g.options.keepBlank || slices.ContainsFunc(row.Cells, func(c cell.Cell) bool { return !c.Blank() })
-		if filled && row.Line >= g.options.HeaderLine && !slices.Contains(g.options.DropLines, row.Line) {
+		if _, dropped := slices.BinarySearch(g.options.DropLines, row.Line); filled && !dropped && row.Line >= g.options.HeaderLine {
 			return gridRow{row, gap}, nil
 		}
+		gap = gap || !filled
 	}
 }
 
@@ -94,10 +109,14 @@ func (g *grid) Fields() []cell.Field { return g.fields }
 
 // Notes implements records.
 func (g *grid) Notes() []string {
-	if source, ok := g.source.(interface{ Notes() []string }); ok {
-		return slices.Concat(g.notes, source.Notes())
+	notes := slices.Clone(g.notes)
+	if g.repeats > 0 {
+		notes = append(notes, fmt.Sprintf("the header recurs among the data, and is left out there (%s); --keep-rows keeps it", Count(g.repeats, g.rules.Unit)))
 	}
-	return g.notes
+	if source, ok := g.source.(interface{ Notes() []string }); ok {
+		notes = append(notes, source.Notes()...)
+	}
+	return notes
 }
 
 // Next implements records.
@@ -107,28 +126,54 @@ func (g *grid) Next() (cell.Row, error) {
 		if err != nil {
 			return cell.Row{}, err
 		}
-		if !g.options.KeepRows && len(g.footer) < headRows && (isTotal(row) || g.isFootnote(row)) {
+		if g.repeatsHeader(row) {
+			g.repeats++
+			continue
+		}
+		g.label = g.labelOf(row)
+		if g.mayClose(row) {
 			g.footer = append(g.footer, row.clone())
 			continue
 		}
 		if len(g.footer) == 0 {
 			return g.fit(row.Row)
 		}
-		if g.subtotal == 0 && isTotal(g.footer[0]) {
-			g.subtotal = g.footer[0].Line
-		}
 		g.ready, g.footer = append(g.footer, row), nil
 	}
 	row := g.ready[0]
-	g.ready = g.ready[1:]
+	g.ready, g.label = g.ready[1:], g.labelOf(row)
+	if g.label.bare() && g.label.statistic != total && !g.isLevel(g.label) {
+		g.levels[g.label.text] = row.Line
+	}
 	return g.fit(row.Row)
+}
+
+func (g *grid) labelOf(row gridRow) label {
+	if g.options.judged || g.keeps(row.Line) {
+		return label{}
+	}
+	return labelOf(row)
+}
+
+// mayClose reports whether the row just read could belong to a closing block of
+// statistics, each named once, and footnotes.
+func (g *grid) mayClose(row gridRow) bool {
+	switch {
+	case g.options.judged || g.keeps(row.Line) || len(g.footer) >= headRows:
+		return false
+	case g.label.bare():
+		return !g.isLevel(g.label) && !slices.ContainsFunc(g.footer, func(held gridRow) bool { return firstText(held) == g.label.text })
+	}
+	return g.isFootnote(row)
 }
 
 // fit refuses a ragged record. A sheet's row may be of any length.
 func (g *grid) fit(row cell.Row) (cell.Row, error) {
 	if g.delimited() && len(row.Cells) != g.width {
 		way := fmt.Sprintf("quote values that contain %s, or name another --separator", separatorName(g.rules.Separator))
-		if len(row.Cells) < g.width {
+		if joined := row.Cells[0].Text + "," + row.Cells[len(row.Cells)-1].Text; g.width == 1 && g.rules.Separator == ',' && (cell.Cell{Kind: cell.Loose, Text: joined}).Shape() == cell.LooksNumber {
+			way = "if the comma is part of a number, as a decimal comma is, pass --separator ';'"
+		} else if len(row.Cells) < g.width {
 			way = fmt.Sprintf("add the missing fields, or leave it out with --drop-line %d", row.Line)
 		}
 		return row, fmt.Errorf("line %d: %s, but the header has %d; %s", row.Line, Count(len(row.Cells), "field"), g.width, way)

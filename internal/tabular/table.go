@@ -22,6 +22,8 @@ var (
 	errEmpty = errors.New("it is empty; a table needs at least a header")
 	// errResurvey reports a cell that the sample did not prepare for.
 	errResurvey = errors.New("the types must come from every row")
+	// errJudged reports that the rows of data are not those that were surveyed.
+	errJudged = errors.New("the types must come from the rows of data")
 )
 
 // Table is a file's table, or one sheet of a workbook.
@@ -29,12 +31,18 @@ type Table struct {
 	// Sheet is the sheet's name, and Width the most cells in one of its first rows.
 	Sheet string
 	Width int
+	// Remark marks a sheet of a single cell.
+	Remark bool
 	// Expect holds types, by lower-case name, for columns that Options.Types does not name.
 	Expect map[string]cell.Type
 
 	file  *File
 	rules cell.Rules
 	open  func(context.Context) (records, error)
+	// layout holds the file's options, with its DropLines in order, and what is known about its rows.
+	layout Options
+	// judged holds the verdict on rows labelled as totals, once a reading has reached one that the survey did not expect.
+	judged *totals
 }
 
 // Sink receives a table.
@@ -57,7 +65,8 @@ func (t *Table) String() string {
 //
 // Types come from every row, yet most files are read once: the types of the
 // first rows stand until a cell contradicts them, and only then is the whole
-// table surveyed and the sink started again.
+// table surveyed and the sink started again. A table with subtotals is read
+// again without them, so that their labels and figures shape no type.
 func (t *Table) Read(ctx context.Context, sink Sink) (notes []string, err error) {
 	defer func() {
 		// The libraries that decode binary formats may panic on a damaged file.
@@ -65,12 +74,14 @@ func (t *Table) Read(ctx context.Context, sink Sink) (notes []string, err error)
 			err = fmt.Errorf("%s: the file is damaged (%v)", t, cause)
 		}
 	}()
-	for _, limit := range []int{sampleCells, -1} {
+	for limit := sampleCells; ; {
 		var p *plan
 		if p, err = t.survey(ctx, limit); err == nil {
 			notes, err = t.convert(ctx, p, sink)
 		}
-		if !errors.Is(err, errResurvey) {
+		if errors.Is(err, errResurvey) && limit >= 0 {
+			limit = -1
+		} else if !errors.Is(err, errJudged) {
 			break
 		}
 	}
@@ -157,103 +168,4 @@ func (t *Table) demand(name string, declared cell.Type) cell.Field {
 		declared = expected
 	}
 	return cell.Field{Name: name, Type: declared}
-}
-
-func (t *Table) convert(ctx context.Context, p *plan, sink Sink) ([]string, error) {
-	var fields []cell.Field
-	for i, c := range p.columns {
-		if p.keep[i] {
-			fields = append(fields, c.Field)
-		}
-	}
-	if len(fields) == 0 {
-		return nil, errEmpty
-	}
-	rows, err := t.open(ctx)
-	if err == nil {
-		err = sink.Start(fields)
-	}
-	sums := totals{sums: make([]sum, len(p.columns))}
-	values := make([]host.Value, 0, len(fields))
-	for err == nil {
-		var row cell.Row
-		if row, err = rows.Next(); err != nil {
-			break
-		}
-		if values, err = t.convertRow(p, row, values[:0], &sums); err == nil {
-			err = sink.Row(row.Line, values)
-		}
-	}
-	if !errors.Is(err, io.EOF) {
-		return nil, err
-	}
-	notes := slices.Concat(rows.Notes(), p.notes)
-	for _, c := range p.columns {
-		notes = append(notes, c.Notes()...)
-	}
-	if g, ok := rows.(*grid); ok && !g.options.KeepRows {
-		more, err := sums.check(g, p.columns)
-		return append(notes, more...), err
-	}
-	return notes, nil
-}
-
-func (t *Table) convertRow(p *plan, row cell.Row, values []host.Value, sums *totals) ([]host.Value, error) {
-	if len(row.Cells) > len(p.columns) {
-		if p.whole {
-			return nil, errors.New("it changed while it was being read; try again")
-		}
-		return nil, errResurvey
-	}
-	sums.line = row.Line
-	for i, column := range p.columns {
-		var c cell.Cell
-		if i < len(row.Cells) {
-			c = row.Cells[i]
-		}
-		v, ok := column.Convert(c)
-		if !ok && p.whole {
-			return nil, fmt.Errorf("%s: %w", t.rules.Place(row.Line), column.Misfit(c))
-		} else if !ok {
-			return nil, errResurvey
-		}
-		if sums.sums[i].add(v); p.keep[i] {
-			values = append(values, v)
-		}
-	}
-	return values, nil
-}
-
-// Rows is a whole table in memory.
-type Rows struct {
-	Columns []cell.Field
-	Values  [][]host.Value
-	// Lines holds each row's line in the file.
-	Lines []int
-	Notes []string
-}
-
-// Start implements Sink.
-func (r *Rows) Start(columns []cell.Field) error {
-	*r = Rows{Columns: columns}
-	return nil
-}
-
-// Row implements Sink.
-func (r *Rows) Row(line int, values []host.Value) error {
-	r.Values, r.Lines = append(r.Values, slices.Clone(values)), append(r.Lines, line)
-	return nil
-}
-
-// ReadFile reads the first table of a file into memory.
-func ReadFile(ctx context.Context, path string, options Options) (*Rows, error) {
-	f, err := Open(ctx, path, options)
-	if err != nil {
-		return nil, err
-	}
-	defer f.Close()
-	rows := &Rows{}
-	notes, err := f.Tables[0].Read(ctx, rows)
-	rows.Notes = notes
-	return rows, err
 }

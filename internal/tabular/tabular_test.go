@@ -132,7 +132,7 @@ func TestLayouts(t *testing.T) {
 		"too wide":        {content: strings.Repeat("a,", 2000) + "a\n", want: "error: at most 2000"},
 
 		"kept total":     {content: clean + "Total,7,9\n", options: options{KeepRows: true}, want: want + " / 'Total'|7|9.0"},
-		"Total is first": {content: "a,b\nTotal,1\nShell,2\n", want: "a|b / 'Total'|1 / 'Shell'|2", note: "subtotal"},
+		"Total is first": {content: "a,b\nTotal,1\nShell,2\n", want: "error: line 2…--keep-line 2"},
 		"headerless":     {content: "1,x\n", options: options{NoHeader: true}, want: "column_1|column_2 / 1|'x'"},
 		"names":          {content: ",a,A,a_2,\"b\nc\"\n1,2,3,4,5\n", want: "column_1|a|A_3|a_2|b c / 1|2|3|4|5"},
 		"index column":   {content: ",a\nx,y\nz,w\n", want: "column_1|a / 'x'|'y' / 'z'|'w'"},
@@ -220,7 +220,7 @@ func TestTypesComeFromEveryRow(t *testing.T) {
 		first, end  host.Value
 	}{
 		{"1", "2.5", host.Real(1), host.Real(2.5)},
-		{"1.50", "x", host.Text("1.50"), host.Text("x")},
+		{"1.50", "w", host.Text("1.50"), host.Text("w")},
 		{"1", "007", host.Text("1"), host.Text("007")},
 		{"", "3", host.Null, host.Integer(3)},
 		{"NA", "3", host.Null, host.Integer(3)},

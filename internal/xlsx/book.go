@@ -42,8 +42,9 @@ type Book struct {
 
 // sheet is a worksheet and any on which reckon continued it.
 type sheet struct {
-	name  string
-	parts []string
+	name   string
+	parts  []string
+	hidden bool
 }
 
 type relationship struct {
@@ -88,6 +89,8 @@ func (b *Book) Sheets() []string {
 	}
 	return names
 }
+
+func isTrue(attribute string) bool { return attribute == "1" || attribute == "true" }
 
 func damaged(part string, cause error) error {
 	return fmt.Errorf("the workbook is damaged (%s: %w); open it in a spreadsheet and save it again", part, cause)
@@ -146,8 +149,9 @@ func (b *Book) readWorkbook(part string) error {
 			Date1904 string `xml:"date1904,attr"`
 		} `xml:"workbookPr"`
 		Sheets []struct {
-			Name string `xml:"name,attr"`
-			Link string `xml:"id,attr"`
+			Name  string `xml:"name,attr"`
+			Link  string `xml:"id,attr"`
+			State string `xml:"state,attr"`
 		} `xml:"sheets>sheet"`
 		Ranges []struct {
 			Sheet int    `xml:"localSheetId,attr"`
@@ -160,7 +164,7 @@ func (b *Book) readWorkbook(part string) error {
 		return err
 	}
 	b.Exact = properties.Application == Application
-	b.from1904 = workbook.Properties.Date1904 == "1" || workbook.Properties.Date1904 == "true"
+	b.from1904 = isTrue(workbook.Properties.Date1904)
 	worksheets := map[string]string{}
 	for _, link := range links {
 		switch path.Base(link.Type) {
@@ -184,7 +188,7 @@ func (b *Book) readWorkbook(part string) error {
 		if last := len(b.sheets) - 1; ok && last >= 0 && full[i-1] && strings.HasSuffix(s.Name, fmt.Sprintf(" (%d)", len(b.sheets[last].parts)+1)) {
 			b.sheets[last].parts = append(b.sheets[last].parts, target)
 		} else if ok {
-			b.sheets = append(b.sheets, sheet{s.Name, []string{target}})
+			b.sheets = append(b.sheets, sheet{s.Name, []string{target}, s.State == "hidden" || s.State == "veryHidden"})
 		}
 		delete(worksheets, s.Link)
 	}

@@ -24,19 +24,20 @@ type Rows struct {
 	// The first cell of each kind that is read as NULL.
 	failed, uncomputed, merged string
 	filled                     int // the first row with a value
+	hidden                     hidden
 }
 
 // Rows starts reading the sheet at a position in Sheets.
 func (b *Book) Rows(sheet int) (*Rows, error) {
 	parts := b.sheets[sheet].parts
 	t, err := b.openPart(parts[0], MaxUnpacked)
-	return &Rows{book: b, t: t, more: parts[1:]}, err
+	return &Rows{book: b, t: t, more: parts[1:], hidden: hidden{sheet: b.sheets[sheet].hidden}}, err
 }
 
-// Width returns the most values in one of a sheet's first rows, or 0 if it has none.
-func (b *Book) Width(sheet int) (width int, err error) {
+// Extent counts a sheet's rows with values, up to 50, and the most values in one of them.
+func (b *Book) Extent(sheet int) (width, height int, err error) {
 	rows, err := b.Rows(sheet)
-	for seen := 0; err == nil && seen < 50; {
+	for err == nil && height < 50 {
 		var row cell.Row
 		row, err = rows.Next()
 		filled := 0
@@ -45,15 +46,15 @@ func (b *Book) Width(sheet int) (width int, err error) {
 				filled++
 			}
 		}
-		width, seen = max(width, filled), seen+min(filled, 1)
+		width, height = max(width, filled), height+min(filled, 1)
 	}
 	if errors.Is(err, io.EOF) {
-		return width, nil
+		return width, height, nil
 	}
-	return width, err
+	return width, height, err
 }
 
-// Notes says which cells have been read as NULL.
+// Notes says which cells have been read as NULL, and which were hidden.
 func (r *Rows) Notes() (notes []string) {
 	if r.failed != "" {
 		notes = append(notes, "cells that show an error, as "+r.failed+", are NULL")
@@ -64,7 +65,7 @@ func (r *Rows) Notes() (notes []string) {
 	if r.merged != "" {
 		notes = append(notes, "merged cells, as "+r.merged+", have their value in their first row only, and NULL below it")
 	}
-	return notes
+	return append(notes, r.hidden.notes()...)
 }
 
 // Next returns the next row, or io.EOF. One empty row stands for any that the
@@ -90,7 +91,10 @@ func (r *Rows) next() (cell.Row, error) {
 				return cell.Row{}, t.err
 			}
 			return cell.Row{}, io.EOF
+		case t.opens("col"):
+			r.hidden.readColumns(t)
 		case t.opens("row"):
+			r.hidden.row = isTrue(t.attribute("hidden"))
 			number, _ := strconv.Atoi(t.attribute("r"))
 			if r.ahead = max(number, r.line+1); r.ahead > r.line+1 {
 				return cell.Row{Line: r.line + 1}, nil
@@ -114,6 +118,7 @@ func (r *Rows) next() (cell.Row, error) {
 		}
 		if c := r.readCell(place); c.Kind != cell.Null {
 			r.cells = append(append(r.cells, make([]cell.Cell, column-len(r.cells))...), c)
+			r.hidden.see(r.line, column, place)
 		}
 	}
 	if r.filled == 0 && len(r.cells) > 0 {
