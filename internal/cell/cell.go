@@ -173,6 +173,9 @@ func (c Cell) Shape() Shape {
 	case IsMissing(text):
 		return LooksMissing
 	}
+	if _, infinite := parseInfinity(text); infinite {
+		return LooksMissing // no name, and no figure either
+	}
 	if _, ok := parseDate(text); ok {
 		return LooksDate
 	}

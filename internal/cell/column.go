@@ -126,7 +126,7 @@ func (c *Column) number(kind Kind, text string) (host.Value, bool) {
 }
 
 func (c *Column) date(kind Kind, text string) (string, bool) {
-	if kind == Date {
+	if kind == Date || kind != Exact && isISODay(text) {
 		return text, true
 	}
 	if d, ok := parseDate(text); ok && (kind != Exact || c.demand == Dates || c.demand == Calendar) {

@@ -78,6 +78,23 @@ func exists(ymd [3]int) bool {
 	return y >= 1 && m >= 1 && m <= 12 && d >= 1 && (d <= 28 || d <= time.Date(y, time.Month(m+1), 0, 0, 0, 0, 0, time.UTC).Day())
 }
 
+// isISODay quickly recognises the commonest date, which needs no respelling.
+func isISODay(text string) bool {
+	if len(text) != len(time.DateOnly) || text[4] != '-' || text[7] != '-' {
+		return false
+	}
+	var ymd [3]int
+	for i, part := range [...]string{text[:4], text[5:7], text[8:]} {
+		for j := range len(part) {
+			if !isDigit(part[j]) {
+				return false
+			}
+			ymd[i] = ymd[i]*10 + int(part[j]-'0')
+		}
+	}
+	return exists(ymd)
+}
+
 // scanner is text that is being read from the left.
 type scanner string
 

@@ -40,7 +40,7 @@ func statisticNamed(name string) statistic {
 		return least
 	case "max", "maximum", "grand max":
 		return most
-	case "median", "stdev", "stddev", "std", "std dev", "standard deviation", "variance":
+	case "median", "stdev", "stddev", "std", "std dev", "std. dev.", "standard deviation", "variance":
 		return unchecked
 	}
 	return noStatistic

@@ -143,7 +143,7 @@ func (t *totals) judgeClosing() (summed bool, err error) {
 	some, all := t.agreement(first.Row, l.statistic)
 	switch {
 	case summed, agreeing > 1, agreeing == 1 && setApart, all && l.statistic == mean && t.rows >= manyRows:
-	case len(block) == 1 && !all && !setApart && slices.Contains([]statistic{count, least, most}, l.statistic):
+	case len(block) == 1 && t.rows == 0, len(block) == 1 && !all && !setApart && slices.Contains([]statistic{count, least, most}, l.statistic):
 		t.data = first.Line
 	default:
 		return false, t.doubtLabel(first.Line, l, some || l.statistic == unchecked)
