@@ -16,7 +16,7 @@ type neighbours struct {
 func Settle(surveys []*Survey) ([]*Column, error) {
 	var around neighbours
 	for _, s := range surveys {
-		if s.allNumbers() && !s.firstCode().seen() {
+		if s.allQuantities() {
 			around.point = around.point || s.comma.ruledOut.seen()
 			around.comma = around.comma || s.point.ruledOut.seen()
 		}
@@ -52,7 +52,7 @@ func (s *Survey) settle(c *Column, around neighbours) error {
 	case s.Type == NotNumeric:
 		c.Type, c.Provisional = Text, s.words+s.numbers == 0
 		return nil
-	case s.allNumbers() && !s.firstCode().seen() && (s.strings == 0 || s.native > 0), s.native > 0 && s.numbers+s.dates+s.words+s.blobs == 0:
+	case s.allQuantities() && (s.strings == 0 || s.native > 0), s.native > 0 && s.numbers+s.dates+s.words+s.blobs == 0:
 		return s.settleNumbers(c, around)
 	case s.blobs > 0 || s.native > 0 && s.strings+s.exact > 0:
 		c.Type = Any
@@ -86,6 +86,8 @@ func (s *Survey) explainText(c *Column) {
 		c.note("stays text, because %s has another unit than the numbers above it", s.cite(s.otherUnit))
 	case s.firstCode().seen():
 		c.note("stays text, because %s is a code whose digits a number would not keep; %s converts it", s.cite(s.firstCode()), s.Flag("number"))
+	case s.outline.suspected():
+		c.note("stays text, because it holds both %s and %s, like versions or numbered items; %s converts it", s.outline.short, s.outline.long, s.Flag("number"))
 	case s.numbers > 0:
 		c.note("stays text, because its numbers are written as strings; %s converts them", s.Flag("number"))
 	}

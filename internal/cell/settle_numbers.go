@@ -8,10 +8,6 @@ import (
 
 func (s *Survey) settleNumbers(c *Column, around neighbours) error {
 	c.decimal, c.Unit = '.', s.unit
-	if s.Type == Any && s.outline.suspected() {
-		return fmt.Errorf("column %s holds both %s and %s, like versions or numbered items, which numbers would confuse; pass %s or %s",
-			s.Name, s.outline.short, s.outline.long, s.Flag("text"), s.Flag("number"))
-	}
 	switch {
 	case s.rules.Decimal != 0:
 		c.decimal = s.rules.Decimal

@@ -187,9 +187,9 @@ func (s *Survey) observeDate(text string, line int) bool {
 	return true
 }
 
-// allNumbers reports whether nothing but numbers, and gaps, has been seen.
-func (s *Survey) allNumbers() bool {
-	return s.numbers > 0 && s.words+s.dates+s.blobs == 0 && !s.otherUnit.seen()
+// allQuantities reports whether nothing but numbers that are no codes, and gaps, has been seen.
+func (s *Survey) allQuantities() bool {
+	return s.numbers > 0 && s.words+s.dates+s.blobs == 0 && !s.otherUnit.seen() && !s.firstCode().seen() && !s.outline.suspected()
 }
 
 // firstCode returns a number that shows the column to hold codes, if there is one.

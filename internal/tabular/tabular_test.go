@@ -197,8 +197,8 @@ func TestColumnTypes(t *testing.T) {
 		"order proven by others":     {content: "a,x\n03.04.2021,03.25.2021\n", want: "a|x / '2021-03-04'|'2021-03-25'", note: "follows"},
 		"others disagree":            {content: "a,b,c\n03.04.2021,03.25.2021,25.03.2021\n", want: "error: column a…--dates dmy or mdy"},
 		"points are day first":       {content: "a,x\n03.04.2021,05/06/2021\n", want: "a|x / '2021-04-03'|'2021-06-05'"},
-		"outline":                    {content: column("1", "1.1", "1.2", "1.10"), want: "error: 1.1 and 1.10…--type x=text"},
-		"tenth version":              {content: column("2.9", "2.10"), want: "error: --type x=text"},
+		"outline":                    {content: column("1", "1.1", "1.2", "1.10"), want: "x / '1' / '1.1' / '1.2' / '1.10'", note: "--type x=number"},
+		"tenth version":              {content: column("2.9", "2.10"), want: "x / '2.9' / '2.10'"},
 		"outline as numbers":         {content: column("1.1", "1.10"), options: demand(cell.Padded), want: "x / 1.1 / 1.1"},
 		"typed decimals":             {content: column("2.5", "2.50", "1.10"), want: "x / 2.5 / 2.5 / 1.1"},
 		"addresses":                  {content: "x,y\n192.168.100.200,1.125\n", want: "x|y / '192.168.100.200'|1.125", note: "code"},
@@ -221,6 +221,7 @@ func TestTypesComeFromEveryRow(t *testing.T) {
 	}{
 		{"1", "2.5", host.Real(1), host.Real(2.5)},
 		{"1.50", "w", host.Text("1.50"), host.Text("w")},
+		{"1.1", "1.10", host.Text("1.1"), host.Text("1.10")},
 		{"1", "007", host.Text("1"), host.Text("007")},
 		{"", "3", host.Null, host.Integer(3)},
 		{"NA", "3", host.Null, host.Integer(3)},
@@ -239,13 +240,12 @@ func TestTypesComeFromEveryRow(t *testing.T) {
 	}
 }
 
-func TestDoubtsComeFromEveryRow(t *testing.T) {
+func TestALateWholeNumberPutsPointsInDoubt(t *testing.T) {
 	const rest = ",a,a,a,a,a,a,a,a,a\n"
-	late := func(usual, last string) string { return "x" + rest + strings.Repeat(usual+rest, 10_100) + last + rest }
-	check(t, "x.csv", map[string]example{
-		"outline":   {content: late("1.1", "1.10"), want: "error: --type x=text"},
-		"thousands": {content: late("1.200", "950"), want: "error: --decimal"},
-	})
+	_, err := read(t, "x.csv", "x"+rest+strings.Repeat("1.200"+rest, 10_100)+"950"+rest, options{})
+	if err == nil || !strings.Contains(err.Error(), "--decimal") {
+		t.Errorf("got the error %v, want one with --decimal", err)
+	}
 }
 
 func TestJSON(t *testing.T) {
