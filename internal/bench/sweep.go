@@ -67,6 +67,7 @@ func (b *bench) sweep(probes []probe, sets []dataset, headings []string, all boo
 			}
 			seconds, peakMB := b.time(p, data.rows, all)
 			lines[k] += fmt.Sprintf(" %s (%d) |", seconds, peakMB)
+			fmt.Fprintf(os.Stderr, "%s, %d rows: %s %s (%d)\n", data.name, data.rows, p.name, seconds, peakMB)
 		}
 	}
 	fmt.Printf("| Job | %s |\n| --- |%s\n", strings.Join(headings, " | "), strings.Repeat(" ---: |", len(sets)))
