@@ -8,9 +8,6 @@ import (
 	"github.com/reckon/reckon/internal/host"
 )
 
-// statementValues is about how many values one INSERT carries.
-const statementValues = 512
-
 // writer creates or extends one table, inside a savepoint of its own.
 type writer struct {
 	db   DB
@@ -19,11 +16,10 @@ type writer struct {
 	existing *existing
 	replace  bool
 
-	columns    []cell.Field
-	many, one  host.Stmt
-	manyValues int
-	rows       int
-	notes      []string
+	columns  []cell.Field
+	inserter *host.Inserter
+	rows     int
+	notes    []string
 }
 
 func newWriter(db DB, name string, options Options) (*writer, error) {
@@ -76,33 +72,14 @@ func (w *writer) start(columns []cell.Field) (err error) {
 			return err
 		}
 	}
-	row := "(" + strings.Repeat("?,", len(columns)-1) + "?)"
-	insert := "INSERT INTO " + w.name + " (" + strings.Join(names, ", ") + ") VALUES " + row
-	rows := max(1, statementValues/len(columns))
-	w.manyValues = rows * len(columns)
-	if w.one, _, err = w.db.Prepare(insert); err == nil {
-		w.many, _, err = w.db.Prepare(insert + strings.Repeat(","+row, rows-1))
-	}
+	w.inserter, err = host.NewInserter(w.db, w.name+" ("+strings.Join(names, ", ")+")", len(columns), host.BatchValues)
 	return err
 }
 
 // insert stores whole rows, given end to end.
 func (w *writer) insert(values []host.Value) error {
 	w.rows += len(values) / len(w.columns)
-	for len(values) > 0 {
-		stmt, n := w.many, w.manyValues
-		if len(values) < n {
-			stmt, n = w.one, len(w.columns)
-		}
-		if err := stmt.Bind(values[:n]...); err != nil {
-			return err
-		}
-		if _, err := stmt.Step(); err != nil {
-			return err
-		}
-		values = values[n:]
-	}
-	return nil
+	return w.inserter.Insert(values)
 }
 
 func (w *writer) finish() error {
@@ -111,10 +88,8 @@ func (w *writer) finish() error {
 }
 
 func (w *writer) close() {
-	for _, stmt := range []host.Stmt{w.many, w.one} {
-		if stmt != nil {
-			stmt.Close()
-		}
+	if w.inserter != nil {
+		w.inserter.Close()
 	}
-	w.many, w.one = nil, nil
+	w.inserter = nil
 }

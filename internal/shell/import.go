@@ -94,23 +94,25 @@ func (s *Shell) load(source *records, table string, args arguments) (rows int, e
 		target = host.QuoteName(schema) + "." + target
 	}
 	columns, err := s.column("SELECT name FROM pragma_table_info(?, ?)", host.Text(table), host.TextOrNull(schema))
+	batch := 1 // so that a constraint's failure names its line
 	if err == nil && columns == nil {
+		batch = host.BatchValues
 		columns, err = s.createFromHeader(source, target, args.has("v"))
 	}
 	if err != nil {
 		return 0, err
 	}
-	insert, _, err := s.db.Compile("INSERT INTO " + target + " VALUES(?" + strings.Repeat(",?", len(columns)-1) + ")")
+	insert, err := host.NewInserter(s.db, target, len(columns), batch)
 	if err != nil {
 		return 0, err
 	}
 	defer insert.Close()
-	values := make([]host.Value, len(columns))
+	var values []host.Value
 	for {
 		fields, err := source.next()
 		switch {
 		case errors.Is(err, io.EOF):
-			return rows, nil
+			return rows, insert.Insert(values)
 		case err != nil:
 			return 0, err
 		case len(columns) > 1 && len(fields) == 1 && fields[0] == "":
@@ -121,14 +123,14 @@ func (s *Shell) load(source *records, table string, args arguments) (rows int, e
 		case rows == 0 && slices.EqualFunc(fields, columns, strings.EqualFold):
 			s.db.Note("the table " + table + " exists, so the header was imported as a row; .import --skip 1 leaves it out")
 		}
-		for i, field := range fields {
-			values[i] = host.Text(field)
+		for _, field := range fields {
+			values = append(values, host.Text(field))
 		}
-		if err = insert.Bind(values...); err == nil {
-			_, err = insert.Step()
-		}
-		if rows++; err != nil {
-			return 0, err
+		if rows++; len(values) == insert.Batch() {
+			if err := insert.Insert(values); err != nil {
+				return 0, err
+			}
+			values = values[:0]
 		}
 	}
 }

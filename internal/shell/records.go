@@ -18,28 +18,25 @@ type records struct {
 	line              int  // where the last record began
 	lines             int  // row ends passed
 	text              []byte
+	ends              []int // of each field in text
 	fields            []string
 }
 
-// next returns the following record, valid until the next call, or io.EOF.
+// next returns the following record, or io.EOF. The next call reuses the slice.
 func (p *records) next() ([]string, error) {
 	p.line, p.text, p.fields = p.lines+1, p.text[:0], p.fields[:0]
 	// Quotes are followed byte by byte, since one inside a bare field is text.
 	const atStart, bare, quoted, afterQuote = 0, 1, 2, 3
-	state := atStart
-	var ends []int
+	state, ends := atStart, p.ends[:0]
 	for ended := false; !ended; {
 		chunk, err := p.r.ReadSlice(p.rowEnd)
 		switch {
-		case errors.Is(err, io.EOF) && len(chunk) == 0 && state == atStart && ends == nil:
+		case errors.Is(err, io.EOF) && len(chunk) == 0 && state == atStart && len(ends) == 0:
 			return nil, io.EOF
 		case errors.Is(err, io.EOF):
 			chunk = append(bytes.Clone(chunk), p.rowEnd)
 		case err != nil && !errors.Is(err, bufio.ErrBufferFull):
 			return nil, err
-		}
-		if ends == nil {
-			ends = make([]int, 0, 32)
 		}
 		for _, c := range chunk {
 			switch {
@@ -77,6 +74,7 @@ func (p *records) next() ([]string, error) {
 	if !utf8.Valid(p.text) || bytes.IndexByte(p.text, 0) >= 0 {
 		return nil, errors.New("this is not UTF-8 text; reckon import reads other encodings (--encoding) and formats")
 	}
+	p.ends = ends
 	text, start := string(p.text), 0
 	for _, end := range ends {
 		p.fields, start = append(p.fields, text[start:end]), end
