@@ -43,16 +43,18 @@ func answers(rows int) dataset {
 func init() {
 	const (
 		clusters = "SELECT model_save('m', kmeans_fit('t', '{k: 10, starts: 10, scale: none}'))"
+		inertia  = "SELECT printf('(inertia %.0f)', sum(inertia)) FROM model_clusters('m') WHERE feature = 'a'"
 		mined    = "SELECT * FROM apriori('t', '{min_support: 0.01, min_confidence: 0.6}')"
+		count    = "SELECT printf('(%d rules)', count(*)) FROM (" + mined + ")"
 	)
 	sklearn := []command{pythonScript("scikit-learn", "sklearn", "kmeans.py")}
 	arules := []command{rScript("arules", "arules", "arules.R")}
 	jobs = append(jobs,
-		job{name: "kmeans_fit, distinct clusters", data: blobs(1_000_000, 10), timed: query(clusters), peers: sklearn},
-		job{name: "kmeans_fit, overlapping clusters", data: blobs(1_000_000, 2), timed: query(clusters), peers: sklearn},
-		job{name: "kmeans_fit, overlapping clusters", data: blobs(10_000, 2), timed: query(clusters), peers: sklearn},
-		job{name: "apriori", data: answers(1_000_000), timed: query(mined), peers: arules},
-		job{name: "apriori", data: answers(10_000), timed: query(mined), peers: arules},
+		job{name: "kmeans_fit, distinct clusters", data: blobs(1_000_000, 10), timed: query(clusters), peers: sklearn, remark: inertia},
+		job{name: "kmeans_fit, overlapping clusters", data: blobs(1_000_000, 2), timed: query(clusters), peers: sklearn, remark: inertia},
+		job{name: "kmeans_fit, overlapping clusters", data: blobs(10_000, 2), timed: query(clusters), peers: sklearn, remark: inertia},
+		job{name: "apriori", data: answers(1_000_000), timed: query(mined), peers: arules, remark: count},
+		job{name: "apriori", data: answers(10_000), timed: query(mined), peers: arules, remark: count},
 		job{name: "rules_fit", data: projects(1_000_000), timed: query("SELECT model_save('m', rules_fit('t', 'y'))")},
 		job{name: "simulate_policies(10000)", data: projects(1), timed: query("SELECT avg(jbszmd) FROM simulate_policies(10000)")},
 	)
