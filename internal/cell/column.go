@@ -111,10 +111,8 @@ func (c *Column) number(kind Kind, text string) (host.Value, bool) {
 	if n.unit != c.Unit || !explicit && (n.code || kind == Exact) || c.decimal == 0 && kind != Number && n.marked || c.allMarked && !n.marked && v.Float() != 0 {
 		return v, false
 	}
-	if c.outline != nil {
-		if c.outline.observe(n.spelling(kind, text)); c.outline.suspected() {
-			return v, false
-		}
+	if c.outline != nil && c.outline.observe(n.spelling(kind, text)) {
+		return v, false
 	}
 	switch {
 	case c.Type == Real:

@@ -1,6 +1,9 @@
 package cell
 
 import (
+	"fmt"
+	"maps"
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -8,44 +11,62 @@ import (
 // outline watches a column for numbers that count in parts, as versions and the
 // items of a work breakdown do: there 1.10 follows 1.9, and is not 1.1.
 type outline struct {
-	// parts holds, for each number before the point, the set of those after it.
+	// parts holds, for each number before the point, the set of those after it below fifty.
 	parts map[int]uint64
+	// largest is the largest number after a point.
+	largest int
 	// ruledOut is set by a number that no outline holds, such as 1.05 or -2.
 	ruledOut bool
-	// high is set by a part of fifty or more, and counted by a run that leads there.
-	high, counted bool
-	// short and long are two numbers that suggest an outline, such as 1.1 and 1.10.
-	short, long string
 }
 
-func (o *outline) suspected() bool { return o.long != "" && !o.ruledOut && (!o.high || o.counted) }
-
-func (o *outline) observe(text string) {
+// observe takes in a number, and reports whether it is part of the evidence for an outline.
+func (o *outline) observe(text string) bool {
 	if o.ruledOut {
-		return
+		return false
 	}
 	before, after, pointed := strings.Cut(text, ".")
 	major, err := strconv.ParseUint(before, 10, 12)
 	if o.ruledOut = err != nil; o.ruledOut || !pointed {
-		return
+		return false
 	}
 	minor, err := strconv.ParseUint(after, 10, 8)
-	// Parts seldom count to fifty, whereas people do type both 2.5 and 2.50.
-	if o.ruledOut = err != nil || len(after) > 2 || len(after) == 2 && after[0] == '0'; o.ruledOut || minor >= 50 {
-		o.high = true
-		return
+	if o.ruledOut = err != nil || len(after) > 2 || len(after) == 2 && after[0] == '0'; o.ruledOut {
+		return false
 	}
 	if o.parts == nil {
 		o.parts = map[int]uint64{}
 	}
-	seen := o.parts[int(major)] | 1<<minor
-	o.parts[int(major)] = seen
-	has := func(part int) bool { return seen>>part&1 != 0 }
-	o.counted = o.counted || has(48) && has(49)
-	for _, pair := range [...][2]int{{1, 10}, {9, 10}, {2, 20}, {3, 30}, {4, 40}} {
-		// Decimals 1.9 and 1.10 say nothing unless they are part of a run.
-		if o.long == "" && has(pair[0]) && has(pair[1]) && (pair[0] != 9 || has(8) || has(11)) {
-			o.short, o.long = before+"."+strconv.Itoa(pair[0]), before+"."+strconv.Itoa(pair[1])
+	if o.largest = max(o.largest, int(minor)); minor < 50 {
+		o.parts[int(major)] |= 1 << minor
+	}
+	return o.pairUnder(int(major)) != ""
+}
+
+// evidence returns two numbers that suggest an outline, as "1.1 and 1.10", or "".
+func (o *outline) evidence() string {
+	if o.ruledOut {
+		return ""
+	}
+	for _, major := range slices.Sorted(maps.Keys(o.parts)) {
+		if pair := o.pairUnder(major); pair != "" {
+			return pair
 		}
 	}
+	return ""
+}
+
+func (o *outline) pairUnder(major int) string {
+	parts := o.parts[major]
+	has := func(part int) bool { return parts>>part&1 != 0 }
+	// Parts seldom count to fifty, whereas people do type both 2.5 and 2.50.
+	if o.largest >= 50 && !has(49) {
+		return ""
+	}
+	for _, pair := range [...][2]int{{1, 10}, {9, 10}, {2, 20}, {3, 30}, {4, 40}} {
+		// Beside 1.21, the decimals 1.9 and 1.10 say nothing unless the count goes on.
+		if has(pair[0]) && has(pair[1]) && (pair[0] != 9 || o.largest == 10 || has(8) || has(11)) {
+			return fmt.Sprintf("%d.%d and %[1]d.%[3]d", major, pair[0], pair[1])
+		}
+	}
+	return ""
 }

@@ -86,8 +86,8 @@ func (s *Survey) explainText(c *Column) {
 		c.note("stays text, because %s has another unit than the numbers above it", s.cite(s.otherUnit))
 	case s.firstCode().seen():
 		c.note("stays text, because %s is a code whose digits a number would not keep; %s converts it", s.cite(s.firstCode()), s.Flag("number"))
-	case s.outline.suspected():
-		c.note("stays text, because it holds both %s and %s, like versions or numbered items; %s converts it", s.outline.short, s.outline.long, s.Flag("number"))
+	case s.outline.evidence() != "":
+		c.note("stays text, because it holds both %s, like versions or numbered items; %s converts it", s.outline.evidence(), s.Flag("number"))
 	case s.numbers > 0:
 		c.note("stays text, because its numbers are written as strings; %s converts them", s.Flag("number"))
 	}

@@ -189,7 +189,7 @@ func (s *Survey) observeDate(text string, line int) bool {
 
 // allQuantities reports whether nothing but numbers that are no codes, and gaps, has been seen.
 func (s *Survey) allQuantities() bool {
-	return s.numbers > 0 && s.words+s.dates+s.blobs == 0 && !s.otherUnit.seen() && !s.firstCode().seen() && !s.outline.suspected()
+	return s.numbers > 0 && s.words+s.dates+s.blobs == 0 && !s.otherUnit.seen() && !s.firstCode().seen() && s.outline.evidence() == ""
 }
 
 // firstCode returns a number that shows the column to hold codes, if there is one.
