@@ -79,7 +79,7 @@ func probes() []probe {
 		table("simulate_project('{asimdy: 60}')").upTo(100), table("simulate_trace('{asimdy: 60}')").upTo(100), table("simulate_policies({n})").upTo(10_000),
 		perRow("psp_code_time", "psp_code_time(a, g, g, g)"), scalar("psp_fit('psp')"),
 		scalar("psp_fit('psp', '{method: network}')").named("psp_fit, networks").upTo(10_000),
-		table("psp_backtest('SELECT * FROM psp LIMIT 500000')").named("psp_backtest, up to 500,000 rows"),
+		table("psp_backtest('SELECT * FROM psp LIMIT 500000')"),
 		table("psp_predict('psp', '{loc: 200, person: 3}')"),
 		table("probe_estimate('SELECT a AS proxy_size, a * (1 + c) AS actual_size, y AS actual_time FROM t', 300)"),
 		table("probe_sizes('SELECT a AS size FROM t')"), scalar("workbook('t', 't')"),
