@@ -20,8 +20,7 @@ import (
 //go:embed data steps
 var files embed.FS
 
-// Run fills an empty database, printing each step through sh. It is one
-// transaction, which closing the database after an error rolls back.
+// Run fills an empty database, printing each step through sh. It is one transaction.
 func Run(ctx context.Context, db *console.DB, sh *shell.Shell) error {
 	tables, err := host.Query(db, "SELECT name FROM sqlite_master LIMIT 1")
 	if err != nil {
@@ -30,10 +29,12 @@ func Run(ctx context.Context, db *console.DB, sh *shell.Shell) error {
 	if len(tables) > 0 {
 		return fmt.Errorf("%s already holds tables, and the demo needs an empty file; name a new one, or delete this one", db.Path)
 	}
-	if err := host.Exec(db, "BEGIN"); err != nil {
-		return err
-	}
-	err = fs.WalkDir(files, ".", func(name string, entry fs.DirEntry, err error) error {
+	return host.Atomically(db, host.Writing, func() error { return tour(ctx, db, sh) })
+}
+
+// tour imports the data files and runs the steps, in the order of their names.
+func tour(ctx context.Context, db *console.DB, sh *shell.Shell) error {
+	return fs.WalkDir(files, ".", func(name string, entry fs.DirEntry, err error) error {
 		if err != nil || entry.IsDir() {
 			return err
 		}
@@ -47,8 +48,4 @@ func Run(ctx context.Context, db *console.DB, sh *shell.Shell) error {
 		_, err = importer.Import(ctx, db, importer.Options{}, importer.Input{Path: name, Reader: bytes.NewReader(content)})
 		return err
 	})
-	if err != nil {
-		return err
-	}
-	return host.Exec(db, "COMMIT")
 }

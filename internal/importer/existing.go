@@ -32,7 +32,7 @@ type existing struct {
 }
 
 // describe studies a table, given its quoted name, the statement that created it and the user's --type flags.
-func describe(db DB, table, created string, demanded map[string]cell.Type) (*existing, error) {
+func describe(db host.Transactor, table, created string, demanded map[string]cell.Type) (*existing, error) {
 	stmt, _, err := db.Prepare("SELECT * FROM " + table)
 	if err != nil {
 		return nil, err

@@ -15,12 +15,6 @@ import (
 	"github.com/reckon/reckon/internal/tabular"
 )
 
-// DB is the connection that an import writes to.
-type DB interface {
-	host.Conn
-	InTransaction() bool
-}
-
 // Input is one file to import.
 type Input struct {
 	// Path is opened, unless Reader is set. It also names the table.
@@ -72,7 +66,7 @@ func (r Result) String() string {
 
 // Import stores every table of the inputs in one transaction, or in a savepoint
 // of the caller's. If it fails, the database is as it was.
-func Import(ctx context.Context, db DB, options Options, inputs ...Input) (results []Result, err error) {
+func Import(ctx context.Context, db host.Transactor, options Options, inputs ...Input) (results []Result, err error) {
 	if options.Replace && options.Append {
 		return nil, errors.New("--replace and --append exclude each other")
 	}
@@ -95,7 +89,7 @@ func Import(ctx context.Context, db DB, options Options, inputs ...Input) (resul
 			return nil, fmt.Errorf("%s and %s would both become the table %s; pass --append to join them, or import them one by one with --table", targets[same].table, t.table, t.name)
 		}
 	}
-	err = atomically(db, func() error {
+	err = host.Atomically(db, host.Writing, func() error {
 		for _, t := range targets {
 			result, err := load(ctx, db, t, options)
 			if err != nil {
@@ -191,29 +185,4 @@ func checkTypesUsed(types map[string]cell.Type, results []Result) error {
 		}
 	}
 	return nil
-}
-
-// atomically keeps all that work writes, or none of it.
-func atomically(db DB, work func() error) error {
-	// IMMEDIATE waits for a busy database, where a reader that turns writer could not.
-	begin, commit, undo := "BEGIN IMMEDIATE", "COMMIT", []string{"ROLLBACK"}
-	if db.InTransaction() {
-		begin, commit, undo = "SAVEPOINT reckon_import", "RELEASE reckon_import", []string{"ROLLBACK TO reckon_import", "RELEASE reckon_import"}
-	}
-	if err := host.Exec(db, begin); err != nil {
-		return err
-	}
-	err := work()
-	if err == nil {
-		if err = host.Exec(db, commit); err == nil {
-			return nil
-		}
-	}
-	for _, statement := range undo {
-		// Ctrl-C may interrupt the undoing too, and SQLite may have undone everything itself.
-		for again := true; again && db.InTransaction(); {
-			again = errors.Is(host.Exec(db, statement), host.ErrInterrupted)
-		}
-	}
-	return err
 }

@@ -62,7 +62,7 @@ func (p *pipe) flush() error {
 }
 
 // load stores one table, parsing on one goroutine while it inserts on the caller's.
-func load(ctx context.Context, db DB, t target, options Options) (Result, error) {
+func load(ctx context.Context, db host.Transactor, t target, options Options) (Result, error) {
 	w, err := newWriter(db, t.name, options)
 	if err != nil {
 		return Result{}, err

@@ -10,7 +10,7 @@ import (
 
 // writer creates or extends one table, inside a savepoint of its own.
 type writer struct {
-	db   DB
+	db   host.Transactor
 	name string // quoted, with its schema
 	// existing describes the table that is appended to, or is nil.
 	existing *existing
@@ -22,7 +22,7 @@ type writer struct {
 	notes    []string
 }
 
-func newWriter(db DB, name string, options Options) (*writer, error) {
+func newWriter(db host.Transactor, name string, options Options) (*writer, error) {
 	w := &writer{db: db, name: "main." + host.QuoteName(name)}
 	found, err := host.Query(db, "SELECT type, sql FROM main.sqlite_master WHERE name = ? COLLATE NOCASE AND type <> 'trigger'", host.Text(name))
 	if err != nil {

@@ -26,8 +26,8 @@ const (
 
 // Log is one person's use of the log, at one moment.
 type Log struct {
-	// Conn has reckon's functions, and no open transaction.
-	Conn   host.Conn
+	// Conn has reckon's functions.
+	Conn   host.Transactor
 	Person string
 	// Now is the moment, in the person's time zone.
 	Now time.Time
@@ -96,10 +96,8 @@ func (l *Log) Do(name string, form Form) (message string, err error) {
 	return message, err
 }
 
-// write takes the write lock first: two writers that both began by reading
-// could not wait for each other.
 func (l *Log) write(change func() error) error {
-	return l.transaction("BEGIN IMMEDIATE", func() error {
+	return l.transaction(host.Writing, func() error {
 		if err := schema.CreateLog(l.Conn); err != nil {
 			return err
 		}
@@ -107,24 +105,12 @@ func (l *Log) write(change func() error) error {
 	})
 }
 
-func (l *Log) transaction(begin string, work func() error) (err error) {
+func (l *Log) transaction(begin host.Begin, work func() error) (err error) {
 	if l.Person, err = checkName("person", l.Person); err != nil {
 		return err
 	}
 	l.Now = l.Now.Truncate(time.Second)
-	if err := host.Exec(l.Conn, begin); err != nil {
-		return err
-	}
-	defer func() {
-		if err != nil {
-			_ = host.Exec(l.Conn, "ROLLBACK") // SQLite may have rolled back already
-		}
-	}()
-	defer host.Recover(&err)
-	if err := work(); err != nil {
-		return err
-	}
-	return host.Exec(l.Conn, "COMMIT")
+	return host.Atomically(l.Conn, begin, work)
 }
 
 func (l *Log) person() host.Value { return host.Text(l.Person) }

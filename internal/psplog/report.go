@@ -78,7 +78,7 @@ func compare(row []host.Value, finished bool) Comparison {
 // Report reads the log without changing it. It details the named project, if
 // the name is not empty.
 func (l *Log) Report(name string) (r Report, err error) {
-	err = l.transaction("BEGIN", func() error {
+	err = l.transaction(host.Reading, func() error {
 		if exists, err := schema.HasLog(l.Conn); err != nil || !exists && name == "" {
 			return err
 		} else if !exists {

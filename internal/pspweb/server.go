@@ -49,13 +49,13 @@ type reply struct {
 type server struct {
 	token string
 	// conn holds the connection while no request is using it.
-	conn chan host.Conn
+	conn chan host.Transactor
 }
 
 // Handler serves the page, and the log in conn to those who send the token. The
 // page's own files hold no data and need none.
-func Handler(conn host.Conn, token string) http.Handler {
-	s := &server{token: token, conn: make(chan host.Conn, 1)}
+func Handler(conn host.Transactor, token string) http.Handler {
+	s := &server{token: token, conn: make(chan host.Transactor, 1)}
 	s.conn <- conn
 	files, _ := fs.Sub(assets, "assets") // the name is valid
 	mux := http.NewServeMux()

@@ -8,6 +8,7 @@ import (
 	"os"
 
 	"github.com/reckon/reckon/internal/console"
+	"github.com/reckon/reckon/internal/host"
 	"github.com/reckon/reckon/internal/replace"
 	"github.com/reckon/reckon/internal/sqlite"
 )
@@ -19,7 +20,7 @@ func (s *Shell) open(ctx context.Context, args arguments) error {
 		mode = sqlite.ReadOnly
 	}
 	s.noteRollback()
-	s.rollBack()
+	host.RollBack(s.db)
 	if args.has("new") {
 		if args.has("readonly") {
 			return errors.New("a new database cannot be read-only; give --new or --readonly")

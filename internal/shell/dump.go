@@ -16,7 +16,7 @@ func (s *Shell) dump(_ context.Context, args arguments) error {
 		if err := host.Exec(s.db, "BEGIN"); err != nil {
 			return err
 		}
-		defer s.rollBack()
+		defer host.RollBack(s.db)
 	}
 	objects, err := s.dumpedObjects(args)
 	if err != nil {

@@ -31,7 +31,7 @@ func (s *Shell) importFile(ctx context.Context, args arguments) error {
 			_, _ = source.r.Discard(len(mark))
 		}
 		var rows int
-		err := s.atomically(func() (err error) {
+		err := host.Atomically(s.db, host.Writing, func() (err error) {
 			for i := 0; i < skip && err == nil; i++ {
 				_, err = source.next()
 			}
@@ -65,25 +65,6 @@ func (s *Shell) dialect(args arguments) (*records, error) {
 		s.format.RowEnd = rowEnd // sqlite3 too prints LF from here on
 	}
 	return &records{separator: separator[0], rowEnd: rowEnd[0], quotes: rowEnd != asciiRowEnd}, nil
-}
-
-// atomically undoes whatever change did if it fails.
-func (s *Shell) atomically(change func() error) error {
-	begin, commit, nested := "BEGIN IMMEDIATE", "COMMIT", s.db.InTransaction()
-	if nested {
-		begin, commit = "SAVEPOINT reckon_import", "RELEASE reckon_import"
-	}
-	if err := host.Exec(s.db, begin); err != nil {
-		return err
-	}
-	err := change()
-	if err == nil {
-		err = host.Exec(s.db, commit)
-	}
-	if err != nil && (!nested || host.Exec(s.db, "ROLLBACK TO reckon_import") != nil || host.Exec(s.db, commit) != nil) {
-		s.rollBack()
-	}
-	return err
 }
 
 // load inserts the remaining records. The first names the columns of a table

@@ -3,8 +3,6 @@ package shell
 import (
 	"errors"
 	"fmt"
-
-	"github.com/reckon/reckon/internal/host"
 )
 
 var errRolledBack = errors.New("the open transaction was rolled back, so none of its changes are kept")
@@ -23,12 +21,5 @@ func (s *Shell) tellRollback(wasOpen bool, err error) error {
 func (s *Shell) noteRollback() {
 	if s.db.InTransaction() {
 		s.db.Note("the open transaction was rolled back; end it with COMMIT to keep its changes")
-	}
-}
-
-// rollBack ends the open transaction, if an error has not done so.
-func (s *Shell) rollBack() {
-	for tries := 0; s.db.InTransaction() && tries < 3; tries++ { // Ctrl-C may hit this too
-		_ = host.Exec(s.db, "ROLLBACK")
 	}
 }
