@@ -26,6 +26,8 @@ func (s *Shell) importFile(ctx context.Context, args arguments) error {
 		return err
 	}
 	return s.withInput(ctx, file, func(r io.Reader) error {
+		ctx, stopReading := context.WithCancel(ctx)
+		defer stopReading()
 		source.r = bufio.NewReaderSize(cancellable{ctx, s.metered(file, r)}, bufferSize)
 		if mark, _ := source.r.Peek(len(byteOrderMark)); string(mark) == byteOrderMark {
 			_, _ = source.r.Discard(len(mark))
@@ -36,7 +38,7 @@ func (s *Shell) importFile(ctx context.Context, args arguments) error {
 				_, err = source.next()
 			}
 			if err == nil || errors.Is(err, io.EOF) {
-				rows, err = s.load(source, table, args)
+				rows, err = s.load(source, table, args, stopReading)
 			}
 			return err
 		})
@@ -65,55 +67,6 @@ func (s *Shell) dialect(args arguments) (*records, error) {
 		s.format.RowEnd = rowEnd // sqlite3 too prints LF from here on
 	}
 	return &records{separator: separator[0], rowEnd: rowEnd[0], quotes: rowEnd != asciiRowEnd}, nil
-}
-
-// load inserts the remaining records. The first names the columns of a table
-// that does not exist yet.
-func (s *Shell) load(source *records, table string, args arguments) (rows int, err error) {
-	schema, target := args.options["schema"], host.QuoteName(table)
-	if schema != "" {
-		target = host.QuoteName(schema) + "." + target
-	}
-	columns, err := s.column("SELECT name FROM pragma_table_info(?, ?)", host.Text(table), host.TextOrNull(schema))
-	batch := 1 // so that a constraint's failure names its line
-	if err == nil && columns == nil {
-		batch = host.BatchValues
-		columns, err = s.createFromHeader(source, target, args.has("v"))
-	}
-	if err != nil {
-		return 0, err
-	}
-	insert, err := host.NewInserter(s.db, target, len(columns), batch)
-	if err != nil {
-		return 0, err
-	}
-	defer insert.Close()
-	var values []host.Value
-	for {
-		fields, err := source.next()
-		switch {
-		case errors.Is(err, io.EOF):
-			return rows, insert.Insert(values)
-		case err != nil:
-			return 0, err
-		case len(columns) > 1 && len(fields) == 1 && fields[0] == "":
-			continue
-		case len(fields) != len(columns):
-			return 0, fmt.Errorf("%d fields, but %s has %d columns; check the separator (%q), and quote values that contain it",
-				len(fields), table, len(columns), source.separator)
-		case rows == 0 && slices.EqualFunc(fields, columns, strings.EqualFold):
-			s.db.Note("the table " + table + " exists, so the header was imported as a row; .import --skip 1 leaves it out")
-		}
-		for _, field := range fields {
-			values = append(values, host.Text(field))
-		}
-		if rows++; len(values) == insert.Batch() {
-			if err := insert.Insert(values); err != nil {
-				return 0, err
-			}
-			values = values[:0]
-		}
-	}
 }
 
 func (s *Shell) createFromHeader(source *records, target string, verbose bool) ([]string, error) {
