@@ -10,5 +10,6 @@ func init() {
 		both("shell -json", "-json", "{db}", "SELECT * FROM t"),
 		both("shell .dump", "{db}", ".dump"),
 		both("shell .import", ":memory:", ".import --csv {csv} t"),
+		both("shell .import, typed table", ":memory:", typedTable, ".import --csv --skip 1 {csv} t"),
 	)
 }
