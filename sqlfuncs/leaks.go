@@ -7,12 +7,15 @@ import (
 	"github.com/reckon/reckon/algorithms/profile"
 )
 
+// LeakAdvice ends a model's note on an input that gives its target away.
+const LeakAdvice = "; unless it is known beforehand, name it in ignore"
+
 // leakNotes warns of inputs that give a target away. It runs inside compute.
 func leakNotes(ctx context.Context, inputs frame.Frame, target frame.Column) ([]string, error) {
 	leaks, err := profile.Leaks(ctx, inputs, target)
 	notes := make([]string, len(leaks))
 	for i, leak := range leaks {
-		notes[i] = inputs.Columns[leak.Column].Name + " " + leak.Reason + "; unless it is known beforehand, name it in ignore"
+		notes[i] = inputs.Columns[leak.Column].Name + " " + leak.Reason + LeakAdvice
 	}
 	return notes, err
 }

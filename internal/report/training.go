@@ -9,6 +9,7 @@ import (
 	"github.com/reckon/reckon/internal/chart"
 	"github.com/reckon/reckon/internal/source"
 	"github.com/reckon/reckon/schema"
+	"github.com/reckon/reckon/sqlfuncs"
 )
 
 // checkRows reads the source again, and warns if it is not what the fit read.
@@ -71,7 +72,7 @@ func (b *builder) trialOptions() options {
 // leaks returns the fit's notes on inputs that give an outcome away, without their advice.
 func (b *builder) leaks() (found []string) {
 	for _, note := range b.fit.Notes {
-		if leak, _, ok := strings.Cut(note, "; unless it is known beforehand"); ok {
+		if leak, _, ok := strings.Cut(note, sqlfuncs.LeakAdvice); ok {
 			found = append(found, leak)
 		}
 	}
