@@ -55,6 +55,9 @@ func (g *grid) findBelowPairs() (int, error) {
 		if i == 0 || n.words != 2 || g.keeps(row.Line) || isUnits(row) || isRule(row) {
 			continue
 		}
+		if row.afterGap && i+1 < len(g.head) && !g.head[i+1].afterGap && g.onlyWordsBelow(i) && slices.ContainsFunc(g.head[1:i], isDetail) {
+			return 0, g.headerOrData(row, firstText(row))
+		}
 		for column, c := range row.Cells {
 			shape := g.shapeBelow(i, column)
 			if c.Blank() || shape == cell.LooksEmpty {
@@ -66,12 +69,30 @@ func (g *grid) findBelowPairs() (int, error) {
 			case setApart && !alike && i > 1:
 				return i, nil
 			case setApart || !alike:
-				return 0, fmt.Errorf("%s: %s may be a name in the header, with details above it, or a word among the values below; pass --header-line %d if it is the header, or --header-line %d if it is data",
-					g.rules.Place(row.Line), cell.Quote(c.Text), row.Line, g.head[0].Line)
+				return 0, g.headerOrData(row, c.Text)
 			}
 		}
 	}
 	return 0, nil
+}
+
+func (g *grid) headerOrData(row gridRow, word string) error {
+	return fmt.Errorf("%s: %s may be a name in the header, with details above it, or a word among the values below; pass --header-line %d if it is the header, or --header-line %d if it is data",
+		g.rules.Place(row.Line), cell.Quote(word), row.Line, g.head[0].Line)
+}
+
+func (g *grid) onlyWordsBelow(at int) bool {
+	return !slices.ContainsFunc(g.head[at+1:], func(row gridRow) bool { return hasFigure(takeCensus(row)) })
+}
+
+func hasFigure(n census) bool { return n.data()+n.years > 0 }
+
+var detailKeys = strings.Fields("author client company created customer date department exported generated manager owner period prepared project report source title updated version")
+
+// isDetail reports whether a row above a table of only words seems to describe the file.
+func isDetail(row gridRow) bool {
+	key := strings.TrimSuffix(strings.ToLower(firstText(row)), " by")
+	return hasFigure(takeCensus(row)) || slices.Contains(detailKeys, key)
 }
 
 // fitsBelow reports whether most records after position i have as many fields as it.
