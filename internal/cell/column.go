@@ -108,7 +108,7 @@ func (c *Column) number(kind Kind, text string) (host.Value, bool) {
 	}
 	v := n.value
 	explicit := c.demand == Padded || c.demand == Integer || c.demand == Real
-	if n.unit != c.Unit || !explicit && (n.code || kind == Exact) || c.decimal == 0 && kind != Number && n.marked || c.allMarked && !n.marked && v.Float() != 0 {
+	if !n.suits(c.Unit) || !explicit && (n.code || kind == Exact) || c.decimal == 0 && kind != Number && n.marked || c.allMarked && !n.marked && v.Float() != 0 {
 		return v, false
 	}
 	if c.outline != nil && c.outline.observe(n.spelling(kind, text)) {
@@ -188,7 +188,7 @@ func (c *Column) Misfit(cell Cell) error {
 		want, way = "a date but a number", "pass "+c.Flag("date")+" to read it as "+iso
 	case c.Type == Dates:
 		want = "a date"
-	case n.valid() && n.unit != c.Unit:
+	case n.valid() && !n.suits(c.Unit):
 		want, way = "in the unit of the numbers above it", "convert it"
 	case c.demand == Integer:
 		want = "an integer"

@@ -63,6 +63,9 @@ func (s *Survey) guessDecimal(c *Column, around neighbours) error {
 	case dotted && !around.comma && (around.point || !s.suggestsThousands()):
 		c.allMarked = !around.point && s.mostBare == 0
 		return nil
+	case !dotted && !around.comma && !around.point && (s.unit == "$" || s.unit == "£"):
+		c.note("reads %s as %s, since money seldom has three decimals; --decimal overrides that", s.cite(s.twoValues), parseNumber(s.twoValues.text, '.').value)
+		return nil
 	case around.comma && !around.point && (!dotted || s.rules.Separator != ','):
 		c.decimal = ','
 	case !around.point || around.comma:

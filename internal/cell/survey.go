@@ -43,6 +43,7 @@ type Survey struct {
 	twoValues    witness // a number whose value depends on the mark
 	wide         bool    // an integer that a real cannot hold
 	unit         string
+	hasUnit      bool // a number has shown the unit, or that there is none
 	otherUnit    witness
 	least, most  float64
 	mostBare     float64 // the largest size of a number written without a mark
@@ -147,8 +148,14 @@ func (s *Survey) observeNumber(kind Kind, text string, line int) bool {
 	}
 	x := n.value.Float()
 	if s.numbers++; s.numbers == 1 {
-		s.unit, s.least, s.most = n.unit, x, x
-	} else if n.unit != s.unit {
+		s.least, s.most = x, x
+	}
+	switch {
+	case n.suits(s.unit):
+		s.hasUnit = s.hasUnit || x != 0
+	case !s.hasUnit:
+		s.unit, s.hasUnit = n.unit, true
+	default:
 		s.otherUnit.see(line, text)
 	}
 	s.least, s.most, s.wide = min(s.least, x), max(s.most, x), s.wide || IsWide(n.value)

@@ -110,3 +110,8 @@ func shortUnit(text string) string {
 	}
 	return text
 }
+
+// suits reports whether the number is in the unit. A bare zero is in any.
+func (n number) suits(unit string) bool {
+	return n.unit == unit || n.unit == "" && n.value.Float() == 0
+}

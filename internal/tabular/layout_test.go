@@ -27,18 +27,23 @@ func TestHeaders(t *testing.T) {
 	const table, want = "task,hours\na,1\nb,2\n", "task|hours / 'a'|1 / 'b'|2"
 	const joined = "Project|Effort_Plan|Effort_Actual|Cost_Plan|Cost_Actual / 'a'|1|2|3|4"
 	check(t, "x.csv", map[string]example{
-		"pairs set apart":       {content: "Project,Apollo\nDate,2024-01-31\n\n" + table, want: want, note: "line 4"},
-		"pairs right above":     {content: "Project,Apollo\nOwner,Kim\n" + table, want: "error: --header-line 3…--header-line 1"},
-		"pairs with a number":   {content: "Project,Apollo\nBudget,500\n\n" + table, want: "error: --header-line 4"},
-		"pairs above words":     {content: "Project,Apollo\nPrepared by,Kim\n\ntask,owner\na,Kim\n", want: "error: --header-line 4…--header-line 1"},
-		"a date above words":    {content: "Projekt,Apollo\nStand,31.01.2024\n\ntask,owner\na,Kim\n", want: "error: --header-line 4"},
-		"a gap among words":     {content: "project,owner\nAster,Kim\n\nBirch,Lee\nCedar,Kim\n", want: "project|owner / 'Aster'|'Kim' / 'Birch'|'Lee' / 'Cedar'|'Kim'"},
-		"infinity is no name":   {content: "a,b\nx,inf\ny,2\n", want: "a|b / 'x'|9.0e+999 / 'y'|2.0"},
-		"a stray word":          {content: "a,b\nx,1\ny,tbd\nz,2\n", want: "a|b / 'x'|'1' / 'y'|'tbd' / 'z'|'2'"},
-		"two rows":              {content: "Project,Effort,,Cost,\n,Plan,Actual,Plan,Actual\na,1,2,3,4\n", want: joined, note: "join"},
-		"two rows and a title":  {content: "Report,,,,\n,Effort,,Cost,\nProject,Plan,Actual,Plan,Actual\na,1,2,3,4\n", want: joined},
-		"groups written in all": {content: "Project,Effort,Effort,Cost,Cost\nProject,Plan,Actual,Plan,Actual\na,1,2,3,4\n", want: joined},
-		"years below groups":    {content: "Team,Effort,\n,2023,2024\na,1,2\n", want: "Team|Effort_2023|Effort_2024 / 'a'|1|2"},
+		"pairs set apart":        {content: "Project,Apollo\nDate,2024-01-31\n\n" + table, want: want, note: "line 4"},
+		"pairs right above":      {content: "Project,Apollo\nOwner,Kim\n" + table, want: "error: --header-line 3…--header-line 1"},
+		"pairs with a number":    {content: "Project,Apollo\nBudget,500\n\n" + table, want: "error: --header-line 4"},
+		"pairs above words":      {content: "Project,Apollo\nPrepared by,Kim\n\ntask,owner\na,Kim\n", want: "error: --header-line 4…--header-line 1"},
+		"a date above words":     {content: "Projekt,Apollo\nStand,31.01.2024\n\ntask,owner\na,Kim\n", want: "error: --header-line 4"},
+		"one pair above words":   {content: "Owner,Kim\n\nTask,Status\nLogin,Done\n", want: "error: --header-line 3"},
+		"one date above words":   {content: "Stand,2024-03-01\n\nModul,Status\nLogin,Done\n", want: "error: --header-line 3"},
+		"a gap below the header": {content: "Task,Owner\n\nTask 1,Kim\nTask 2,Lee\n", want: "Task|Owner / 'Task 1'|'Kim' / 'Task 2'|'Lee'"},
+		"a glossary":             {content: "Field,Meaning\nOwner,Who\n\nSize,Points\nTeam,People\n", want: "Field|Meaning / 'Owner'|'Who' / 'Size'|'Points' / 'Team'|'People'"},
+		"a dated title":          {content: "Effort,,Printed 2024-03-01\nProject,Owner,Status\nA,Kim,Done\n", want: "Project|Owner|Status / 'A'|'Kim'|'Done'"},
+		"a gap among words":      {content: "project,owner\nAster,Kim\n\nBirch,Lee\nCedar,Kim\n", want: "project|owner / 'Aster'|'Kim' / 'Birch'|'Lee' / 'Cedar'|'Kim'"},
+		"infinity is no name":    {content: "a,b\nx,inf\ny,2\n", want: "a|b / 'x'|9.0e+999 / 'y'|2.0"},
+		"a stray word":           {content: "a,b\nx,1\ny,tbd\nz,2\n", want: "a|b / 'x'|'1' / 'y'|'tbd' / 'z'|'2'"},
+		"two rows":               {content: "Project,Effort,,Cost,\n,Plan,Actual,Plan,Actual\na,1,2,3,4\n", want: joined, note: "join"},
+		"two rows and a title":   {content: "Report,,,,\n,Effort,,Cost,\nProject,Plan,Actual,Plan,Actual\na,1,2,3,4\n", want: joined},
+		"groups written in all":  {content: "Project,Effort,Effort,Cost,Cost\nProject,Plan,Actual,Plan,Actual\na,1,2,3,4\n", want: joined},
+		"years below groups":     {content: "Team,Effort,\n,2023,2024\na,1,2\n", want: "Team|Effort_2023|Effort_2024 / 'a'|1|2"},
 	})
 }
 

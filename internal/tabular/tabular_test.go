@@ -212,6 +212,10 @@ func TestColumnTypes(t *testing.T) {
 		"unknown currency":           {content: column("KES 1,200.50"), want: "x / 'KES 1,200.50'", note: "unit"},
 		"no amounts":                 {content: "a,b,c,d\nINR204,(1),($),PHP 7\n", want: "a|b|c|d / 'INR204'|'(1)'|'($)'|'PHP 7'"},
 		"one unit spelled twice":     {content: column("1 day", "2 Days", "3 d"), want: "x / 1 / 2 / 3"},
+		"whole dollars":              {content: column("$1,200", "$950"), want: "x / 1200 / 950", note: "--decimal"},
+		"euros a litre":              {content: column("1,659 €"), want: "error: --decimal"},
+		"zeros among units":          {content: "a,b\n0,50%\n8h,0\n2.5h,100%\n", want: "a|b / 0.0|0.5 / 8.0|0.0 / 2.5|1.0"},
+		"a number among units":       {content: column("0", "3", "8h"), want: "x / '0' / '3' / '8h'", note: "another unit"},
 		"demand not met":             {content: column("1", "1.5"), options: demand(cell.Integer), want: "error: line 3…not an integer"},
 	})
 }

@@ -32,8 +32,8 @@ func (g *grid) findHeader() int {
 				found = i
 			}
 		}
-		if text := firstText(row); n.filled <= 2 && strings.HasSuffix(text, ":") || strings.HasPrefix(text, "# ") && n.filled < fullest {
-			n.filled = 1 // "Exported:" and its value, or a comment
+		if text := firstText(row); n.filled <= 2 && strings.HasSuffix(text, ":") || n.filled < fullest && (strings.HasPrefix(text, "# ") || n.filled == 2 && slices.ContainsFunc(row.Cells, isStamp)) {
+			n.filled = 1 // "Exported:" and its value, a comment, or a title and its date
 		}
 		if above = max(above, n.filled); n.data() > 0 && (found > 0 || n.filled > 2 && 2*n.filled > fullest) {
 			break
@@ -55,7 +55,7 @@ func (g *grid) findBelowPairs() (int, error) {
 		if i == 0 || n.words != 2 || g.keeps(row.Line) || isUnits(row) || isRule(row) {
 			continue
 		}
-		if row.afterGap && i+1 < len(g.head) && !g.head[i+1].afterGap && g.onlyWordsBelow(i) && slices.ContainsFunc(g.head[1:i], isDetail) {
+		if row.afterGap && i+1 < len(g.head) && !g.head[i+1].afterGap && g.onlyWordsBelow(i) && g.detailsAbove(i) {
 			return 0, g.headerOrData(row, firstText(row))
 		}
 		for column, c := range row.Cells {
@@ -82,17 +82,32 @@ func (g *grid) headerOrData(row gridRow, word string) error {
 }
 
 func (g *grid) onlyWordsBelow(at int) bool {
-	return !slices.ContainsFunc(g.head[at+1:], func(row gridRow) bool { return hasFigure(takeCensus(row)) })
+	return !slices.ContainsFunc(g.head[at+1:], hasFigure)
 }
 
-func hasFigure(n census) bool { return n.data()+n.years > 0 }
+func hasFigure(row gridRow) bool {
+	n := takeCensus(row)
+	return n.data()+n.years > 0
+}
 
-var detailKeys = strings.Fields("author client company created customer date department exported generated manager owner period prepared project report source title updated version")
+var usualKeys = strings.Fields(`author client company created customer date department exported generated id item key manager
+	name owner period prepared printed project report source task team title updated version`)
 
-// isDetail reports whether a row above a table of only words seems to describe the file.
-func isDetail(row gridRow) bool {
-	key := strings.TrimSuffix(strings.ToLower(firstText(row)), " by")
-	return hasFigure(takeCensus(row)) || slices.Contains(detailKeys, key)
+// detailsAbove reports whether the rows before position at, above a table of only
+// words, seem to describe the file. One pair alone may well be the header, so then
+// the row at that position must look like one too.
+func (g *grid) detailsAbove(at int) bool {
+	unusual := func(row gridRow) bool {
+		key, rest, _ := strings.Cut(strings.ToLower(firstText(row)), " ")
+		return !slices.Contains(usualKeys, key) || !slices.Contains([]string{"", "by", "for", "on", "date", "name"}, rest)
+	}
+	return slices.ContainsFunc(g.head[:at], hasFigure) || !slices.ContainsFunc(g.head[:max(at, 2)], unusual)
+}
+
+// isStamp reports whether a cell is words and a date, as "Printed 2024-03-01".
+func isStamp(c cell.Cell) bool {
+	words := strings.Fields(c.Text)
+	return len(words) > 1 && cell.Cell{Kind: cell.Loose, Text: words[len(words)-1]}.Shape() == cell.LooksDate
 }
 
 // fitsBelow reports whether most records after position i have as many fields as it.
