@@ -21,13 +21,13 @@ func notDate(label string) bool {
 }
 
 // identifies says why a column names rows rather than describing them, or "".
-func identifies(column frame.Column, primaryKey bool) string {
+func identifies(column frame.Column, primaryKey, isIndex bool) string {
 	switch {
 	case primaryKey && distinct(column):
 		return "it is the primary key"
 	case isKey(column.Name, false) && distinct(column):
 		return "it is named as an id, and its values all differ"
-	case strings.EqualFold(column.Name, "index") && whole(column) && distinct(column):
+	case isIndex && whole(column) && distinct(column):
 		return "it is a data frame's index"
 	case len(column.Values) < identifierRows:
 		return ""
@@ -40,6 +40,12 @@ func identifies(column frame.Column, primaryKey bool) string {
 	default:
 		return ""
 	}
+}
+
+// namesIndex reports whether a column, among the names of its source, is called
+// as a data frame's index is. Import calls one without a name column_1.
+func namesIndex(name string, names []string) bool {
+	return strings.EqualFold(name, "index") || name == "Unnamed: 0" || name == "column_1" && !slices.Contains(names, "column_2")
 }
 
 // isKey reports whether a column is declared or named as an identifier.

@@ -96,8 +96,9 @@ func Read(conn host.Conn, source string, request Request) (*Table, error) {
 	if err := table.fill(cursor, positions, builders); err != nil {
 		return nil, err
 	}
+	names := cursor.Names()
 	for j, b := range builders {
-		if err := table.place(b, request, positions[j] == cursor.key); err != nil {
+		if err := table.place(b, request, positions[j] == cursor.key, namesIndex(b.name, names)); err != nil {
 			return nil, err
 		}
 	}
@@ -187,7 +188,7 @@ func (t *Table) fill(cursor *Cursor, positions []int, builders []*builder) error
 }
 
 // place types a finished column and makes it a feature, or says why not.
-func (t *Table) place(b *builder, r Request, primaryKey bool) error {
+func (t *Table) place(b *builder, r Request, primaryKey, isIndex bool) error {
 	column := b.finish()
 	chosen := r.Features != nil || r.Optional != nil
 	essential := named(r.Targets, b.name) || named(r.Extras, b.name)
@@ -201,7 +202,7 @@ func (t *Table) place(b *builder, r Request, primaryKey bool) error {
 	t.All.Columns = append(t.All.Columns, column)
 	feature, identifier := r.wants(b.name), ""
 	if feature && !chosen && (!essential || !b.declared) {
-		identifier = identifies(column, primaryKey)
+		identifier = identifies(column, primaryKey, isIndex)
 	}
 	if column.Categorical && !b.declared {
 		if row := firstStray(column); row >= 0 {
