@@ -138,6 +138,9 @@ func Values(estimates []regress.Estimate) []float64 {
 	return values
 }
 
+// Rounding is the share of a value below which a miss is none.
+const Rounding = 1e-9
+
 // Coverage is the share of the ranges that hold their actual value, or NaN when
 // there are none.
 func Coverage(actual []float64, estimates []regress.Estimate) float64 {
@@ -146,7 +149,8 @@ func Coverage(actual []float64, estimates []regress.Estimate) float64 {
 		if !frame.Missing(e.Low) {
 			ranges++
 		}
-		if e.Low <= actual[i] && actual[i] <= e.High {
+		// The range of an exact fit is only as wide as its rounding.
+		if margin := Rounding * math.Abs(actual[i]); e.Low <= actual[i]+margin && actual[i]-margin <= e.High {
 			inside++
 		}
 	}

@@ -4,7 +4,11 @@ import (
 	"fmt"
 	"math"
 
+	"gonum.org/v1/gonum/floats"
+
 	"github.com/reckon/reckon/algorithms/metrics"
+	"github.com/reckon/reckon/algorithms/regress"
+	"github.com/reckon/reckon/algorithms/validate"
 	"github.com/reckon/reckon/internal/chart"
 	"github.com/reckon/reckon/internal/host"
 	"github.com/reckon/reckon/internal/plot"
@@ -33,16 +37,11 @@ func (o *outcomes) measure(m metrics.Measure) float64 { return m.Of(o.Actual, o.
 
 // coverage is the share of ranges that held the actual value, or NaN without any.
 func (o *outcomes) coverage() float64 {
-	inside, ranges := 0.0, 0.0
-	for i, low := range o.Low {
-		if math.IsNaN(low) {
-			continue
-		}
-		if ranges++; low <= o.Actual[i] && o.Actual[i] <= o.High[i] {
-			inside++
-		}
+	ranges := make([]regress.Estimate, len(o.Low))
+	for i := range ranges {
+		ranges[i].Low, ranges[i].High = o.Low[i], o.High[i]
 	}
-	return inside / ranges
+	return validate.Coverage(o.Actual, ranges)
 }
 
 func newScores() *Table {
@@ -107,6 +106,9 @@ func compare(own, other float64) int {
 func (o *outcomes) against(baseline *outcomes, name string) string {
 	own, other := o.measure(metrics.MAE), baseline.measure(metrics.MAE)
 	typical, otherTypical := o.measure(metrics.MdMRE), baseline.measure(metrics.MdMRE)
+	if max(own, other) < validate.Rounding*floats.Norm(o.Actual, 1)/float64(len(o.Actual)) {
+		return " It was exact, as was " + name + "."
+	}
 	average := compare(own, other)
 	how := [...]string{chart.Share(1-own/other) + " smaller than", "about the same as", chart.Share(own/other-1) + " larger than"}[average+1]
 	switch usual := compare(typical, otherTypical); {

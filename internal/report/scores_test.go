@@ -19,4 +19,7 @@ func TestMeasuresThatDisagreeAreBothGiven(t *testing.T) {
 			t.Errorf("got %q, want %q", got, want)
 		}
 	}
+	if got, want := guess(100, 100, 100+4e-13).against(guess(100, 100, 100+1e-13), "x"), " It was exact, as was x."; got != want {
+		t.Errorf("got %q, want %q", got, want)
+	}
 }
