@@ -161,7 +161,7 @@ func (s *space) equation(beta []float64) regress.Equation {
 	target := len(s.terms)
 	e := regress.Equation{Intercept: s.mean[target] + beta[0]*s.scale[target]}
 	for k, term := range s.terms {
-		if math.Abs(beta[k+1]) > 1e-12 {
+		if math.Abs(beta[k+1]) > 1e-9 {
 			coefficient := beta[k+1] * s.scale[target] / s.scale[k]
 			e.Terms, e.Coefficients = append(e.Terms, term), append(e.Coefficients, coefficient)
 			e.Intercept -= coefficient * s.mean[k]
