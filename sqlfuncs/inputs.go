@@ -55,7 +55,7 @@ func (in *inputs) match(names []string) ([]int, error) {
 		}
 	}
 	if absent != nil {
-		return nil, fmt.Errorf("the model also needs %s; give NULL for a value that is unknown", source.List(absent))
+		return nil, fmt.Errorf("the model also needs %s; give NULL for a value that is unknown (in a source, NULL AS name), or fit again with it in ignore", source.List(absent))
 	}
 	return positions, nil
 }

@@ -43,7 +43,7 @@ func shrinking(kind string) string {
 	case "m5p":
 		return "fit it with a larger min_leaf, with fewer features or without by"
 	case "auto":
-		return "fit it with fewer features or without by, or use m5p_fit with a large min_leaf"
+		return "fit it with fewer trees ({trees: 0} leaves one equation) or without by, or use m5p_fit with a large min_leaf"
 	case "kmeans":
 		return "fit it with a smaller k or fewer features"
 	case "rules":

@@ -92,7 +92,7 @@ func (o Options) Fit(ctx context.Context, task *regress.Task) (*regress.Estimato
 		}
 		size := sizeEquation(sample)
 		members = append(members,
-			&member{name: fmt.Sprintf("the same, corrected by a forest of %d trees", forest), base: line.Equation, heldOut: slices.Clone(base), count: forest, grow: randomTree},
+			&member{name: fmt.Sprintf("a ridge regression corrected by a forest of %d trees", forest), base: line.Equation, heldOut: slices.Clone(base), count: forest, grow: randomTree},
 			&member{name: fmt.Sprintf("a forest of %d trees", forest), base: size, heldOut: b.values(size), count: forest, grow: randomTree},
 			&member{name: fmt.Sprintf("a committee of %d model trees", fifth), heldOut: make([]float64, len(base)), count: fifth, grow: modelTree})
 		if len(size.Terms) > 0 {
