@@ -162,7 +162,9 @@ func (c *call) read(i int, request source.Request) (*source.Table, error) {
 	if err != nil {
 		return nil, err
 	}
-	c.note(table.Notes...)
+	if c.note(table.Notes...); !request.AsIs {
+		c.noteMissingCodes(table, request.Targets)
+	}
 	return table, nil
 }
 

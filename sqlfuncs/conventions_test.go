@@ -116,6 +116,21 @@ func TestIdentifiersAreLeftOutUnlessNamed(t *testing.T) {
 		t.Errorf("no note on team_id in %q", notes)
 	}
 	db.Want("SELECT term FROM model_terms(linear_fit('d', 'y', '{features: [no]}'))", "intercept\nno")
+	db.Want("SELECT term FROM model_terms(linear_fit('SELECT y * y AS column_1, y FROM d', 'y'))", "intercept")
+	db.Want("SELECT term FROM model_terms(linear_fit('SELECT y * y AS column_1, y AS column_2 FROM d', 'column_2'))", "intercept\ncolumn_1")
+}
+
+func TestEveryReaderOfASourceNotesMissingCodes(t *testing.T) {
+	for _, use := range []string{
+		"SELECT m5p_fit('d', 'y')", "SELECT linear_fit('d', 'x')", "SELECT kmeans_fit('d')", "SELECT rules_fit('d', 'y')",
+		"SELECT * FROM compare_methods('d', 'y')", "SELECT * FROM cross_validate('median', 'd', 'y')", "SELECT * FROM apriori('d')",
+	} {
+		db := sqltest.Open(t)
+		db.Exec("CREATE TABLE d AS SELECT iif(i % 10, i % 7, -1) AS x, i * i AS y FROM " + countTo(60) + ";" + use)
+		if notes := strings.Join(db.Notes, "\n"); !strings.Contains(notes, "in x, -1 (6 of the values) probably means missing") {
+			t.Errorf("%s noted %q", use, notes)
+		}
+	}
 }
 
 func TestResultsCarryTheRowsOwnID(t *testing.T) {

@@ -9,7 +9,6 @@ import (
 	"strings"
 
 	"github.com/reckon/reckon/algorithms/frame"
-	"github.com/reckon/reckon/algorithms/profile"
 	"github.com/reckon/reckon/algorithms/regress"
 	"github.com/reckon/reckon/internal/host"
 	"github.com/reckon/reckon/internal/options"
@@ -189,13 +188,14 @@ func fitRegression(c *call, l *learner) (host.Value, error) {
 // fitNotes says what a fit guessed or could not do.
 func fitNotes(h *history, m *regress.Model) []string {
 	var notes, empty, constant, gaps []string
+	flags := 0
 	for _, column := range h.X.Columns {
 		known := frame.CountKnown(column.Values)
-		for _, note := range profile.MissingCodes(column) {
-			notes = append(notes, "in "+column.Name+", "+note)
-		}
 		if low, high := frame.Span(column.Values); known == 0 {
 			empty = append(empty, column.Name)
+		} else if low == high && known < len(h.Y) {
+			notes = append(notes, "nothing to learn from "+column.Name+": it is "+frame.DescribeConstant(column))
+			flags++
 		} else if low == high {
 			constant = append(constant, column.Name)
 		} else if known < len(h.Y) {
@@ -211,7 +211,7 @@ func fitNotes(h *history, m *regress.Model) []string {
 	if gaps != nil {
 		notes = append(notes, "filled missing values with a typical one in "+source.List(gaps))
 	}
-	if len(constant) == len(h.X.Columns) {
+	if len(constant)+flags == len(h.X.Columns) {
 		notes = append(notes, "no input is left to learn from, so every estimate is the same")
 	}
 	if pooled := len(m.Groups) - (len(m.Estimators) - 1); pooled > 0 {

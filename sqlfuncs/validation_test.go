@@ -76,6 +76,23 @@ func TestProfileFlagsWhatMisleads(t *testing.T) {
 	db.Want("SELECT json_extract(lms_fit('d', 'effort', '{features: [size, rate]}'), '$.notes[0]') LIKE 'rate gives effort away%'", "1")
 }
 
+func TestPartsOfTheTargetAreLeaks(t *testing.T) {
+	db := openProjects(t, 100)
+	db.Exec(`CREATE TABLE d AS SELECT size, team, round(effort * (1 + rowid % 5)) AS design, round(effort * (1 + rowid % 7)) AS code,
+		iif(rowid % 3, round(effort * (1 + rowid % 11)), NULL) AS test FROM p`)
+	for total, want := range map[string]string{
+		"design + code + ifnull(test, 0)":                                  "design,code,test",
+		"design + code + ifnull(test, 0) * (rowid % 25 > 0)":               "design,code,test",
+		"round((design + code + ifnull(test, 0)) * (1 + rowid % 4 / 2.0))": "",
+	} {
+		db.Want("SELECT group_concat(name) FROM profile_columns('SELECT *, "+total+" AS total FROM d', 'total') WHERE note LIKE '%leak%'", want)
+	}
+}
+
+func TestAnExactFitIsInItsRange(t *testing.T) {
+	openProjects(t, 100).Want("SELECT coverage FROM compare_methods('SELECT size, team, size * 0.7 + team / 3.0 AS y FROM p', 'y', '{methods: [linear]}')", "1")
+}
+
 func TestAnaloguesComeNearestFirst(t *testing.T) {
 	db := sqltest.Open(t)
 	db.Exec("CREATE TABLE d (id, size, lang, effort); INSERT INTO d VALUES ('a', 10, 'C', 1), ('b', 20, 'Go', 2), ('c', 30, 'C', 3), ('d', NULL, 'C', 4)")

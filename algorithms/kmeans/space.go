@@ -88,23 +88,6 @@ func chooseAxes(ctx context.Context, f frame.Frame, o Options) (kept frame.Frame
 	return f.Select(columns), frame.Take(all, columns), notes, err
 }
 
-// DescribeConstant completes "it is …" for a column with one known value. With
-// NULLs beside it, that is often a flag whose other value was left empty.
-func DescribeConstant(c frame.Column) string {
-	known := frame.Known(c.Values)
-	if len(known) == len(c.Values) || len(known) == 0 {
-		return "constant"
-	}
-	other := "0"
-	if c.Categorical {
-		other = "'none'"
-	} else if known[0] == 0 {
-		other = "1"
-	}
-	return fmt.Sprintf(`constant apart from its NULLs (%d of %d rows); if NULL is its other value, select coalesce("%s", %s)`,
-		len(c.Values)-len(known), len(c.Values), strings.ReplaceAll(c.Name, `"`, `""`), other)
-}
-
 // newAxis returns an axis with Scale 0 for a column that is left out.
 func newAxis(c frame.Column, weight float64, unscaled bool) (axis Axis, note string, err error) {
 	m, err := moments.OfColumn(c)
@@ -116,7 +99,7 @@ func newAxis(c frame.Column, weight float64, unscaled bool) (axis Axis, note str
 	case m.N == 0:
 		return axis, "left out " + c.Name + ": it has no values", nil
 	case m.Squares < 1e-290:
-		return axis, "left out " + c.Name + ": it is " + DescribeConstant(c), nil
+		return axis, "left out " + c.Name + ": it is " + frame.DescribeConstant(c), nil
 	case len(c.Levels) > MaxLevels:
 		return axis, fmt.Sprintf("left out %s: it has more than %d categories", c.Name, MaxLevels), nil
 	}

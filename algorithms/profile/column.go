@@ -38,7 +38,7 @@ func Describe(column frame.Column) Summary {
 	case s.Known == 0:
 		s.Notes = append(s.Notes, "it is empty")
 	case s.Distinct == 1:
-		s.Notes = append(s.Notes, "it is constant")
+		s.Notes = append(s.Notes, "it is "+frame.DescribeConstant(column))
 	case 2*s.Known < len(column.Values):
 		s.Notes = append(s.Notes, "it is mostly missing")
 	}

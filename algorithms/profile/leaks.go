@@ -30,8 +30,9 @@ const (
 )
 
 // Leaks finds the columns that reproduce the target, alone or joined to one
-// other by ×, ÷, + or − or as an overrun of it. Of a pair it blames the one that says less about the
-// target alone: the rate, and not the size.
+// other by ×, ÷, + or − or as an overrun of it. Of a pair it blames the one that
+// says less about the target alone: the rate, and not the size. Of more parts
+// that add up to the target, it blames all.
 func Leaks(ctx context.Context, inputs frame.Frame, target frame.Column) ([]Leak, error) {
 	rows := sample(target.Values, sampleRows)
 	if len(rows) < leakRows {
@@ -80,6 +81,12 @@ func Leaks(ctx context.Context, inputs frame.Frame, target frame.Column) ([]Leak
 		if reason != "" {
 			leaks = append(leaks, Leak{suspects[i].column, reason})
 		}
+	}
+	blamed := func(part Leak) bool {
+		return slices.ContainsFunc(leaks, func(l Leak) bool { return l.Column == part.Column })
+	}
+	if parts := partLeaks(inputs, target, rows); len(parts) > 2 || !slices.ContainsFunc(parts, blamed) {
+		leaks = append(leaks, slices.DeleteFunc(parts, blamed)...)
 	}
 	slices.SortFunc(leaks, func(a, b Leak) int { return a.Column - b.Column })
 	return leaks, err

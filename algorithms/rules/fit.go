@@ -133,7 +133,7 @@ func Fit(ctx context.Context, inputs, outcomes frame.Frame, o Options) (Result, 
 func (m *miner) load(inputs, outcomes frame.Frame) ([]int, error) {
 	for _, c := range outcomes.Columns {
 		if len(moments.Distinct(c.Values, 2)) == 1 && slices.ContainsFunc(c.Values, frame.Missing) {
-			return nil, fmt.Errorf("the outcome %s is %s", c.Name, kmeans.DescribeConstant(c))
+			return nil, fmt.Errorf("the outcome %s is %s", c.Name, frame.DescribeConstant(c))
 		}
 	}
 	rows := frame.Sequence(outcomes.Rows)
@@ -157,7 +157,7 @@ func (m *miner) load(inputs, outcomes frame.Frame) ([]int, error) {
 		case distinct == 0:
 			m.note("left out %s: it has no values", c.Name)
 		case distinct == 1 && (!c.Categorical || !slices.ContainsFunc(c.Values, frame.Missing)):
-			m.note("left out %s: it is %s", c.Name, kmeans.DescribeConstant(c))
+			m.note("left out %s: it is %s", c.Name, frame.DescribeConstant(c))
 		case len(c.Levels) > kmeans.MaxLevels:
 			m.note("left out %s: it has more than %d categories", c.Name, kmeans.MaxLevels)
 		default:

@@ -2,9 +2,11 @@ package sqlfuncs
 
 import (
 	"context"
+	"slices"
 
 	"github.com/reckon/reckon/algorithms/frame"
 	"github.com/reckon/reckon/algorithms/profile"
+	"github.com/reckon/reckon/internal/source"
 )
 
 // LeakAdvice ends a model's note on an input that gives its target away.
@@ -29,4 +31,17 @@ func (c *call) noteLeaks(h *history) error {
 	})
 	c.note(notes...)
 	return err
+}
+
+// noteMissingCodes warns of numbers such as -1 among a table's features and targets.
+func (c *call) noteMissingCodes(table *source.Table, targets []string) {
+	columns := slices.Clone(table.Features.Columns)
+	for _, name := range targets {
+		columns = append(columns, table.Column(name))
+	}
+	for _, column := range columns {
+		for _, note := range profile.MissingCodes(column) {
+			c.note("in " + column.Name + ", " + note)
+		}
+	}
 }
