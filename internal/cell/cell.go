@@ -162,6 +162,9 @@ const (
 	LooksWord
 )
 
+// ShapeOf classifies text as a delimited file would hold it.
+func ShapeOf(text string) Shape { return Cell{Kind: Loose, Text: text}.Shape() }
+
 // Shape classifies the cell.
 func (c Cell) Shape() Shape {
 	text := Trim(c.Text)

@@ -96,7 +96,7 @@ func (s *Survey) explainText(c *Column) {
 // isAmount reports whether text is a number with one word after it, or a fraction with one before it.
 func isAmount(text string) bool {
 	words := strings.Fields(text)
-	isNumber := func(text string) bool { return Cell{Text: text, Kind: Loose}.Shape() == LooksNumber }
+	isNumber := func(text string) bool { return ShapeOf(text) == LooksNumber }
 	last := len(words) - 1
 	return last > 0 && (isNumber(strings.Join(words[:last], " ")) || isNumber(strings.Join(words[1:], " ")) && strings.ContainsAny(words[last], ".,"))
 }

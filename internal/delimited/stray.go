@@ -36,7 +36,7 @@ func (r *Reader) checkStray(first int) error {
 			return nil
 		}
 		for i, field := range fields {
-			shape := cell.Cell{Kind: cell.Loose, Text: strings.Trim(field, `"`)}.Shape()
+			shape := cell.ShapeOf(strings.Trim(field, `"`))
 			typed[i] = typed[i] && (shape == cell.LooksNumber || shape == cell.LooksDate)
 		}
 	}

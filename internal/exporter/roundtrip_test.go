@@ -27,7 +27,7 @@ func values(t *rapid.T, format string) *rapid.Generator[host.Value] {
 	}
 	text := rapid.Map(rapid.SliceOfN(rapid.SampledFrom(pieces), 0, 5), func(parts []string) host.Value {
 		s := norm.NFC.String(strings.Join(parts, ""))
-		if delimited && (cell.Cell{Kind: cell.Loose, Text: s}).Shape() != cell.LooksWord {
+		if delimited && cell.ShapeOf(s) != cell.LooksWord {
 			s += "w"
 		}
 		return host.Text(s)

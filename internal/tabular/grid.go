@@ -171,7 +171,7 @@ func (g *grid) mayClose(row gridRow) bool {
 func (g *grid) fit(row cell.Row) (cell.Row, error) {
 	if g.delimited() && len(row.Cells) != g.width {
 		way := fmt.Sprintf("quote values that contain %s, or name another --separator", separatorName(g.rules.Separator))
-		if joined := row.Cells[0].Text + "," + row.Cells[len(row.Cells)-1].Text; g.width == 1 && g.rules.Separator == ',' && (cell.Cell{Kind: cell.Loose, Text: joined}).Shape() == cell.LooksNumber {
+		if joined := row.Cells[0].Text + "," + row.Cells[len(row.Cells)-1].Text; g.width == 1 && g.rules.Separator == ',' && cell.ShapeOf(joined) == cell.LooksNumber {
 			way = "if the comma is part of a number, as a decimal comma is, pass --separator ';'"
 		} else if len(row.Cells) < g.width {
 			way = fmt.Sprintf("add the missing fields, or leave it out with --drop-line %d", row.Line)

@@ -107,7 +107,7 @@ func (g *grid) detailsAbove(at int) bool {
 // isStamp reports whether a cell is words and a date, as "Printed 2024-03-01".
 func isStamp(c cell.Cell) bool {
 	words := strings.Fields(c.Text)
-	return len(words) > 1 && cell.Cell{Kind: cell.Loose, Text: words[len(words)-1]}.Shape() == cell.LooksDate
+	return len(words) > 1 && cell.ShapeOf(words[len(words)-1]) == cell.LooksDate
 }
 
 // fitsBelow reports whether most records after position i have as many fields as it.
