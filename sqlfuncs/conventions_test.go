@@ -120,6 +120,13 @@ func TestIdentifiersAreLeftOutUnlessNamed(t *testing.T) {
 	db.Want("SELECT term FROM model_terms(linear_fit('SELECT y * y AS column_1, y AS column_2 FROM d', 'column_2'))", "intercept\ncolumn_1")
 }
 
+func TestAFitSaysWhenNoInputVaries(t *testing.T) {
+	db := sqltest.Open(t)
+	db.Exec("CREATE TABLE d AS SELECT 1 AS one, NULL AS blank, iif(i % 2, 1, NULL) AS flag, i % 5 AS x, i * i AS y FROM " + countTo(30))
+	db.Want("SELECT model_text(linear_fit('d', 'y', '{ignore: [x]}')) LIKE '%coalesce(\"flag\", 0)%no input is left%'", "1")
+	db.Want("SELECT model_text(linear_fit('d', 'y')) LIKE '%no input is left%'", "0")
+}
+
 func TestEveryReaderOfASourceNotesMissingCodes(t *testing.T) {
 	for _, use := range []string{
 		"SELECT m5p_fit('d', 'y')", "SELECT linear_fit('d', 'x')", "SELECT kmeans_fit('d')", "SELECT rules_fit('d', 'y')",

@@ -188,17 +188,18 @@ func fitRegression(c *call, l *learner) (host.Value, error) {
 // fitNotes says what a fit guessed or could not do.
 func fitNotes(h *history, m *regress.Model) []string {
 	var notes, empty, constant, gaps []string
-	flags := 0
+	varies := false
 	for _, column := range h.X.Columns {
 		known := frame.CountKnown(column.Values)
-		if low, high := frame.Span(column.Values); known == 0 {
+		low, high := frame.Span(column.Values)
+		switch varies = varies || low < high; {
+		case known == 0:
 			empty = append(empty, column.Name)
-		} else if low == high && known < len(h.Y) {
+		case low == high && known < len(h.Y):
 			notes = append(notes, "nothing to learn from "+column.Name+": it is "+frame.DescribeConstant(column))
-			flags++
-		} else if low == high {
+		case low == high:
 			constant = append(constant, column.Name)
-		} else if known < len(h.Y) {
+		case known < len(h.Y):
 			gaps = append(gaps, fmt.Sprintf("%s (%d)", column.Name, len(h.Y)-known))
 		}
 	}
@@ -211,7 +212,7 @@ func fitNotes(h *history, m *regress.Model) []string {
 	if gaps != nil {
 		notes = append(notes, "filled missing values with a typical one in "+source.List(gaps))
 	}
-	if len(constant)+flags == len(h.X.Columns) {
+	if !varies {
 		notes = append(notes, "no input is left to learn from, so every estimate is the same")
 	}
 	if pooled := len(m.Groups) - (len(m.Estimators) - 1); pooled > 0 {
