@@ -13,10 +13,9 @@ import (
 	"gonum.org/v1/gonum/stat"
 
 	"github.com/reckon/reckon/algorithms/frame"
-	"github.com/reckon/reckon/internal/importer"
-	"github.com/reckon/reckon/internal/sqlite"
-	"github.com/reckon/reckon/internal/sqltest"
-	"github.com/reckon/reckon/internal/tabular"
+	"github.com/reckon/reckon/internal/files/importer"
+	"github.com/reckon/reckon/internal/host/sqlite"
+	"github.com/reckon/reckon/sqlfuncs/sqltest"
 )
 
 // These tests print, under -v, the figures that docs/accuracy.md quotes.
@@ -126,7 +125,7 @@ func TestLeaksInPublishedFiles(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		_, err = importer.Import(context.Background(), conn, importer.Options{Table: "d", Options: tabular.Options{Encoding: c.encoding}},
+		_, err = importer.Import(context.Background(), conn, importer.Options{Table: "d", Encoding: c.encoding},
 			importer.Input{Path: sqltest.Reference(t, "raw/"+c.file)})
 		if conn.Close(); err != nil {
 			t.Fatal(err)

@@ -4,7 +4,7 @@ import (
 	"math"
 	"testing"
 
-	"github.com/reckon/reckon/internal/sqltest"
+	"github.com/reckon/reckon/sqlfuncs/sqltest"
 )
 
 const allMeasures = "mae(a, p), rmse(a, p), r2(a, p), mmre(a, p), mdmre(a, p), pred(a, p), pred(a, p, 10), std_accuracy(a, p)"

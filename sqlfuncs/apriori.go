@@ -226,7 +226,7 @@ const mostCodes = 10
 // binned turns a numeric column into a categorical one, and reports whether it
 // chose the intervals.
 func (c *call) binned(column frame.Column, cuts discretize.Cuts) (_ frame.Column, chosen bool) {
-	binned := frame.Column{Field: frame.Field{Name: column.Name, Categorical: true}, Values: make([]float64, len(column.Values))}
+	binned := frame.Column{Name: column.Name, Categorical: true, Values: make([]float64, len(column.Values))}
 	if cuts == nil {
 		count := c.opts.Int("bin_count")
 		distinct := moments.Distinct(column.Values, mostCodes+1)

@@ -10,7 +10,7 @@ import (
 	"time"
 
 	"github.com/reckon/reckon/internal/host"
-	"github.com/reckon/reckon/internal/sqltest"
+	"github.com/reckon/reckon/sqlfuncs/sqltest"
 )
 
 func TestMistakesAreNamedAndLeaveTheFileAlone(t *testing.T) {

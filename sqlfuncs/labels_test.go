@@ -3,7 +3,7 @@ package sqlfuncs_test
 import (
 	"testing"
 
-	"github.com/reckon/reckon/internal/sqltest"
+	"github.com/reckon/reckon/sqlfuncs/sqltest"
 )
 
 func TestAWholeNumberIsOneLabelHoweverItIsSpelt(t *testing.T) {

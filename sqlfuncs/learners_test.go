@@ -11,7 +11,7 @@ import (
 	"testing"
 
 	"github.com/reckon/reckon/internal/host"
-	"github.com/reckon/reckon/internal/sqltest"
+	"github.com/reckon/reckon/sqlfuncs/sqltest"
 )
 
 // syntheticProjects creates a table of size, team, lang and a positive, skewed effort.

@@ -4,7 +4,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/reckon/reckon/internal/sqltest"
+	"github.com/reckon/reckon/sqlfuncs/sqltest"
 )
 
 // internal/dialect checks every kind of model against predict, in real engines.

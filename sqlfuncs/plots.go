@@ -8,10 +8,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/reckon/reckon/internal/chart"
 	"github.com/reckon/reckon/internal/host"
 	"github.com/reckon/reckon/internal/options"
 	"github.com/reckon/reckon/internal/plot"
+	"github.com/reckon/reckon/internal/plot/chart"
 	"github.com/reckon/reckon/internal/source"
 )
 

@@ -4,7 +4,7 @@ import (
 	"math"
 	"testing"
 
-	"github.com/reckon/reckon/internal/sqltest"
+	"github.com/reckon/reckon/sqlfuncs/sqltest"
 )
 
 // The figures are Humphrey's exercise answers, recomputed to ten digits.

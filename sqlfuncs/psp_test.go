@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/reckon/reckon/internal/sqltest"
+	"github.com/reckon/reckon/sqlfuncs/sqltest"
 )
 
 // pspTeam makes a consistent synthetic history, h, of eight people: each ratio

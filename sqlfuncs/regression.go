@@ -112,7 +112,7 @@ func (c *call) history(i int, extras ...string) (*history, error) {
 	if err != nil {
 		return nil, fmt.Errorf("the target is not numeric: %w", err)
 	}
-	h := &history{table: table, Data: regress.Data{X: table.Features, Y: y, Target: table.Column(target).Name}}
+	h := &history{table: table, X: table.Features, Y: y, Target: table.Column(target).Name}
 	if by != "" && h.X.Index(by) < 0 {
 		h.X.Columns = append(h.X.Columns, table.Column(by))
 	}

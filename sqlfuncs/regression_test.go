@@ -7,7 +7,7 @@ import (
 	"testing"
 
 	"github.com/reckon/reckon/internal/host"
-	"github.com/reckon/reckon/internal/sqltest"
+	"github.com/reckon/reckon/sqlfuncs/sqltest"
 )
 
 var regressionMethods = []string{"m5p", "linear", "lms", "auto"}

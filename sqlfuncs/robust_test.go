@@ -8,8 +8,8 @@ import (
 	"testing"
 
 	"github.com/reckon/reckon/internal/host"
-	"github.com/reckon/reckon/internal/sqltest"
 	"github.com/reckon/reckon/sqlfuncs"
+	"github.com/reckon/reckon/sqlfuncs/sqltest"
 )
 
 // The saved models of openEveryKind.

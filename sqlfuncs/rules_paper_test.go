@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/reckon/reckon/internal/sqltest"
+	"github.com/reckon/reckon/sqlfuncs/sqltest"
 )
 
 // The expected rules are Table 1 of Moreno García, Ramos Román, García Peñalvo and

@@ -7,7 +7,7 @@ import (
 	"regexp"
 	"testing"
 
-	"github.com/reckon/reckon/internal/sqltest"
+	"github.com/reckon/reckon/sqlfuncs/sqltest"
 )
 
 // wantRecount checks each rule's figures against counts made with its own SQL.

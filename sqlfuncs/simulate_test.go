@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/reckon/reckon/internal/sqltest"
+	"github.com/reckon/reckon/sqlfuncs/sqltest"
 )
 
 // wantNoted fails unless one note holds every part.

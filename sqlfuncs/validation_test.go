@@ -4,7 +4,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/reckon/reckon/internal/sqltest"
+	"github.com/reckon/reckon/sqlfuncs/sqltest"
 )
 
 // A fold must equal a fit that was never shown the fold's rows at all.

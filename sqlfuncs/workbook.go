@@ -4,7 +4,7 @@ import (
 	"errors"
 	"strings"
 
-	"github.com/reckon/reckon/internal/exporter"
+	"github.com/reckon/reckon/internal/files/exporter"
 	"github.com/reckon/reckon/internal/host"
 )
 

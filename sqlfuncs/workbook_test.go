@@ -7,7 +7,7 @@ import (
 
 	"github.com/xuri/excelize/v2"
 
-	"github.com/reckon/reckon/internal/sqltest"
+	"github.com/reckon/reckon/sqlfuncs/sqltest"
 )
 
 func TestWorkbookHasASheetForEachSource(t *testing.T) {

@@ -81,7 +81,7 @@ func (t *thinning) fit(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	solver := linear.Solver{Options: linear.Options{Select: true}}
+	solver := linear.Solver{Select: true}
 	equation, _ := solver.Solve(moments, moments.Terms)
 	n, size := len(t.data.Y), len(equation.Terms)+1
 	t.memory = slices.Grow(t.memory[:0], n*size)[:n*size]

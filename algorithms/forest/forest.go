@@ -59,7 +59,7 @@ func (g *grower) grow(rows []int32) {
 		input, cut = g.choose(rows, targets, 1e-6*squares)
 	}
 	if input < 0 {
-		g.tree = append(g.tree, regress.Node{Equation: regress.Equation{Intercept: mean}})
+		g.tree = append(g.tree, regress.Node{Intercept: mean})
 		return
 	}
 	left, below, above := 0, math.Inf(-1), math.Inf(1)

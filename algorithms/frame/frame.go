@@ -34,12 +34,12 @@ func Missing(v float64) bool { return math.IsNaN(v) }
 
 // Numbers returns a numeric column.
 func Numbers(name string, values []float64) Column {
-	return Column{Field: Field{Name: name}, Values: values}
+	return Column{Name: name, Values: values}
 }
 
 // Categories returns a categorical column. An empty label is missing.
 func Categories(name string, labels []string) Column {
-	c := Column{Field: Field{Name: name, Categorical: true}, Values: make([]float64, len(labels))}
+	c := Column{Name: name, Categorical: true, Values: make([]float64, len(labels))}
 	codes := map[string]float64{"": math.NaN()}
 	for i, label := range labels {
 		code, seen := codes[label]

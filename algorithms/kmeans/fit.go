@@ -63,7 +63,7 @@ func Fit(ctx context.Context, f frame.Frame, o Options) (Result, error) {
 	if !best.converged {
 		notes = append(notes, fmt.Sprintf("the centres were still moving after %d steps: the rows form no clear clusters", maxIterations))
 	}
-	m := &Model{Summary: Summary{Curve: curve}, Axes: axes, Converged: best.converged}
+	m := &Model{Curve: curve, Axes: axes, Converged: best.converged}
 	labels, err := m.settle(ctx, p, best.centres)
 	if err == nil {
 		err = m.Describe(ctx, f, labels)

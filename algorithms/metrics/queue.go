@@ -1,5 +1,7 @@
 package metrics
 
+import "slices"
+
 import "github.com/reckon/reckon/algorithms/moments"
 
 // summary describes some numbers. Their plain sum is exact for whole ones.
@@ -29,8 +31,8 @@ func (q *queue) push(x float64) {
 func (q *queue) pop() {
 	if len(q.suffixes) == 0 {
 		var s summary
-		for i := len(q.newer) - 1; i >= 0; i-- {
-			s = s.merge(single(q.newer[i]))
+		for _, v := range slices.Backward(q.newer) {
+			s = s.merge(single(v))
 			q.suffixes = append(q.suffixes, s)
 		}
 		q.newer, q.ofNewer = q.newer[:0], summary{}

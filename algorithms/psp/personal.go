@@ -218,7 +218,7 @@ func (m *Personal) fitEquation(ctx context.Context, h History, q int) error {
 			r, first = Record{}, true
 		}
 		if h[i].serves(q) {
-			examples = append(examples, example{inputs: inputs{equation: q, x: h[i].terms(q, &r)}, y: math.Log(h[i].Minutes[Total]), first: first})
+			examples = append(examples, example{equation: q, x: h[i].terms(q, &r), y: math.Log(h[i].Minutes[Total]), first: first})
 			first = false
 		}
 		r.add(&h[i])

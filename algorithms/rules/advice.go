@@ -15,7 +15,7 @@ func (m *miner) advise(candidates []candidate, search func(*miner) ([]candidate,
 		return fmt.Sprintf("no input divides the %d rows into groups of %d or more with different outcomes; add rows or inputs, or lower min_support",
 			m.data.Rows, m.minLeaf()), nil
 	}
-	nearest, again := m.nearestMiss(candidates), miner{Result: Result{Model: m.Model}, data: m.data, inputs: m.inputs}
+	nearest, again := m.nearestMiss(candidates), miner{Model: m.Model, data: m.data, inputs: m.inputs}
 	var steps []string
 	again.Options, steps = m.relaxed(nearest)
 	found, err := search(&again)

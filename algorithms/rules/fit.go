@@ -172,7 +172,7 @@ func (m *miner) load(inputs, outcomes frame.Frame) ([]int, error) {
 	m.data = frame.New(append(columns, outcomes.Columns...)...)
 	m.Model = &Model{Rows: len(rows), Rules: []Rule{}}
 	for j, c := range m.data.Columns {
-		a := Attribute{Binned: discretize.Binned{Field: c.Field}, Outcome: j >= m.inputs}
+		a := Attribute{Field: c.Field, Outcome: j >= m.inputs}
 		if !c.Categorical {
 			a.Min, a.Max = discretize.Extent(c.Values)
 		}

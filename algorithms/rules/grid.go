@@ -37,8 +37,8 @@ func (m *miner) searchGrid(ctx context.Context, kept []int, t *target) ([]candid
 	for pair, row := range rows {
 		if class := t.classes[row]; len(m.Want) == 0 || class == 1 {
 			candidates = append(candidates, candidate{
-				Counts: Counts{Applies: applies[cells[row]], Concluded: t.sizes[class], N: counts[pair], Rows: m.data.Rows},
-				sides:  sides, key: row, searched: math.Log(float64(len(first) * concludable)),
+				Applies: applies[cells[row]], Concluded: t.sizes[class], N: counts[pair], Rows: m.data.Rows,
+				sides: sides, key: row, searched: math.Log(float64(len(first) * concludable)),
 			})
 		}
 	}

@@ -141,9 +141,9 @@ func (g *grower) candidate(n *node, searched float64) (best candidate, ok bool) 
 			continue
 		}
 		c := candidate{
-			Counts: Counts{Applies: applies, Concluded: g.target.sizes[g.original[class]], N: int(n.counts[class]), Rows: g.data.Rows},
-			sides:  func(class int) ([]Condition, []Condition) { return n.conditions, g.target.then(class) },
-			key:    g.original[class], searched: searched,
+			Applies: applies, Concluded: g.target.sizes[g.original[class]], N: int(n.counts[class]), Rows: g.data.Rows,
+			sides: func(class int) ([]Condition, []Condition) { return n.conditions, g.target.then(class) },
+			key:   g.original[class], searched: searched,
 		}
 		if g.passes(c) {
 			return c, true

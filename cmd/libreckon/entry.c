@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "_cgo_export.h"
-#include "extension/shim.h"
+#include "../../internal/host/extension/shim.h"
 
 // SQLite looks for this name first, whatever the library's file is called.
 #ifdef _WIN32

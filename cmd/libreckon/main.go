@@ -11,8 +11,8 @@ import "C"
 import (
 	"unsafe"
 
-	"github.com/reckon/reckon/cmd/libreckon/extension"
 	"github.com/reckon/reckon/internal/host"
+	"github.com/reckon/reckon/internal/host/extension"
 	"github.com/reckon/reckon/sqlfuncs"
 )
 

@@ -11,9 +11,9 @@ import (
 	"testing"
 
 	"github.com/reckon/reckon/internal/host"
-	"github.com/reckon/reckon/internal/sqlite"
-	"github.com/reckon/reckon/internal/sqltest"
+	"github.com/reckon/reckon/internal/host/sqlite"
 	"github.com/reckon/reckon/sqlfuncs"
+	"github.com/reckon/reckon/sqlfuncs/sqltest"
 )
 
 // Each function's example must give the same values on the embedded SQLite and

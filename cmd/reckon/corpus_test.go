@@ -13,7 +13,7 @@ import (
 	"testing"
 
 	"github.com/reckon/reckon/internal/host"
-	"github.com/reckon/reckon/internal/sqlite"
+	"github.com/reckon/reckon/internal/host/sqlite"
 )
 
 // corpusOutput runs a script once for each of its "-- flags:" lines.

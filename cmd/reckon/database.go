@@ -3,8 +3,8 @@ package main
 import (
 	"github.com/urfave/cli/v2"
 
-	"github.com/reckon/reckon/internal/console"
-	"github.com/reckon/reckon/internal/sqlite"
+	"github.com/reckon/reckon/cmd/reckon/internal/console"
+	"github.com/reckon/reckon/internal/host/sqlite"
 )
 
 // withDatabase opens a database for the length of one command. Ctrl-C

@@ -9,11 +9,11 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"github.com/reckon/reckon/internal/console"
-	"github.com/reckon/reckon/internal/demo"
-	"github.com/reckon/reckon/internal/report"
-	"github.com/reckon/reckon/internal/shell"
-	"github.com/reckon/reckon/internal/sqlite"
+	"github.com/reckon/reckon/cmd/reckon/internal/console"
+	"github.com/reckon/reckon/cmd/reckon/internal/demo"
+	"github.com/reckon/reckon/cmd/reckon/internal/report"
+	"github.com/reckon/reckon/cmd/reckon/internal/shell"
+	"github.com/reckon/reckon/internal/host/sqlite"
 )
 
 func demoCommand() *cli.Command {

@@ -6,12 +6,12 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"github.com/reckon/reckon/internal/console"
-	"github.com/reckon/reckon/internal/exporter"
+	"github.com/reckon/reckon/cmd/reckon/internal/console"
+	"github.com/reckon/reckon/internal/files/exporter"
+	"github.com/reckon/reckon/internal/files/replace"
+	"github.com/reckon/reckon/internal/files/tabular"
 	"github.com/reckon/reckon/internal/host"
-	"github.com/reckon/reckon/internal/replace"
-	"github.com/reckon/reckon/internal/sqlite"
-	"github.com/reckon/reckon/internal/tabular"
+	"github.com/reckon/reckon/internal/host/sqlite"
 )
 
 func exportCommand() *cli.Command {

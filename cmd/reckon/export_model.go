@@ -7,10 +7,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/reckon/reckon/internal/console"
-	"github.com/reckon/reckon/internal/exporter"
+	"github.com/reckon/reckon/cmd/reckon/internal/console"
+	"github.com/reckon/reckon/cmd/reckon/internal/report"
+	"github.com/reckon/reckon/internal/files/exporter"
 	"github.com/reckon/reckon/internal/host"
-	"github.com/reckon/reckon/internal/report"
 	"github.com/reckon/reckon/internal/source"
 )
 

@@ -16,7 +16,7 @@ import (
 	"time"
 
 	"github.com/reckon/reckon/internal/host"
-	"github.com/reckon/reckon/internal/sqlite"
+	"github.com/reckon/reckon/internal/host/sqlite"
 )
 
 // mustFail runs a command that has to exit 1 and give the cause.

@@ -8,12 +8,12 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"github.com/reckon/reckon/internal/cell"
-	"github.com/reckon/reckon/internal/console"
-	"github.com/reckon/reckon/internal/delimited"
-	"github.com/reckon/reckon/internal/importer"
-	"github.com/reckon/reckon/internal/sqlite"
-	"github.com/reckon/reckon/internal/tabular"
+	"github.com/reckon/reckon/cmd/reckon/internal/console"
+	"github.com/reckon/reckon/internal/files/cell"
+	"github.com/reckon/reckon/internal/files/format/delimited"
+	"github.com/reckon/reckon/internal/files/importer"
+	"github.com/reckon/reckon/internal/files/tabular"
+	"github.com/reckon/reckon/internal/host/sqlite"
 )
 
 func importCommand() *cli.Command {

@@ -12,7 +12,7 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"github.com/reckon/reckon/internal/shell"
+	"github.com/reckon/reckon/cmd/reckon/internal/shell"
 )
 
 // The exit statuses that a Unix shell gives for SIGINT and SIGPIPE.

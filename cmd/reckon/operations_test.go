@@ -10,7 +10,7 @@ import (
 	"testing"
 
 	"github.com/reckon/reckon/internal/host"
-	"github.com/reckon/reckon/internal/sqlite"
+	"github.com/reckon/reckon/internal/host/sqlite"
 )
 
 const faultDB = "work.db"

@@ -13,10 +13,10 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"github.com/reckon/reckon/internal/console"
-	"github.com/reckon/reckon/internal/psplog"
-	"github.com/reckon/reckon/internal/pspweb"
-	"github.com/reckon/reckon/internal/sqlite"
+	"github.com/reckon/reckon/cmd/reckon/internal/console"
+	"github.com/reckon/reckon/cmd/reckon/internal/psplog"
+	"github.com/reckon/reckon/cmd/reckon/internal/pspweb"
+	"github.com/reckon/reckon/internal/host/sqlite"
 	"github.com/reckon/reckon/schema"
 )
 
@@ -129,8 +129,7 @@ func withLog(c *cli.Context, mode sqlite.Mode, use func(*psplog.Log) error) erro
 		}
 		return err
 	})
-	var doubt *psplog.DoubtError
-	if errors.As(err, &doubt) {
+	if _, ok := errors.AsType[*psplog.DoubtError](err); ok {
 		return fmt.Errorf("psp %s: %w, with --minutes", c.Command.Name, err)
 	} else if err != nil {
 		return fmt.Errorf("psp %s: %w", c.Command.Name, err)

@@ -11,7 +11,7 @@ import (
 	"sync"
 	"testing"
 
-	"github.com/reckon/reckon/internal/sqltest"
+	"github.com/reckon/reckon/sqlfuncs/sqltest"
 )
 
 func TestTwentyPeopleLoseNoEntry(t *testing.T) {

@@ -10,11 +10,11 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"github.com/reckon/reckon/internal/console"
+	"github.com/reckon/reckon/cmd/reckon/internal/console"
+	"github.com/reckon/reckon/cmd/reckon/internal/report"
+	"github.com/reckon/reckon/internal/files/replace"
 	"github.com/reckon/reckon/internal/host"
-	"github.com/reckon/reckon/internal/replace"
-	"github.com/reckon/reckon/internal/report"
-	"github.com/reckon/reckon/internal/sqlite"
+	"github.com/reckon/reckon/internal/host/sqlite"
 	"github.com/reckon/reckon/sqlfuncs"
 )
 

@@ -8,9 +8,9 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"github.com/reckon/reckon/internal/console"
-	"github.com/reckon/reckon/internal/shell"
-	"github.com/reckon/reckon/internal/sqlite"
+	"github.com/reckon/reckon/cmd/reckon/internal/console"
+	"github.com/reckon/reckon/cmd/reckon/internal/shell"
+	"github.com/reckon/reckon/internal/host/sqlite"
 )
 
 const outputFlags = "Output:"
@@ -69,8 +69,7 @@ func runShell(c *cli.Context, flags []flagUse) error {
 	}
 	defer sh.Close()
 	err = runInput(c, sh, flags)
-	var exit *shell.ExitError
-	if errors.As(err, &exit) {
+	if exit, ok := errors.AsType[*shell.ExitError](err); ok {
 		if err := sh.Finish(); err != nil && !errors.As(err, new(*shell.ExitError)) {
 			return err
 		}

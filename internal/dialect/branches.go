@@ -1,6 +1,8 @@
 package dialect
 
 import (
+	"slices"
+
 	"github.com/reckon/reckon/algorithms/formula"
 )
 
@@ -50,10 +52,5 @@ func nullable(e formula.Expr) bool {
 }
 
 func anyNullable(args []formula.Expr) bool {
-	for _, arg := range args {
-		if nullable(arg) {
-			return true
-		}
-	}
-	return false
+	return slices.ContainsFunc(args, nullable)
 }

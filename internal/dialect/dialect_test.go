@@ -11,7 +11,7 @@ import (
 	f "github.com/reckon/reckon/algorithms/formula"
 	"github.com/reckon/reckon/internal/dialect"
 	"github.com/reckon/reckon/internal/host"
-	"github.com/reckon/reckon/internal/sqltest"
+	"github.com/reckon/reckon/sqlfuncs/sqltest"
 )
 
 func TestSpelling(t *testing.T) {

@@ -18,7 +18,7 @@ import (
 
 	"github.com/reckon/reckon/internal/dialect"
 	"github.com/reckon/reckon/internal/host"
-	"github.com/reckon/reckon/internal/sqltest"
+	"github.com/reckon/reckon/sqlfuncs/sqltest"
 )
 
 // An engine evaluates expressions over a table called data. For each

@@ -35,7 +35,7 @@ func renderExcel(table string, e formula.Expr) (string, error) {
 	if strings.ContainsFunc(table, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) && r != '_' && r != '.' }) {
 		return "", fmt.Errorf("table is %.40q, but the name of an Excel table has only letters, digits, periods and underscores", table)
 	}
-	w := &excelWriter{writer: writer{dialect: Excel}, table: table}
+	w := &excelWriter{dialect: Excel, table: table}
 	w.expr = w.write
 	w.put("=")
 	w.result(e)

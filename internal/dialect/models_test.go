@@ -6,7 +6,7 @@ import (
 	"testing"
 
 	"github.com/reckon/reckon/internal/dialect"
-	"github.com/reckon/reckon/internal/sqltest"
+	"github.com/reckon/reckon/sqlfuncs/sqltest"
 )
 
 // fits are models of every kind. Those marked large may be refused for Excel.

@@ -21,7 +21,7 @@ type sqlWriter struct {
 // renderSQL trades length for depth only as far as the dialect makes it.
 func renderSQL(d Dialect, table string, e formula.Expr) (string, error) {
 	for spread := 0; ; spread = 16 * max(spread, 1) {
-		w := &sqlWriter{writer: writer{dialect: d, gap: " ", tokenCost: 1}, engine: d.engine(), table: table, spread: spread}
+		w := &sqlWriter{dialect: d, gap: " ", tokenCost: 1, engine: d.engine(), table: table, spread: spread}
 		w.expr = w.write
 		if w.guarded(e); w.writer.deepest <= w.engine.deepest || w.Len() > w.longest || spread >= 4096 {
 			return w.finish(w.Len(), w.longest, w.engine.deepest)
@@ -109,11 +109,11 @@ func (w *sqlWriter) write(e formula.Expr) {
 
 func (w *sqlWriter) column(name string) string {
 	w.refuseNUL(w.table + name)
-	qualifier := ""
+	var qualifier strings.Builder
 	for part := range strings.FieldsFuncSeq(w.table, func(r rune) bool { return r == '.' }) {
-		qualifier += w.name(part) + "."
+		qualifier.WriteString(w.name(part) + ".")
 	}
-	return qualifier + w.name(name)
+	return qualifier.String() + w.name(name)
 }
 
 func (w *sqlWriter) number(x float64) string {

@@ -7,7 +7,7 @@ import (
 	f "github.com/reckon/reckon/algorithms/formula"
 	"github.com/reckon/reckon/internal/dialect"
 	"github.com/reckon/reckon/internal/host"
-	"github.com/reckon/reckon/internal/sqltest"
+	"github.com/reckon/reckon/sqlfuncs/sqltest"
 )
 
 // Engines load a CSV file's yes and no as booleans, and may hold NaN for NULL.

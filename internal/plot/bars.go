@@ -7,7 +7,7 @@ import (
 	"strconv"
 
 	"github.com/reckon/reckon/algorithms/frame"
-	"github.com/reckon/reckon/internal/chart"
+	"github.com/reckon/reckon/internal/plot/chart"
 )
 
 // mostBars is how many labelled rows a picture of data has.

@@ -7,7 +7,7 @@ import (
 
 	"github.com/reckon/reckon/algorithms/frame"
 	"github.com/reckon/reckon/algorithms/kmeans"
-	"github.com/reckon/reckon/internal/chart"
+	"github.com/reckon/reckon/internal/plot/chart"
 )
 
 // Overall returns the profile of column j over all clusters.

@@ -7,7 +7,7 @@ import (
 	"slices"
 
 	"github.com/reckon/reckon/algorithms/regress"
-	"github.com/reckon/reckon/internal/chart"
+	"github.com/reckon/reckon/internal/plot/chart"
 )
 
 // Effect is how far a term moves an equation as its input goes from the least

@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"github.com/reckon/reckon/algorithms/frame"
-	"github.com/reckon/reckon/internal/chart"
+	"github.com/reckon/reckon/internal/plot/chart"
 )
 
 const missingLabel = "(missing)"

@@ -9,7 +9,7 @@ import (
 	"strings"
 
 	"github.com/reckon/reckon/algorithms/frame"
-	"github.com/reckon/reckon/internal/chart"
+	"github.com/reckon/reckon/internal/plot/chart"
 )
 
 // drawing is a settled request with its data.

@@ -10,7 +10,7 @@ import (
 	"github.com/reckon/reckon/algorithms/psp"
 	"github.com/reckon/reckon/algorithms/regress"
 	"github.com/reckon/reckon/algorithms/rules"
-	"github.com/reckon/reckon/internal/chart"
+	"github.com/reckon/reckon/internal/plot/chart"
 )
 
 // Look holds the choices that every picture has. The zero Look is the default.

@@ -2,7 +2,7 @@ package plot
 
 import (
 	"github.com/reckon/reckon/algorithms/psp"
-	"github.com/reckon/reckon/internal/chart"
+	"github.com/reckon/reckon/internal/plot/chart"
 )
 
 func learning(m *psp.Networks, look Look) *chart.Figure {

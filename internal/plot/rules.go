@@ -7,7 +7,7 @@ import (
 
 	"github.com/reckon/reckon/algorithms/discretize"
 	"github.com/reckon/reckon/algorithms/rules"
-	"github.com/reckon/reckon/internal/chart"
+	"github.com/reckon/reckon/internal/plot/chart"
 )
 
 func ruleGrid(m *rules.Model, look Look) *chart.Figure {

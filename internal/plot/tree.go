@@ -8,7 +8,7 @@ import (
 	"strconv"
 
 	"github.com/reckon/reckon/algorithms/regress"
-	"github.com/reckon/reckon/internal/chart"
+	"github.com/reckon/reckon/internal/plot/chart"
 )
 
 // legibleTips is the most rows that a tree has unless its depth is given.

@@ -7,7 +7,7 @@ import (
 	"io"
 	"sync"
 
-	"github.com/reckon/reckon/internal/sqlite"
+	"github.com/reckon/reckon/internal/host/sqlite"
 )
 
 // What modernc.org/sqlite's connections, statements and rows implement.

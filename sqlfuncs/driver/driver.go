@@ -14,7 +14,7 @@ import (
 
 	modernc "modernc.org/sqlite"
 
-	"github.com/reckon/reckon/internal/sqlite"
+	"github.com/reckon/reckon/internal/host/sqlite"
 	"github.com/reckon/reckon/sqlfuncs"
 )
 

@@ -1,0 +1,165 @@
+package shell
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/reckon/reckon/cmd/reckon/internal/display"
+	"github.com/reckon/reckon/internal/host"
+)
+
+// column returns the first column of a query, as text.
+func (s *Shell) column(sql string, args ...host.Value) (texts []string, err error) {
+	err = host.Each(s.db, sql, args, func(row []host.Value) error {
+		texts = append(texts, strings.Clone(row[0].String()))
+		return nil
+	})
+	return texts, err
+}
+
+// printLines prints the first column of a query, a row to a line.
+func (s *Shell) printLines(sql string, args ...host.Value) error {
+	return host.Each(s.db, sql, args, func(row []host.Value) error {
+		_, err := fmt.Fprintln(s.out(), row[0].Bytes())
+		return err
+	})
+}
+
+// object is a row of sqlite_schema.
+type object struct{ database, kind, name, sql string }
+
+// objects returns the schema rows of every database that meet a condition,
+// which may name the column "database".
+func (s *Shell) objects(condition string, args ...host.Value) ([]object, error) {
+	databases, err := s.column("SELECT name FROM pragma_database_list")
+	if err != nil {
+		return nil, err
+	}
+	var objects []object
+	for _, database := range databases {
+		found, err := s.objectsIn(database, condition, args...)
+		if err != nil {
+			return nil, err
+		}
+		objects = append(objects, found...)
+	}
+	return objects, nil
+}
+
+func (s *Shell) objectsIn(database, condition string, args ...host.Value) ([]object, error) {
+	rows, err := host.Query(s.db, fmt.Sprintf("SELECT type, name, sql FROM (SELECT rowid AS position, %s AS database, * FROM %s.sqlite_schema) WHERE %s ORDER BY position",
+		host.QuoteText(database), host.QuoteName(database), condition), args...)
+	var objects []object
+	for _, row := range rows {
+		objects = append(objects, object{database, row[0].Bytes(), row[1].Bytes(), row[2].Bytes()})
+	}
+	return objects, err
+}
+
+func (s *Shell) listTables(_ context.Context, args arguments) error {
+	return s.listNames("type IN ('table', 'view') AND name NOT LIKE 'sqlite_%' AND name LIKE ?", args.word(0, "%"))
+}
+
+func (s *Shell) listIndexes(_ context.Context, args arguments) error {
+	return s.listNames("type = 'index' AND tbl_name LIKE ?", args.word(0, "%"))
+}
+
+// listNames prints names down as many columns as fit in 80 characters.
+func (s *Shell) listNames(condition, pattern string) error {
+	objects, err := s.objects(condition, host.Text(pattern))
+	names, width := make([]string, len(objects)), 0
+	for i, o := range objects {
+		if names[i] = o.name; o.database != "main" {
+			names[i] = o.database + "." + o.name
+		}
+		width = max(width, utf8.RuneCountInString(names[i]))
+	}
+	slices.Sort(names)
+	across := max(80/(width+2), 1)
+	down := (len(names) + across - 1) / across
+	for row := range down {
+		var cells []string
+		for i := row; i < len(names); i += down {
+			cells = append(cells, fmt.Sprintf("%-*s", width, names[i]))
+		}
+		fmt.Fprintln(s.out(), strings.Join(cells, "  "))
+	}
+	return err
+}
+
+func (s *Shell) printSchema(_ context.Context, args arguments) error {
+	pattern := args.word(0, "%")
+	subject, test := "lower(tbl_name)", ` LIKE ? ESCAPE '\'`
+	if strings.Contains(pattern, ".") {
+		subject = "lower(database || '.' || tbl_name)"
+	}
+	if strings.ContainsAny(pattern, "*?[") {
+		test = " GLOB ?"
+	}
+	if args.has("nosys") {
+		test += " AND name NOT LIKE 'sqlite_%'"
+	}
+	objects, err := s.objects("sql NOT NULL AND "+subject+test, host.Text(pattern))
+	for _, o := range objects {
+		s.printDefinition(o.qualifiedSQL() + s.columnComment(o))
+	}
+	return err
+}
+
+func (o object) prefix() string {
+	switch o.database {
+	case "main":
+		return ""
+	case "temp":
+		return "temp."
+	default:
+		return display.Name(o.database) + "."
+	}
+}
+
+// qualifiedSQL puts the database's name before the object's.
+func (o object) qualifiedSQL() string {
+	for _, kind := range []string{"TABLE", "INDEX", "UNIQUE INDEX", "VIEW", "TRIGGER", "VIRTUAL TABLE"} {
+		if rest, ok := strings.CutPrefix(o.sql, "CREATE "+kind+" "); ok {
+			return "CREATE " + kind + " " + o.prefix() + rest
+		}
+	}
+	return o.sql
+}
+
+func (o object) virtual() bool { return strings.HasPrefix(o.sql, "CREATE VIRTUAL TABLE") }
+
+// columnComment lists the columns of a view or a virtual table that works.
+func (s *Shell) columnComment(o object) string {
+	if o.kind != "view" && !o.virtual() {
+		return ""
+	}
+	names, _ := s.column("SELECT name FROM pragma_table_info(?, ?)", host.Text(o.name), host.Text(o.database))
+	if len(names) == 0 {
+		return ""
+	}
+	list := o.prefix() + display.Name(o.name) + "(" + nameList(names) + ")"
+	return "\n/* " + strings.ReplaceAll(list, "*/", "* /") + " */"
+}
+
+func nameList(names []string) string {
+	quoted := make([]string, len(names))
+	for i, name := range names {
+		quoted[i] = display.Name(name)
+	}
+	return strings.Join(quoted, ",")
+}
+
+// printDefinition prints a CREATE statement so that it can be run again.
+func (s *Shell) printDefinition(sql string) {
+	if rest, ok := strings.CutPrefix(sql, "CREATE TABLE "); ok && strings.IndexAny(rest, `'"`) == 0 {
+		sql = "CREATE TABLE IF NOT EXISTS " + rest
+	}
+	// A comment at the end would swallow the semicolon.
+	var scanned batch
+	scanned.add(sql)
+	s.out().WriteString(sql + scanned.closer + ";\n")
+}

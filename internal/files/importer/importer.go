@@ -1,0 +1,188 @@
+// Package importer stores the tables of files in a database, all or nothing.
+package importer
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/reckon/reckon/internal/files/cell"
+	"github.com/reckon/reckon/internal/files/tabular"
+	"github.com/reckon/reckon/internal/host"
+)
+
+// Input is one file to import.
+type Input struct {
+	// Path is opened, unless Reader is set. It also names the table.
+	Path   string
+	Reader io.Reader
+}
+
+// Options say how to read the files and where to store them.
+type Options struct {
+	tabular.Options
+	// Table replaces the name that a table would take from its file or sheet.
+	Table string
+	// Replace or Append allows a table that exists. Append matches columns by name.
+	Replace, Append bool
+}
+
+// Result describes one imported table.
+type Result struct {
+	Table    string
+	Source   string
+	Rows     int
+	Columns  []cell.Field
+	Appended bool
+	Notes    []string
+}
+
+// String summarises the rows and types.
+func (r Result) String() string {
+	const most = 12
+	var summary strings.Builder
+	verb := "imported"
+	if r.Appended {
+		verb = "appended"
+	}
+	fmt.Fprintf(&summary, "%s: %s %s of %s from %s", r.Table, verb, tabular.Count(r.Rows, "row"), tabular.Count(len(r.Columns), "column"), r.Source)
+	names := map[cell.Type][]string{}
+	for _, column := range r.Columns {
+		names[column.Type] = append(names[column.Type], column.Name)
+	}
+	for _, kind := range slices.Sorted(maps.Keys(names)) {
+		list := names[kind]
+		fmt.Fprintf(&summary, "\n  %s: %s", kind, strings.Join(list[:min(len(list), most)], ", "))
+		if len(list) > most {
+			fmt.Fprintf(&summary, " and %d more", len(list)-most)
+		}
+	}
+	return summary.String()
+}
+
+// Import stores every table of the inputs in one transaction, or in a savepoint
+// of the caller's. If it fails, the database is as it was.
+func Import(ctx context.Context, db host.Transactor, options Options, inputs ...Input) (results []Result, err error) {
+	if options.Replace && options.Append {
+		return nil, errors.New("--replace and --append exclude each other")
+	}
+	var targets []target
+	for _, input := range inputs {
+		file, err := open(ctx, input, options.Options)
+		if err != nil {
+			return nil, err
+		}
+		defer file.Close()
+		more, err := nameTables(file, options, len(inputs) > 1)
+		if err != nil {
+			return nil, fmt.Errorf("%s: %w", input.Path, err)
+		}
+		targets = append(targets, more...)
+	}
+	for i, t := range targets {
+		same := slices.IndexFunc(targets[:i], func(other target) bool { return strings.EqualFold(other.name, t.name) })
+		if same >= 0 && !options.Append {
+			return nil, fmt.Errorf("%s and %s would both become the table %s; pass --append to join them, or import them one by one with --table", targets[same].table, t.table, t.name)
+		}
+	}
+	err = host.Atomically(db, host.Writing, func() error {
+		for _, t := range targets {
+			result, err := load(ctx, db, t, options)
+			if err != nil {
+				return err
+			}
+			results = append(results, result)
+		}
+		return checkTypesUsed(options.Types, results)
+	})
+	if err != nil {
+		return nil, err
+	}
+	return results, nil
+}
+
+func open(ctx context.Context, input Input, options tabular.Options) (*tabular.File, error) {
+	if input.Reader != nil {
+		return tabular.OpenReader(ctx, input.Path, input.Reader, options)
+	}
+	return tabular.Open(ctx, input.Path, options)
+}
+
+// target is a file's table and the name it gets.
+type target struct {
+	table *tabular.Table
+	name  string
+	notes []string
+}
+
+// chooseTables leaves out sheets of remarks beside others: those of one cell and,
+// if --table asks for one table, those of one column.
+func chooseTables(file *tabular.File, options Options) (tables []*tabular.Table, notes []string, err error) {
+	if len(file.Tables) == 1 || len(options.Sheets) > 0 {
+		return file.Tables, nil, nil
+	}
+	var names []string
+	for _, t := range file.Tables {
+		switch names = append(names, t.Sheet); {
+		case t.Remark:
+			notes = append(notes, fmt.Sprintf("the sheet %s has one cell and is left out; --sheet imports it", t.Sheet))
+		case t.Width == 1 && options.Table != "":
+			notes = append(notes, fmt.Sprintf("the sheet %s has one column and is left out; --sheet imports it", t.Sheet))
+		default:
+			tables = append(tables, t)
+		}
+	}
+	switch {
+	case options.Table != "" && len(tables) != 1:
+		return nil, nil, fmt.Errorf("--table names one table, but there are the sheets %s; choose with --sheet, or leave out --table", strings.Join(names, ", "))
+	case len(tables) == 0:
+		return file.Tables, nil, nil
+	}
+	return tables, notes, nil
+}
+
+// nameTables names a lone table after its file, and several after their sheets.
+func nameTables(file *tabular.File, options Options, prefix bool) ([]target, error) {
+	tables, notes, err := chooseTables(file, options)
+	if err != nil {
+		return nil, err
+	}
+	targets := make([]target, len(tables))
+	for i, t := range tables {
+		name := t.Sheet
+		switch {
+		case options.Table != "":
+			name = options.Table
+		case len(tables) == 1:
+			name = file.Stem()
+		case prefix:
+			name = file.Stem() + "_" + t.Sheet
+		}
+		if name = cell.CleanName(name); name == "" {
+			return nil, errors.New("its name gives the table none; pass --table")
+		}
+		targets[i] = target{table: t, name: name}
+	}
+	targets[0].notes = notes
+	return targets, nil
+}
+
+// checkTypesUsed catches a mistyped column name in --type.
+func checkTypesUsed(types map[string]cell.Type, results []Result) error {
+	var names []string
+	for _, result := range results {
+		for _, column := range result.Columns {
+			names = append(names, column.Name)
+		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(types)) {
+		if !slices.ContainsFunc(names, func(column string) bool { return strings.ToLower(column) == name }) {
+			return fmt.Errorf("--type names the column %q, but the columns are %s", name, strings.Join(names, ", "))
+		}
+	}
+	return nil
+}

@@ -1,0 +1,95 @@
+package tabular
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/reckon/reckon/internal/files/cell"
+)
+
+func (g *grid) readHeader() error {
+	if g.options.NoHeader {
+		g.width = len(g.head[0].Cells)
+		g.fields = make([]cell.Field, g.width)
+		return nil
+	}
+	if g.options.HeaderLine == 0 {
+		if err := g.skipTitles(); err != nil {
+			return err
+		}
+	}
+	header := g.head[0]
+	names := namesOf(header)
+	g.headers = g.head[:1]
+	if joined := g.joinedNames(0); joined != nil {
+		names, header, g.headers = joined, g.head[1], g.head[:2]
+		g.notes = append(g.notes, fmt.Sprintf("the names join %s and %s; --header-line %d takes only the lower", g.rules.Place(g.head[0].Line), g.rules.Place(header.Line), header.Line))
+	}
+	g.head, g.width = g.head[len(g.headers):], len(header.Cells)
+	for _, name := range names {
+		g.fields = append(g.fields, cell.Field{Name: name})
+	}
+	if n := takeCensus(header); n.filled < 2 || n.words == 0 {
+		g.headers = nil // a row of data could equal it
+	}
+	if g.delimited() {
+		g.allowTrailingSeparator(header)
+	}
+	return g.skipUnits()
+}
+
+// repeatsHeader finds the header among the data, as where files or printed pages were joined.
+func (g *grid) repeatsHeader(row gridRow) bool {
+	for _, header := range g.headers {
+		if sameTexts(header, row) {
+			return !g.keeps(row.Line)
+		}
+	}
+	return false
+}
+
+func (g *grid) skipTitles() error {
+	at := g.findHeader()
+	if at > 0 && g.joinedNames(at-1) != nil {
+		at--
+	} else if at == 0 && g.joinedNames(0) == nil {
+		var err error
+		if at, err = g.findBelowPairs(); err != nil {
+			return err
+		}
+	}
+	if at > 0 {
+		g.notes = append(g.notes, fmt.Sprintf("the header is %s; what stands above it, from %s, is left out (--header-line overrides that)",
+			g.rules.Place(g.head[at].Line), cell.Quote(firstText(g.head[0]))))
+		g.head = g.head[at:]
+	}
+	header := g.head[0]
+	n := takeCensus(header)
+	if n.data() > 0 && n.data() >= n.words && (n.words == 0 || len(g.head) > 1 && sameShapes(header, g.head[1])) {
+		return fmt.Errorf("%s: it looks like data, not a header; pass --no-header, or --header-line %d if it does name the columns", g.rules.Place(header.Line), header.Line)
+	} else if n.data() > 0 {
+		g.notes = append(g.notes, fmt.Sprintf("%s is the header although it holds numbers or dates; --no-header reads it as data", g.rules.Place(header.Line)))
+	}
+	return nil
+}
+
+func sameShapes(a, b gridRow) bool {
+	return slices.EqualFunc(a.Cells, b.Cells, func(x, y cell.Cell) bool {
+		return x.Shape() == y.Shape() || min(x.Shape(), y.Shape()) <= cell.LooksMissing
+	})
+}
+
+// allowTrailingSeparator accepts a separator that ends the header or every record, but not both.
+func (g *grid) allowTrailingSeparator(header gridRow) {
+	if len(g.head) == 0 {
+		return
+	}
+	width := len(g.head[0].Cells)
+	for _, row := range append([]gridRow{header}, g.head...) {
+		surplus := row.Cells[min(width, g.width, len(row.Cells)):]
+		if row.Line != header.Line && len(row.Cells) != width || slices.ContainsFunc(surplus, func(c cell.Cell) bool { return !c.Blank() }) {
+			return
+		}
+	}
+	g.width = width
+}
