@@ -3,16 +3,18 @@
 package schema
 
 import (
-	"encoding/json"
+	"encoding/json/jsontext"
+	"encoding/json/v2"
 	"errors"
 	"fmt"
 	"strings"
 
-	"github.com/tidwall/gjson"
+	"github.com/reckon/reckon/internal/note"
+	"github.com/reckon/reckon/internal/options"
 )
 
 // Format is the version of the model format that this release writes.
-const Format = 1
+const Format = 2
 
 // MaxModelBytes limits the text of one model.
 const MaxModelBytes = 100 << 20
@@ -29,20 +31,22 @@ type Model struct {
 	// Columns are the columns that the fit read, the target included.
 	Columns []Column `json:"columns"`
 	// Options are those that the user gave.
-	Options json.RawMessage `json:"options"`
+	Options jsontext.Value `json:"options"`
 	// Rows were learnt from; Skipped more were in the source.
 	Rows    int `json:"rows"`
 	Skipped int `json:"skipped"`
 	// Digest summarises the source's values in Columns.
-	Digest  string          `json:"digest"`
-	Notes   []string        `json:"notes"`
-	Payload json.RawMessage `json:"payload"`
+	Digest string `json:"digest"`
+	// Sentences are the Notes as a person reads them. Encode fills them in.
+	Sentences []string       `json:"notes"`
+	Notes     []note.Note    `json:"typed_notes"`
+	Payload   jsontext.Value `json:"payload"`
 }
 
 // Column is a column of a model's source.
 type Column struct {
 	Name        string `json:"name"`
-	Categorical bool   `json:"categorical,omitempty"`
+	Categorical bool   `json:"categorical,omitzero"`
 }
 
 // IsModel reports whether text is meant as a model rather than a model's name.
@@ -50,18 +54,16 @@ func IsModel(text string) bool { return strings.HasPrefix(strings.TrimLeft(text,
 
 // Encode returns the model as JSON text in the current format.
 func (m Model) Encode() (string, error) {
-	m.Format = Format
-	if m.Notes == nil {
-		m.Notes = []string{}
-	}
-	var text strings.Builder
-	encoder := json.NewEncoder(&text)
-	encoder.SetEscapeHTML(false)
-	if err := encoder.Encode(m); err != nil {
+	m.Format, m.Sentences = Format, note.Strings(m.Notes)
+	text, err := json.Marshal(m, anyText)
+	if err != nil {
 		return "", fmt.Errorf("cannot write the model: %w", err)
 	}
-	return strings.TrimSpace(text.String()), checkSize(text.Len())
+	return string(text), checkSize(len(text))
 }
+
+// anyText lets a name or label that is not UTF-8 through, as SQLite does.
+var anyText = jsontext.AllowInvalidUTF8(true)
 
 func checkSize(bytes int) error {
 	if bytes > MaxModelBytes {
@@ -75,18 +77,31 @@ func Decode(text string) (Model, error) {
 	if err := checkSize(len(text)); err != nil {
 		return Model{}, err
 	}
-	// The version comes first, as a newer envelope may not fit this one.
-	if format := gjson.Get(text, "format"); format.Type == gjson.Number && format.Num > Format {
-		return Model{}, fmt.Errorf("the model has format %s, and this reckon reads up to format %d; upgrade reckon", format.Raw, Format)
-	}
 	var m Model
-	if err := json.Unmarshal([]byte(text), &m); err != nil {
+	err := json.Unmarshal([]byte(text), &m, anyText)
+	switch {
+	// The version comes first in the text, so it is read even where a newer envelope does not fit this one.
+	case m.Format > Format:
+		return Model{}, fmt.Errorf("the model has format %d, and this reckon reads up to format %d; upgrade reckon", m.Format, Format)
+	case err != nil:
 		return Model{}, Damaged(err)
-	}
-	if m.Format < 1 || m.Kind == "" || len(m.Payload) == 0 {
+	case m.Format < 1 || m.Kind == "" || len(m.Payload) == 0:
 		return Model{}, Damaged(errors.New("it lacks a format, kind or payload"))
+	case m.Format == 1:
+		m.Notes = typeNotes(m.Sentences)
 	}
 	return m, nil
+}
+
+// Option returns the text of one of the fit's options, or "" if it has none.
+func (m Model) Option(name string) string {
+	given, _ := options.Parse(string(m.Options)) // what is no object has no options
+	for _, item := range given.Items {
+		if item.Key == name {
+			return item.Text
+		}
+	}
+	return ""
 }
 
 // Damaged words the error for a model that cannot be used.

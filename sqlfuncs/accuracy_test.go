@@ -2,6 +2,8 @@ package sqlfuncs_test
 
 import (
 	"context"
+	"encoding/json/jsontext"
+	"encoding/json/v2"
 	"fmt"
 	"math"
 	"os"
@@ -9,7 +11,6 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/tidwall/gjson"
 	"gonum.org/v1/gonum/stat"
 
 	"github.com/reckon/reckon/algorithms/frame"
@@ -99,10 +100,20 @@ func TestAccuracyOfLMS(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
+		var peers struct {
+			LMS map[string]jsontext.Value `json:"lms"`
+		}
+		if err := json.Unmarshal(facts, &peers); err != nil {
+			t.Fatal(err)
+		}
 		want := math.Inf(1)
 		for _, peer := range []string{"weka", "r_lqs", "r_lqs_numeric_only"} {
-			if reached := gjson.GetBytes(facts, "lms."+peer+".median_squared_residual"); reached.Type == gjson.Number {
-				want = min(want, reached.Num)
+			var reached struct {
+				Residual *float64 `json:"median_squared_residual"`
+			}
+			// A peer that failed on the set has no figure.
+			if json.Unmarshal(peers.LMS[peer], &reached) == nil && reached.Residual != nil {
+				want = min(want, *reached.Residual)
 			}
 		}
 		db := sqltest.Open(t)

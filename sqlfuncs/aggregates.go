@@ -10,7 +10,8 @@ import (
 	"github.com/reckon/reckon/internal/source"
 )
 
-func init() {
+func measureFunctions() []*Function {
+	var functions []*Function
 	const relative = " Rows whose actual is 0 have no relative error and are skipped."
 	for _, measure := range []struct {
 		name, summary string
@@ -33,8 +34,9 @@ func init() {
 			f.Args = append(f.Args, "[percent]")
 		}
 		f.aggregate = func() host.Accumulator { return &errorWindow{function: f, window: metrics.NewWindow(measure.kind)} }
-		declare(f)
+		functions = append(functions, f)
 	}
+	return functions
 }
 
 // errorWindow feeds SQL values to a measure.

@@ -16,12 +16,13 @@ import (
 	"github.com/reckon/reckon/algorithms/moments"
 	"github.com/reckon/reckon/algorithms/parallel"
 	"github.com/reckon/reckon/internal/host"
+	"github.com/reckon/reckon/internal/note"
 	"github.com/reckon/reckon/internal/options"
 	"github.com/reckon/reckon/internal/source"
 )
 
-func init() {
-	declare(&Function{
+func aprioriFunctions() []*Function {
+	return []*Function{{
 		Name: "apriori", Group: Examine, Args: []string{"source"}, rows: aprioriRules,
 		Columns: []string{"antecedent", "consequent", "n", "support", "confidence", "lift"},
 		Options: slices.Concat([]options.Spec{
@@ -39,7 +40,7 @@ func init() {
 		Summary: "Returns every association rule that passes the thresholds, most confident first, over a table's rows or over baskets. " +
 			"Both sides are JSON arrays of sorted items, column=value for a table. Numeric columns are binned, and a NULL is no item.",
 		Example: "SELECT * FROM apriori('projects', '{features: [lang, platform, size, effort], consequent: effort, min_confidence: 0.7}')",
-	})
+	}}
 }
 
 func aprioriRules(c *call) (host.Rows, error) {
@@ -64,9 +65,9 @@ func aprioriRules(c *call) (host.Rows, error) {
 	case err != nil:
 		return nil, err
 	case mined.BestConfidence == 0:
-		c.note("no rule passed: none has enough support; lower min_support")
+		c.remark("no rule passed: none has enough support; lower min_support")
 	case len(mined.Rules) == 0:
-		c.note(fmt.Sprintf("no rule passed: the most confident reached %.3g; lower min_confidence or min_support", mined.BestConfidence))
+		c.remark(fmt.Sprintf("no rule passed: the most confident reached %.3g; lower min_confidence or min_support", mined.BestConfidence))
 	}
 	write := itemWriter(mined.Items)
 	var antecedent, consequent []int32
@@ -122,7 +123,7 @@ func (c *call) basketItems() (transactions int, items []apriori.Item, err error)
 	}
 	baskets := table.Column(names[0])
 	if skipped := table.All.Rows - moments.Of(baskets.Values).N; skipped > 0 {
-		c.note(fmt.Sprintf("skipped %d of %d rows, which have no %s", skipped, table.All.Rows, baskets.Name))
+		c.remark(fmt.Sprintf("skipped %d of %d rows, which have no %s", skipped, table.All.Rows, baskets.Name))
 	}
 	items = apriori.BasketItems(baskets, table.Column(names[1]))
 	concluded := c.opts.Names("consequent")
@@ -177,10 +178,10 @@ func (c *call) tableItems() (transactions int, items []apriori.Item, err error) 
 		}
 	}
 	if numeric != nil {
-		c.note(fmt.Sprintf("numeric, so cut into intervals of equal %s: %s", c.opts.Choice("bins"), source.List(numeric)))
+		c.remark(fmt.Sprintf("numeric, so cut into intervals of equal %s: %s", c.opts.Choice("bins"), note.List(numeric)))
 	}
 	if constant != nil {
-		c.note("any rule may conclude a constant column; leave out with ignore: " + source.List(constant))
+		c.remark("any rule may conclude a constant column; leave out with ignore: " + note.List(constant))
 	}
 	return f.Rows, slices.Concat(parts...), nil
 }
@@ -214,7 +215,7 @@ func restrictConsequents(names []string, f frame.Frame, parts [][]apriori.Item) 
 			}
 		}
 		if !wholeColumn && len(others) == len(parts[j]) {
-			return fmt.Errorf("option consequent names the item %.60q, which no row holds; give a column, or one of %s", name, source.List(others))
+			return fmt.Errorf("option consequent names the item %.60q, which no row holds; give a column, or one of %s", name, note.List(others))
 		}
 	}
 	return nil

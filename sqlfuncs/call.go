@@ -10,6 +10,7 @@ import (
 
 	"github.com/reckon/reckon/algorithms/parallel"
 	"github.com/reckon/reckon/internal/host"
+	"github.com/reckon/reckon/internal/note"
 	"github.com/reckon/reckon/internal/options"
 	"github.com/reckon/reckon/internal/source"
 )
@@ -25,7 +26,7 @@ type call struct {
 	stamp uint64
 	opts  options.Values
 	// notes were made during this call. A fit puts them in its model.
-	notes []string
+	notes []note.Note
 
 	optionsText string
 	resolved    resolvedModels
@@ -101,13 +102,23 @@ func (c *call) integer(i, low, high int) (int, error) {
 	return int(x), nil
 }
 
-// note records what was skipped, guessed or looks wrong, and tells the host.
-func (c *call) note(notes ...string) {
-	for _, text := range notes {
-		if !slices.Contains(c.notes, text) {
-			c.notes = append(c.notes, text)
+// note records what was skipped, guessed or looks wrong. The host is told when the call ends.
+func (c *call) note(notes ...note.Note) {
+	for _, n := range notes {
+		if !slices.Contains(c.notes, n) {
+			c.notes = append(c.notes, n)
 		}
-		c.tell(text)
+	}
+}
+
+// remark records notes of no particular kind.
+func (c *call) remark(texts ...string) { c.note(note.Remarks(texts...)...) }
+
+// tellNotes passes the call's notes to the host, the weightiest first.
+func (c *call) tellNotes() {
+	note.Sort(c.notes)
+	for _, n := range c.notes {
+		c.tell(n.String())
 	}
 }
 
@@ -162,7 +173,7 @@ func (c *call) read(i int, request source.Request) (*source.Table, error) {
 	if err != nil {
 		return nil, err
 	}
-	if c.note(table.Notes...); !request.AsIs {
+	if c.remark(table.Notes...); !request.AsIs {
 		c.noteMissingCodes(table, request.Targets)
 	}
 	return table, nil

@@ -56,10 +56,29 @@ type Function struct {
 // pure marks a function whose result depends on its arguments alone.
 const pure = host.Deterministic | host.Innocuous
 
-var catalog []*Function
-
-// declare adds functions to the catalog. Each file calls it from init.
-func declare(functions ...*Function) { catalog = append(catalog, functions...) }
+// catalog lists every function.
+var catalog = slices.Concat(
+	measureFunctions(),
+	aprioriFunctions(),
+	characterizeFunctions(),
+	clusterFunctions(),
+	examineFunctions(),
+	explainFunctions(),
+	learnerFunctions(),
+	modelSQLFunctions(),
+	plotFunctions(),
+	predictFunctions(),
+	predictRowsFunctions(),
+	probeFunctions(),
+	pspFunctions(),
+	rulesFitFunctions(),
+	rulesReadFunctions(),
+	simulateFunctions(),
+	storeFunctions(),
+	validationFunctions(),
+	workbookFunctions(),
+	zoneFunctions(),
+)
 
 // Catalog returns every function, by group and then name.
 func Catalog() []*Function {

@@ -3,6 +3,7 @@ package sqlfuncs_test
 import (
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -23,7 +24,7 @@ func TestEveryFunctionHasATest(t *testing.T) {
 		tests.Write(text)
 	}
 	for _, f := range sqlfuncs.Catalog() {
-		if !strings.Contains(tests.String(), f.Name+"(") {
+		if !regexp.MustCompile(`\b` + f.Name + `\(`).MatchString(tests.String()) {
 			t.Errorf("no test calls %s", f.Name)
 		}
 	}

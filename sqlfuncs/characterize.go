@@ -15,26 +15,26 @@ import (
 	"github.com/reckon/reckon/internal/options"
 )
 
-func init() {
+func characterizeFunctions() []*Function {
 	own := []options.Spec{
 		{Name: "keep", Type: options.Number, Default: "0.5", Min: 0.01, Max: 1, Summary: "The share of the rows to keep."},
 		{Name: "min_leaf", Type: options.Integer, Default: "2", Min: 1, Summary: "The fewest rows in a zone."},
 		logOption,
 	}
-	declare(&Function{
+	return []*Function{{
 		Name: "characterize", Group: Examine, Args: []string{"source", "target"}, Options: fitOptions(own...), rows: characterizeRows,
 		Columns: []string{"id", "zone", "kept", "features"},
 		Summary: "Picks the rows and columns on which a linear regression predicts best. The zones are M5P's, and each keeps its share. " +
 			"features lists the columns kept, and is the same in every row. Rows with no target are skipped.",
 		Example: "SELECT zone, count(*), sum(kept) FROM characterize('projects', 'effort') GROUP BY zone",
-	}, &Function{
+	}, {
 		Name: "characterize_report", Group: Examine, Args: []string{"source", "target"}, rows: characterizeReport,
 		Columns: []string{"method", "stage", "n", "features", "mmre", "mdmre", "pred25", "mae", "bias"},
 		Options: fitOptions(slices.Concat(own, foldOptions)...),
 		Summary: "Scores linear and lms before and after characterize. Selection happens inside each fold, and both stages are scored on the " +
 			"same unfiltered held-out rows. n and features are what the stage keeps of the whole source. bias is total predicted ÷ total actual − 1.",
 		Example: "SELECT * FROM characterize_report('projects', 'effort', '{ignore: [expert]}')",
-	})
+	}}
 }
 
 func (c *call) characterizeOptions(h *history) characterize.Options {
@@ -111,7 +111,7 @@ func characterizeReport(c *call) (host.Rows, error) {
 	rows := validate.Common(results...)
 	actual := frame.Take(h.Y, rows)
 	if score := func(k int) float64 { return metrics.MMRE.Of(actual, validate.Values(frame.Take(results[k], rows))) }; score(1) > score(0) {
-		c.note("characterizing raised linear regression's held-out MMRE here; keep the whole history")
+		c.remark("characterizing raised linear regression's held-out MMRE here; keep the whole history")
 	}
 	return host.Indexed(len(results), func(k int, row []host.Value) {
 		row[0], row[1], row[2], row[3] = host.Text(scored[k/2].name), host.Text("before"), host.Integer(len(h.Y)), columnList(h.X)

@@ -14,6 +14,7 @@ import (
 	"github.com/reckon/reckon/algorithms/outliers"
 	"github.com/reckon/reckon/algorithms/rules"
 	"github.com/reckon/reckon/internal/host"
+	"github.com/reckon/reckon/internal/note"
 	"github.com/reckon/reckon/internal/options"
 	"github.com/reckon/reckon/internal/source"
 )
@@ -21,9 +22,8 @@ import (
 var kOption = options.Spec{Name: "k", Type: options.Free, Default: "[1, 10]",
 	Summary: "The number of clusters, or [min, max] to choose it at the elbow of the inertia curve."}
 
-func init() {
-	kinds["kmeans"] = func() Payload { return &kmeans.Model{} }
-	declare(&Function{
+func clusterFunctions() []*Function {
+	return []*Function{{
 		Name: "kmeans_fit", Group: Fit, Args: []string{"source"}, scalar: kmeansFit,
 		Options: fitOptions(kOption,
 			options.Spec{Name: "weights", Type: options.Free, Summary: "{column: weight}, which multiplies the column's squared differences. Others weigh 1."},
@@ -33,13 +33,13 @@ func init() {
 		Summary: "Clusters the rows by k-means, and numbers the clusters from the largest. A categorical column enters as indicators, " +
 			"a NULL as its column's mean, and a constant column not at all; each gets a note.",
 		Example: "SELECT model_text(kmeans_fit('projects', '{features: [size, team, effort], k: [2, 5]}'))",
-	}, &Function{
+	}, {
 		Name: "model_clusters", Group: Models, Args: []string{"model"}, rows: modelClusters,
 		Columns: []string{"cluster", "n", "inertia", "feature", "mean", "stddev"},
 		Summary: "Describes each cluster of a k-means or rules model in the data's own units, leaving NULLs out. A category has a row " +
 			"column=level for each level, whose mean is its share. inertia is the cluster's own, in the scaled and weighted coordinates.",
 		Example: "SELECT * FROM model_clusters(kmeans_fit('projects', '{features: [size, effort], k: 3}'))",
-	}, &Function{
+	}, {
 		Name: "find_outliers", Group: Examine, Args: []string{"source"}, rows: findOutliers, Columns: []string{"id", "score", "reason"},
 		Options: slices.Concat([]options.Spec{
 			{Name: "threshold", Type: options.Number, Default: "3", Summary: "Standard deviations from the mean beyond which a value is an outlier."},
@@ -48,7 +48,7 @@ func init() {
 		Summary: "Lists the rows with a number far from its column's mean, farthest first. score is that distance in standard deviations. " +
 			"NULLs, categories and columns of two values are not judged, nor are the zeros of a column that is mostly zeros.",
 		Example: "SELECT * FROM find_outliers('projects', '{threshold: 2.5}')",
-	})
+	}}
 }
 
 // interval reads one number, or [low, high].
@@ -93,7 +93,7 @@ func (c *call) eachColumn(option, form, role string, f frame.Frame, visit func(j
 			for _, column := range f.Columns {
 				names = append(names, column.Name)
 			}
-			return fmt.Errorf("option %s names %.60q, which is not among the %s: %s", option, item.Key, role, cmp.Or(source.List(names), "there are none"))
+			return fmt.Errorf("option %s names %.60q, which is not among the %s: %s", option, item.Key, role, cmp.Or(note.List(names), "there are none"))
 		case seen[j]:
 			return fmt.Errorf("option %s names %s twice; keep one", option, item.Key)
 		case !visit(j, item):
@@ -129,7 +129,7 @@ func kmeansFit(c *call) (host.Value, error) {
 	if err != nil {
 		return host.Null, err
 	}
-	c.note(fit.Notes...)
+	c.remark(fit.Notes...)
 	return c.fitted("kmeans", "", table, table.All.Rows, fit.Model)
 }
 
@@ -203,7 +203,7 @@ func findOutliers(c *call) (host.Rows, error) {
 	})
 	// Samuelson's inequality: a lone far value inflates the deviation it is judged by.
 	if n := float64(table.All.Rows); (n-1)/math.Sqrt(n) <= threshold {
-		c.note(fmt.Sprintf("among %g rows no value can lie more than %.2f standard deviations from the mean; lower threshold", n, (n-1)/math.Sqrt(n)))
+		c.remark(fmt.Sprintf("among %g rows no value can lie more than %.2f standard deviations from the mean; lower threshold", n, (n-1)/math.Sqrt(n)))
 	}
 	return host.Indexed(len(found), func(i int, row []host.Value) {
 		o := found[i]

@@ -62,7 +62,7 @@ func TestMistakesAreNamedAndLeaveTheFileAlone(t *testing.T) {
 		"* FROM m5p_fit('p', 'effort')":                        "use it as SELECT m5p_fit(",
 		"model_load('m', 2)":                                   "has no version 2; its newest is 1",
 		"model_save('x', substr(model_load('m'), 1, 300))":     "damaged",
-		"model_text(json_set(model_load('m'), '$.format', 2))": "format 2, and this reckon reads up to format 1; upgrade",
+		"model_text(json_set(model_load('m'), '$.format', 3))": "format 3, and this reckon reads up to format 2; upgrade",
 		"model_text(json_set(model_load('m'), '$.payload.estimators[0].trees[0][0].terms[0]', 99))": "damaged",
 	} {
 		db.WantError("SELECT "+query, cause)

@@ -13,19 +13,20 @@ import (
 	"github.com/reckon/reckon/algorithms/parallel"
 	"github.com/reckon/reckon/algorithms/profile"
 	"github.com/reckon/reckon/internal/host"
+	"github.com/reckon/reckon/internal/note"
 	"github.com/reckon/reckon/internal/options"
 	"github.com/reckon/reckon/internal/source"
 )
 
-func init() {
-	declare(&Function{
+func examineFunctions() []*Function {
+	return []*Function{{
 		Name: "profile_columns", Group: Examine, Args: []string{"source", "[target]"}, Options: columnOptions, rows: profileColumns,
 		Columns: []string{"name", "kind", "n", "missing", "distinct_values", "min", "median", "max", "relevance", "note"},
 		Summary: "Describes each column as a fit would see it; n counts the values present. relevance is the share of the target's variation " +
 			"that the column explains alone. note flags columns that give the target away, identifiers, constants, stray words, codes " +
 			"that probably mean missing, categories that differ only in case and, on the target or first column, repeated rows.",
 		Example: "SELECT name, kind, missing, round(relevance, 2), note FROM profile_columns('projects', 'effort')",
-	}, &Function{
+	}, {
 		Name: "find_analogues", Group: Examine, Args: []string{"source", "inputs"}, rows: findAnalogues,
 		Columns: []string{"id", "distance"},
 		Options: append([]options.Spec{
@@ -35,7 +36,7 @@ func init() {
 		Summary: "Ranks a source's rows by their distance from the inputs, nearest first, over the columns that the inputs give a value. " +
 			"Numbers count in standard deviations and a different category as 1. A row's NULL counts as far as a random row would be.",
 		Example: "SELECT name, effort, distance\n  FROM find_analogues('projects', '{size: 400, lang: 3GL, platform: web}') JOIN projects USING (id)\n  ORDER BY distance LIMIT 3",
-	})
+	}}
 }
 
 func profileColumns(c *call) (host.Rows, error) {
@@ -126,7 +127,7 @@ func findAnalogues(c *call) (host.Rows, error) {
 		return nil, errors.New("the inputs give no value for any column of the source; name at least one, as in '{size: 400}'")
 	}
 	if unused := slices.DeleteFunc(wanted, func(name string) bool { return x.Index(name) >= 0 }); len(unused) > 0 {
-		c.note("not compared, being ignored or absent from the source: " + source.List(unused))
+		c.remark("not compared, being ignored or absent from the source: " + note.List(unused))
 	}
 	in := newInputs(x.Fields())
 	positions, err := in.match(names)
@@ -137,7 +138,7 @@ func findAnalogues(c *call) (host.Rows, error) {
 		return nil, err
 	}
 	for _, g := range in.gaps {
-		c.note("no row has the given " + in.Fields[g.field].Name)
+		c.remark("no row has the given " + in.Fields[g.field].Name)
 	}
 	distances := analogy.Distances(x, in.row, c.opts.Bool("log"))
 	order := frame.Order(distances)

@@ -15,20 +15,20 @@ import (
 	"github.com/reckon/reckon/internal/source"
 )
 
-func init() {
-	declare(&Function{
+func explainFunctions() []*Function {
+	return []*Function{{
 		Name: "predict_reasons", Group: Predict, Args: []string{"model", "inputs"}, rows: predictReasons,
 		Columns: []string{"feature", "value", "contribution"},
 		Summary: "Takes one estimate apart, in the target's units. The row (baseline) is the estimate when nothing is known; each input " +
 			"follows with what it adds, largest first; a row (floor) appears where the floor applied. They add up to the estimate.",
 		Example: "SELECT * FROM predict_reasons('effort', '{size: 400, lang: 3GL, platform: web, team: 5, experience: 3, reuse: 0.2}')",
-	}, &Function{
+	}, {
 		Name: "predict_total", Group: Predict, Args: []string{"model", "source"}, Options: []options.Spec{seedOption}, rows: predictTotal,
 		Columns: []string{"n", "expected", "p10", "p50", "p80", "p90"},
 		Summary: "Simulates the total of a source's rows from the model's held-out errors, including the error that all rows share. " +
 			"The total stays at or under p80 four times in five. All but n are NULL when the model has too few rows for a range.",
 		Example: "SELECT * FROM predict_total('effort', 'backlog')",
-	})
+	}}
 }
 
 func predictReasons(c *call) (host.Rows, error) {

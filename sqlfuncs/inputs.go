@@ -7,6 +7,7 @@ import (
 
 	"github.com/reckon/reckon/algorithms/frame"
 	"github.com/reckon/reckon/internal/host"
+	"github.com/reckon/reckon/internal/note"
 	"github.com/reckon/reckon/internal/options"
 	"github.com/reckon/reckon/internal/source"
 )
@@ -31,7 +32,7 @@ func newInputs(fields []frame.Field) *inputs {
 	for _, field := range fields {
 		known := ""
 		if len(field.Levels) <= 12 {
-			known = " (it knows " + source.List(field.Levels) + ")"
+			known = " (it knows " + note.List(field.Levels) + ")"
 		}
 		in.messages = append(in.messages, [2]string{
 			field.Name + " is missing (NULL or empty)", field.Name + " has a value that the model has not seen, treated as missing" + known,
@@ -55,7 +56,7 @@ func (in *inputs) match(names []string) ([]int, error) {
 		}
 	}
 	if absent != nil {
-		return nil, fmt.Errorf("the model also needs %s; give NULL for a value that is unknown (in a source, NULL AS name), or fit again with it in ignore", source.List(absent))
+		return nil, fmt.Errorf("the model also needs %s; give NULL for a value that is unknown (in a source, NULL AS name), or fit again with it in ignore", note.List(absent))
 	}
 	return positions, nil
 }

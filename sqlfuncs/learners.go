@@ -99,14 +99,15 @@ func learnerNamed(name string) *learner {
 // withDefaults returns the method as its fit function runs it with no options.
 func (l *learner) withDefaults() regress.Method { return l.method(options.Defaults(l.options)) }
 
-func init() {
+func learnerFunctions() []*Function {
+	var functions []*Function
 	for _, l := range learners {
-		kinds[l.name] = func() Payload { return &regress.Model{} }
-		declare(&Function{
+		functions = append(functions, &Function{
 			Name: l.name + "_fit", Group: Fit, Args: []string{"source", "target"}, Example: l.example,
 			Summary: l.summary + " Rows with no target are skipped, and missing inputs are filled with a typical value.",
 			Options: fitOptions(slices.Concat(l.options, regressionOptions)...),
 			scalar:  func(c *call) (host.Value, error) { return fitRegression(c, l) },
 		})
 	}
+	return functions
 }

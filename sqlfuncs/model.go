@@ -7,7 +7,12 @@ import (
 
 	"github.com/reckon/reckon/algorithms/formula"
 	"github.com/reckon/reckon/algorithms/frame"
+	"github.com/reckon/reckon/algorithms/kmeans"
+	"github.com/reckon/reckon/algorithms/psp"
+	"github.com/reckon/reckon/algorithms/regress"
+	"github.com/reckon/reckon/algorithms/rules"
 	"github.com/reckon/reckon/internal/host"
+	"github.com/reckon/reckon/internal/note"
 	"github.com/reckon/reckon/internal/source"
 	"github.com/reckon/reckon/schema"
 )
@@ -32,9 +37,16 @@ type predictor interface {
 	Formula() formula.Expr
 }
 
-// kinds returns an empty payload for each kind of model. A learner's file adds
-// its kind from init.
-var kinds = map[string]func() Payload{}
+// kinds returns an empty payload for each kind of model.
+var kinds = map[string]func() Payload{
+	"m5p":    func() Payload { return &regress.Model{} },
+	"linear": func() Payload { return &regress.Model{} },
+	"lms":    func() Payload { return &regress.Model{} },
+	"auto":   func() Payload { return &regress.Model{} },
+	"kmeans": func() Payload { return &kmeans.Model{} },
+	"rules":  func() Payload { return &rules.Model{} },
+	"psp":    func() Payload { return &psp.Model{} },
+}
 
 // DecodeModel reads and checks a model's text.
 func DecodeModel(text string) (schema.Model, Payload, error) {
@@ -69,8 +81,9 @@ type model struct {
 // source in argument 0, the options and this call's notes. The fit learnt from
 // the given number of the table's rows.
 func (c *call) fitted(kind, target string, table *source.Table, rows int, payload Payload) (host.Value, error) {
+	note.Sort(c.notes)
 	envelope := schema.Model{
-		Kind: kind, Source: c.args[0].String(), Target: target, Options: json.RawMessage(c.opts.JSON()),
+		Kind: kind, Source: c.args[0].String(), Target: target, Options: []byte(c.opts.JSON()),
 		Rows: rows, Skipped: table.All.Rows - rows, Digest: source.Digest(table.All), Notes: c.notes,
 	}
 	for _, column := range table.All.Columns {

@@ -9,14 +9,14 @@ import (
 	"github.com/reckon/reckon/internal/options"
 )
 
-func init() {
-	declare(&Function{
+func modelSQLFunctions() []*Function {
+	return []*Function{{
 		Name: "model_sql", Group: Models, Args: []string{"model", "[dialect]"}, scalar: modelSQL,
 		Options: []options.Spec{{Name: "table", Type: options.Text, Summary: "The table or alias that qualifies each column."}},
 		Summary: "Returns one expression over the source's columns that equals predict, for NULLs and unseen categories too, and runs without reckon. " +
 			"dialect is sqlite (the default, also for NULL), postgres, duckdb, spark or excel.",
 		Example: "SELECT model_sql('effort', 'postgres')",
-	})
+	}}
 }
 
 func modelSQL(c *call) (host.Value, error) {

@@ -15,12 +15,12 @@ import (
 	"github.com/reckon/reckon/internal/source"
 )
 
-func init() {
+func plotFunctions() []*Function {
 	look := []options.Spec{
 		{Name: "title", Type: options.Text, Summary: "Replaces the title."},
 		{Name: "width", Type: options.Integer, Default: fmt.Sprint(chart.DefaultWidth), Min: chart.MinWidth, Max: chart.MaxWidth, Summary: "In pixels. The height follows from the content."},
 	}
-	declare(&Function{
+	return []*Function{{
 		Name: "model_plot", Group: Output, Args: []string{"model"}, scalar: modelPlot,
 		Options: slices.Concat([]options.Spec{
 			{Name: "kind", Type: options.Choice, Choices: plot.ModelKinds, Summary: "Which picture; by default, the first that the model has."},
@@ -29,7 +29,7 @@ func init() {
 		Summary: "Draws a model as SVG text. A regression has tree and coefficients, or for an ensemble influence, and errors. k-means has profiles and elbow. " +
 			"Rules have rules and intervals, and their clusters' profiles and elbow. PSP has learning for the networks, and otherwise phases.",
 		Example: "SELECT length(model_plot('effort', '{kind: coefficients}'))",
-	}, &Function{
+	}, {
 		Name: "data_plot", Group: Output, Args: []string{"source"}, scalar: dataPlot,
 		Options: slices.Concat([]options.Spec{
 			{Name: "kind", Type: options.Choice, Choices: plot.DataKinds, Summary: "By default, a histogram of one column, bars of one number for each category, a scatter of two columns, lines along days or dates, and otherwise a grid."},
@@ -47,7 +47,7 @@ func init() {
 		Summary: "Draws a source as SVG text. One with the columns prediction and actual, as from cross_validate, shows them against each other with their ranges; without actual values, it shows each estimate in its range. " +
 			"Rows with a NULL number, or one not above 0 on a log scale, are left out and counted. Thousands of points become shading.",
 		Example: "SELECT length(data_plot('projects', '{x: size, y: effort, colour: lang, log: true}'))",
-	})
+	}}
 }
 
 func (c *call) look() plot.Look {
@@ -114,7 +114,7 @@ func dataPlot(c *call) (host.Value, error) {
 	}
 	for _, column := range table.All.Columns {
 		if doubt := table.Doubts[column.Name]; doubt != "" && !table.Identifiers[column.Name] {
-			c.note(fmt.Sprintf("took %s as categories: %s", column.Name, doubt))
+			c.remark(fmt.Sprintf("took %s as categories: %s", column.Name, doubt))
 		}
 	}
 	var svg string
@@ -123,6 +123,6 @@ func dataPlot(c *call) (host.Value, error) {
 		svg, notes, err = plot.Data(ctx, table.All, table.Identifiers, r)
 		return err
 	})
-	c.note(notes...)
+	c.remark(notes...)
 	return host.Text(svg), err
 }

@@ -8,14 +8,14 @@ import (
 	"github.com/reckon/reckon/internal/host"
 )
 
-func init() {
-	declare(&Function{
+func predictFunctions() []*Function {
+	return []*Function{{
 		Name: "predict", Group: Predict, Args: []string{"model", "inputs", "…"}, perRow: true, scalar: predict,
 		Summary: "Returns the estimate; for k-means, the cluster; for rules, the rule that applies or NULL. " +
 			"Give the inputs as one object, or as pairs of a name and a value. NULLs and unseen categories count as missing.",
 		Example: "SELECT name, predict('effort', 'size', size, 'lang', lang, 'team', team, 'platform', platform,\n" +
 			"  'experience', experience, 'reuse', reuse) FROM backlog",
-	})
+	}}
 }
 
 // predictor returns the model in argument 0, which must predict, and its inputs.

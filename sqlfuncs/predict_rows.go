@@ -4,8 +4,6 @@ import (
 	"math"
 	"strings"
 
-	"github.com/tidwall/gjson"
-
 	"github.com/reckon/reckon/algorithms/frame"
 	"github.com/reckon/reckon/algorithms/regress"
 	"github.com/reckon/reckon/internal/host"
@@ -13,20 +11,20 @@ import (
 	"github.com/reckon/reckon/internal/source"
 )
 
-func init() {
-	declare(&Function{
+func predictRowsFunctions() []*Function {
+	return []*Function{{
 		Name: "predict_rows", Group: Predict, Args: []string{"model", "source"}, Options: []options.Spec{idOption}, rows: predictRows,
 		Columns: []string{"id", "actual", "prediction", "low", "high", "zone", "note"},
 		Summary: "Predicts each row of a source. The id option defaults to the fit's, where the source has that column. actual is the row's own target, where the source has it. " +
 			"For k-means and rules, prediction and zone are the cluster or rule, and there is no range.",
 		Example: "SELECT * FROM predict_rows('effort', 'backlog')",
-	}, &Function{
+	}, {
 		Name: "predict_range", Group: Predict, Args: []string{"model", "inputs"}, rows: predictRange,
 		Columns: []string{"prediction", "low", "high", "zone", "note"},
 		Summary: "Returns one estimate with the range that holds the model's level of actual values. " +
 			"low and high are NULL when the model has too few rows, and note says so.",
 		Example: "SELECT * FROM predict_range('effort', '{size: 400, lang: 3GL, platform: web, team: 5, experience: 3, reuse: 0.2}')",
-	})
+	}}
 }
 
 const flooredNote = "the equation gave zero or less, so the estimate is the smallest target seen in training"
@@ -164,7 +162,7 @@ func predictRows(c *call) (host.Rows, error) {
 	s, target, n := c.newScorer(p), -1, 0
 	findTarget := func(cursor *source.Cursor) {
 		// The fit's id column goes on identifying rows, in a source that has it.
-		_ = cursor.UseID(gjson.GetBytes(m.Options, "id").String())
+		_ = cursor.UseID(m.Option("id"))
 		if s.regression != nil {
 			target = cursor.Index(m.Target)
 		}

@@ -13,20 +13,20 @@ import (
 	"github.com/reckon/reckon/internal/source"
 )
 
-func init() {
-	declare(&Function{
+func probeFunctions() []*Function {
+	return []*Function{{
 		Name: "probe_estimate", Group: PSP, Args: []string{"source", "proxy_size"}, rows: probeEstimate,
 		Columns: []string{"quantity", "method", "estimate", "low", "high", "beta0", "beta1", "r", "note", "significance"},
 		Options: []options.Spec{{Name: "method", Type: options.Choice, Choices: []string{"a", "b", "c"}, Summary: "Forces method A, B or C. By default, the first that qualifies."}},
 		Summary: "Estimates size and time by Humphrey's PROBE, with 70% ranges, from the columns proxy_size, plan_size, actual_size and actual_time (any unit). " +
 			"Each method uses the rows that have its columns. With no history the method is D, your judgement, and the estimate is NULL.",
 		Example: "SELECT * FROM probe_estimate('SELECT loc AS plan_size, actual_loc AS actual_size, total AS actual_time FROM programs', 400)",
-	}, &Function{
+	}, {
 		Name: "probe_sizes", Group: PSP, Args: []string{"source"}, rows: probeSizes, Columns: []string{"label", "size"},
 		Summary: "Returns the sizes of a very small to a very large item (VS, S, M, L, VL), from the column size divided by items, if there is one. " +
 			"Rows where either is NULL or 0 are skipped and counted.",
 		Example: "SELECT * FROM probe_sizes('SELECT actual_loc AS size FROM programs')",
-	})
+	}}
 }
 
 // amounts reads the named columns of the source in argument 0, which may have
@@ -110,7 +110,7 @@ func probeEstimate(c *call) (host.Rows, error) {
 		}
 		if lacking {
 			e.Note = "the source has no column actual_" + quantity + "; rename one with a SELECT"
-			c.note(e.Note)
+			c.remark(e.Note)
 		}
 		rows = append(rows, []host.Value{host.Text(quantity), host.Text(e.Method), host.Real(e.Value), host.Real(e.Low), host.Real(e.High),
 			host.Real(e.Beta0), host.Real(e.Beta1), host.Real(e.R), host.TextOrNull(e.Note), host.Real(e.Tail)})
@@ -131,7 +131,7 @@ func probeSizes(c *call) (host.Rows, error) {
 		perItem[i] /= items
 	}
 	if perItem = slices.DeleteFunc(perItem, func(x float64) bool { return !(x > 0) || math.IsInf(x, 0) }); len(perItem) < rows {
-		c.note(fmt.Sprintf("skipped %d of %d rows, whose size or items is missing or 0", rows-len(perItem), rows))
+		c.remark(fmt.Sprintf("skipped %d of %d rows, whose size or items is missing or 0", rows-len(perItem), rows))
 	}
 	sizes, err := probe.Sizes(perItem)
 	return host.Indexed(len(sizes), func(i int, row []host.Value) { row[0], row[1] = host.Text(probe.Labels[i]), host.Real(sizes[i]) }), err

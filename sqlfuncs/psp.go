@@ -11,6 +11,7 @@ import (
 	"github.com/reckon/reckon/algorithms/network"
 	"github.com/reckon/reckon/algorithms/psp"
 	"github.com/reckon/reckon/internal/host"
+	"github.com/reckon/reckon/internal/note"
 	"github.com/reckon/reckon/internal/options"
 	"github.com/reckon/reckon/internal/source"
 )
@@ -26,42 +27,41 @@ var networkOptions = []options.Spec{
 	{Name: "calibrate", Type: options.Bool, Default: "true", Summary: "Networks: scale the published coding time to the history."},
 }
 
-func init() {
-	kinds["psp"] = func() Payload { return &psp.Model{} }
+func pspFunctions() []*Function {
 	level := options.Spec{Name: "level", Type: options.Number, Default: "0.8", Min: psp.LeastLevel, Max: psp.MostLevel, Summary: "The share of outcomes that a range should hold."}
 	fit := fitOptions(slices.Concat([]options.Spec{
 		{Name: "method", Type: options.Choice, Default: "personal", Choices: []string{"personal", "network"}, Summary: "personal, a regression with each person's record, or network, the published networks."},
 		{Name: "start", Type: options.Choice, Default: "builtin", Choices: []string{"builtin", "neutral"}, Summary: "What a short history shrinks toward: builtin, fitted on PSP course programs, or neutral, fitted on nothing."},
 	}, networkOptions)...)
-	declare(&Function{
+	return []*Function{{
 		Name: "psp_fit", Group: Fit, Args: []string{"source"}, Options: fit, scalar: pspFit,
 		Summary: "Learns phase times from one row for each finished project. It reads the minutes in code and, where present, analysis, design, test and total; " +
 			"loc or planned or both; and optionally familiarity, complexity, level (0 to 7), person and seq. " +
 			"Rows whose code is NULL or 0, with neither loc nor planned, or with a total below their phases are skipped and counted.",
 		Example: "SELECT model_text(psp_fit('programs'))",
-	}, &Function{
+	}, {
 		Name: "psp_code_time", Group: PSP, Args: []string{"loc", "familiarity", "complexity", "level"}, flags: pure, perRow: true, scalar: pspCodeTime,
 		Summary: "Returns the published coding time in minutes, loc × (1.85 + 0.0004 loc + 0.04 familiarity + 0.11 complexity − 0.02 level). " +
 			"A NULL loc gives NULL. A NULL rating counts as 4, and a loc outside 100 to 2500 is extrapolated, each with a note.",
 		Example: "SELECT psp_code_time(500, 4, 3, 5)",
-	}, &Function{
+	}, {
 		Name: "psp_predict", Group: PSP, Args: []string{"model", "inputs"}, Options: []options.Spec{level}, rows: pspPredict,
 		Columns: []string{"phase", "minutes", "low", "high", "note"},
 		Summary: "Returns the minutes of analysis, design, code, test, other (where the history has such time) and their total. The inputs are loc or planned or both, " +
 			"and optionally familiarity, complexity, level and person; a missing rating counts as 4. A NULL model means the built-in starting point.",
 		Example: "SELECT * FROM psp_predict(NULL, '{loc: 150}')",
-	}, &Function{
+	}, {
 		Name: "psp_backtest", Group: PSP, Args: []string{"source"}, Options: append(slices.Clone(fit), level), rows: pspBacktest,
 		Columns: []string{"id", "phase", "actual", "prediction", "low", "high"},
 		Summary: "Predicts each project of a history as psp_fit would, without seeing it or its author's later work. A phase with no recorded time has no row.",
 		Example: "SELECT phase, mdmre(actual, prediction) FROM psp_backtest('programs') GROUP BY phase",
-	}, &Function{
+	}, {
 		Name: "model_history", Group: Models, Args: []string{"model"}, rows: modelHistory,
 		Columns: []string{"network", "epoch", "error", "accuracy", "held_out_accuracy"},
 		Summary: "Returns the learning curves of a psp_fit with method: network. error is the mean summed squared error of the ten outputs. " +
 			"A row is accurate when only its range's output is above one half. held_out_accuracy is NULL when no rows were held out.",
 		Example: "SELECT * FROM model_history(psp_fit('programs', '{method: network}')) WHERE epoch = 100",
-	})
+	}}
 }
 
 func (c *call) pspOptions() (psp.Options, error) {
@@ -130,7 +130,7 @@ func pspCodeTime(c *call) (_ host.Value, err error) {
 	if err := p.Check(); err != nil || math.IsNaN(p.LOC) {
 		return host.Null, err
 	}
-	c.note(psp.CodeTimeNotes(p)...)
+	c.remark(psp.CodeTimeNotes(p)...)
 	return host.Real(psp.CodeTime(p)), nil
 }
 
@@ -154,7 +154,7 @@ func (c *call) pspPlan(i int) (psp.Plan, error) {
 			p.Person = values[k].String()
 		} else {
 			// Every input is optional, so a misspelt one would otherwise go unseen.
-			c.note(fmt.Sprintf("ignored the input %.60q; the inputs are %s and person", name, strings.Join(planNames, ", ")))
+			c.remark(fmt.Sprintf("ignored the input %.60q; the inputs are %s and person", name, strings.Join(planNames, ", ")))
 		}
 	}
 	return p, nil
@@ -175,22 +175,22 @@ func pspPredict(c *call) (rows host.Rows, err error) {
 	if err != nil {
 		return nil, err
 	}
-	c.note(notes...)
+	c.remark(notes...)
 	if level := plan.Ratings[2]; level > 0 && level < 1 {
-		c.note(fmt.Sprintf("the input level is the programmer's, from 0 to 7; for the ranges' level, give '{level: %v}' as the third argument", level))
+		c.remark(fmt.Sprintf("the input level is the programmer's, from 0 to 7; for the ranges' level, give '{level: %v}' as the third argument", level))
 	}
 	var result [][]host.Value
 	for phase, e := range prediction {
-		note := ""
+		remarks := ""
 		switch {
 		case phase == psp.Total:
-			note = strings.Join(c.notes, "; ")
+			remarks = strings.Join(note.Strings(c.notes), "; ")
 		case e.Minutes == 0 && phase == psp.Other:
 			continue
 		case e.Minutes == 0:
-			note = "the history has no " + psp.Phases[phase] + " time"
+			remarks = "the history has no " + psp.Phases[phase] + " time"
 		}
-		result = append(result, []host.Value{host.Text(psp.Phases[phase]), host.Real(e.Minutes), host.Real(e.Low), host.Real(e.High), host.TextOrNull(note)})
+		result = append(result, []host.Value{host.Text(psp.Phases[phase]), host.Real(e.Minutes), host.Real(e.Low), host.Real(e.High), host.TextOrNull(remarks)})
 	}
 	return host.Listed(result), nil
 }

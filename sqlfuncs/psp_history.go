@@ -47,7 +47,7 @@ func (c *call) pspHistory(mostRows int) (*source.Table, psp.History, psp.Options
 		return nil, nil, o, err
 	}
 	history, notes := psp.NewHistory(projects)
-	if c.note(notes...); len(history) == 0 {
+	if c.remark(notes...); len(history) == 0 {
 		return nil, nil, o, fmt.Errorf("no row can be learnt from (%s); a project needs code, and loc or planned; rename columns with a SELECT", strings.Join(notes, "; "))
 	}
 	if o.Networks {
@@ -55,10 +55,10 @@ func (c *call) pspHistory(mostRows int) (*source.Table, psp.History, psp.Options
 		if history = history.ForNetworks(); len(history) == 0 {
 			return nil, nil, o, errors.New("the networks need rows with loc above 0; without sizes, use method: personal")
 		} else if len(history) < all {
-			c.note(fmt.Sprintf("skipped %d of %d rows: the networks need loc above 0", all-len(history), all))
+			c.remark(fmt.Sprintf("skipped %d of %d rows: the networks need loc above 0", all-len(history), all))
 		}
 		for i := range history {
-			c.note(psp.CodeTimeNotes(history[i].Plan)...)
+			c.remark(psp.CodeTimeNotes(history[i].Plan)...)
 		}
 	}
 	return table, history, o, nil

@@ -100,6 +100,7 @@ func run[T any](c *call, args []host.Value, stamp uint64, body func(*call) (T, e
 		err = errNesting
 	} else if err = c.begin(args, stamp); err == nil {
 		result, err = body(c)
+		c.tellNotes()
 	}
 	if err == nil || errors.Is(err, host.ErrInterrupted) {
 		return result, err

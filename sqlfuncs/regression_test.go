@@ -98,7 +98,7 @@ func TestLinearAgainstClosedForms(t *testing.T) {
 	db.Exec("CREATE TABLE d (x, y); INSERT INTO d VALUES (1, 2), (2, 3), (3, 7), (4, 8), (5, NULL)")
 	wantClose(t, "least squares", db.Floats("SELECT coefficient FROM model_terms(linear_fit('d', 'y'))"), []float64{-0.5, 2.2}, 1e-12)
 	wantClose(t, "a ridge of n − 1 halves the slope", db.Floats("SELECT coefficient FROM model_terms(linear_fit('d', 'y', '{ridge: 3, select: false}'))"), []float64{2.25, 1.1}, 1e-12)
-	db.Want("SELECT json_extract(m, '$.rows', '$.skipped', '$.format') FROM (SELECT linear_fit('d', 'y') AS m)", "[4,1,1]")
+	db.Want("SELECT json_extract(m, '$.rows', '$.skipped', '$.format') FROM (SELECT linear_fit('d', 'y') AS m)", "[4,1,2]")
 	db.Exec("CREATE TABLE power AS SELECT i * i AS x, i % 4 AS z, 3 * pow(i * i, 1.2) * sqrt(1 + i % 4) AS y FROM " + countTo(30))
 	db.Want("SELECT term, round(coefficient, 9) FROM model_terms(linear_fit('power', 'y', '{log: true}')) WHERE term <> 'intercept'", "ln(x)|1.2\nln(1 + z)|0.5")
 	db.Want("SELECT term FROM model_terms(linear_fit('power', 'y', '{log: [X, y]}'))", "intercept\nln(x)\nz")

@@ -11,6 +11,7 @@ import (
 	"github.com/reckon/reckon/algorithms/frame"
 	"github.com/reckon/reckon/algorithms/rules"
 	"github.com/reckon/reckon/internal/host"
+	"github.com/reckon/reckon/internal/note"
 	"github.com/reckon/reckon/internal/options"
 	"github.com/reckon/reckon/internal/source"
 )
@@ -25,9 +26,8 @@ func fraction(name, value, summary string) options.Spec {
 	return options.Spec{Name: name, Type: options.Number, Default: value, Max: 1, Summary: summary}
 }
 
-func init() {
-	kinds["rules"] = func() Payload { return &rules.Model{} }
-	declare(&Function{
+func rulesFitFunctions() []*Function {
+	return []*Function{{
 		Name: "rules_fit", Group: Fit, Args: []string{"source", "outcomes"}, scalar: rulesFit,
 		Options: fitOptions(
 			options.Spec{Name: "search", Type: options.Choice, Default: "tree", Choices: []string{"tree", "grid"},
@@ -54,7 +54,7 @@ func init() {
 		Summary: "Mines rules from the other columns to the outcomes, a comma-separated list of columns. Rows that lack an outcome are skipped. " +
 			"When no rule passes, the model has none, and a note says what the best candidate reached.",
 		Example: "SELECT model_text(rules_fit('runs', 'jbszmd, schcdt, anerpt', '{search: grid}'))",
-	})
+	}}
 }
 
 // givenCuts reads the option cuts, for the numeric columns of f.
@@ -179,16 +179,17 @@ func rulesFit(c *call) (host.Value, error) {
 		return host.Null, err
 	}
 	var fit rules.Result
+	var leaks []note.Note
 	err = c.compute(func(ctx context.Context) (err error) {
 		if fit, err = rules.Fit(ctx, table.Features, outcomes, o); err != nil {
 			return err
 		}
 		for _, outcome := range outcomes.Columns {
-			leaks, err := leakNotes(ctx, table.Features, outcome)
+			found, err := leakNotes(ctx, table.Features, outcome)
 			if err != nil {
 				return err
 			}
-			fit.Notes = append(fit.Notes, leaks...)
+			leaks = append(leaks, found...)
 		}
 		return nil
 	})
@@ -200,9 +201,10 @@ func rulesFit(c *call) (host.Value, error) {
 		for at, row := range fit.Outliers {
 			ids[at] = table.IDs.At(row).String()
 		}
-		c.note(fmt.Sprintf("outliers, with an outcome beyond 3 standard deviations, were dropped from the making of intervals: %d of %d rows (id %s)",
-			len(ids), fit.Model.Rows, source.List(ids)))
+		c.remark(fmt.Sprintf("outliers, with an outcome beyond 3 standard deviations, were dropped from the making of intervals: %d of %d rows (id %s)",
+			len(ids), fit.Model.Rows, note.List(ids)))
 	}
-	c.note(fit.Notes...)
+	c.remark(fit.Notes...)
+	c.note(leaks...)
 	return c.fitted("rules", strings.Join(names, ", "), table, fit.Model.Rows, fit.Model)
 }

@@ -12,33 +12,34 @@ import (
 	"github.com/reckon/reckon/algorithms/rules"
 	"github.com/reckon/reckon/internal/dialect"
 	"github.com/reckon/reckon/internal/host"
+	"github.com/reckon/reckon/internal/note"
 	"github.com/reckon/reckon/internal/source"
 )
 
-func init() {
-	declare(&Function{
+func rulesReadFunctions() []*Function {
+	return []*Function{{
 		Name: "model_rules", Group: Models, Args: []string{"model"}, rows: modelRules,
 		Columns: []string{"rule", "antecedent", "consequent", "n", "support", "confidence", "expected", "lift", "reverse_confidence", "where_sql", "then_sql"},
 		Summary: "Lists the rules. n rows meet both sides; confidence is P(consequent | antecedent), reverse_confidence the converse, " +
 			"and expected the consequent's share of all rows. where_sql and then_sql are the two sides, to paste into a WHERE clause.",
 		Example: "SELECT rule, antecedent, consequent, confidence FROM model_rules('policy')",
-	}, &Function{
+	}, {
 		Name: "model_bins", Group: Models, Args: []string{"model"}, rows: modelBins,
 		Columns: []string{"feature", "bin", "low", "high", "label", "n"},
 		Summary: "Lists the intervals of a rules model's outcomes and relevant inputs or, with n NULL, those between the clusters of a " +
 			"k-means model. An interval holds low and not high; an open end is NULL. Each category is a bin with neither.",
 		Example: "SELECT * FROM model_bins('policy')",
-	}, &Function{
+	}, {
 		Name: "discretize", Group: Predict, Args: []string{"model", "column", "value"}, perRow: true, scalar: discretizeValue,
 		Summary: "Returns the label of the value's bin in a rules or k-means model, as model_bins lists it. A NULL or an unseen category gives NULL.",
 		Example: "SELECT discretize('policy', 'schcdt', schcdt) AS days, count(*) FROM runs GROUP BY 1",
-	}, &Function{
+	}, {
 		Name: "rules_score", Group: Examine, Args: []string{"model", "source"}, rows: rulesScore,
 		Columns: []string{"rule", "applies", "n", "support", "confidence", "lift"},
 		Summary: "Counts each rule on a source: it applies to that many rows and is right about n. The supports add up to the coverage. " +
 			"Rows that lack an outcome are skipped, an outcome of a new category counts as wrong, and a rule that never applies has NULL confidence.",
 		Example: "SELECT * FROM rules_score('policy', 'SELECT * FROM simulate_policies(500, ''{seed: 2}'')')",
-	})
+	}}
 }
 
 func (c *call) rulesModel() (*model, *rules.Model, error) {
@@ -130,7 +131,7 @@ func discretizeValue(c *call) (host.Value, error) {
 		for _, a := range attributes {
 			cut = append(cut, a.Name)
 		}
-		return host.Null, fmt.Errorf("the model has no bins for %.60q, only for %s; to have them, fit with it in features", name, source.List(cut))
+		return host.Null, fmt.Errorf("the model has no bins for %.60q, only for %s; to have them, fit with it in features", name, note.List(cut))
 	case a.Categorical:
 		label := a.Category(c.args[2].String())
 		if label == "" && !source.Absent(c.args[2]) {
@@ -181,12 +182,12 @@ func rulesScore(c *call) (host.Rows, error) {
 	}
 	for j, count := range unseen {
 		if field := outcomes.Fields[j]; count > 0 {
-			c.note(fmt.Sprintf("in %d of %d rows the outcome %s is none that the model has seen (%s); a rule that applies to them counts as wrong",
-				count, rows, field.Name, source.List(field.Levels)))
+			c.remark(fmt.Sprintf("in %d of %d rows the outcome %s is none that the model has seen (%s); a rule that applies to them counts as wrong",
+				count, rows, field.Name, note.List(field.Levels)))
 		}
 	}
 	if skipped > 0 {
-		c.note(fmt.Sprintf("skipped %d of %d rows, which lack an outcome", skipped, rows))
+		c.remark(fmt.Sprintf("skipped %d of %d rows, which lack an outcome", skipped, rows))
 	}
 	return host.Indexed(len(score.Counts), func(i int, row []host.Value) {
 		n := score.Counts[i]

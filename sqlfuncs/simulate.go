@@ -10,11 +10,12 @@ import (
 	"github.com/reckon/reckon/algorithms/frame"
 	"github.com/reckon/reckon/algorithms/simulator"
 	"github.com/reckon/reckon/internal/host"
+	"github.com/reckon/reckon/internal/note"
 	"github.com/reckon/reckon/internal/options"
 	"github.com/reckon/reckon/internal/source"
 )
 
-func init() {
+func simulateFunctions() []*Function {
 	policyOptions := []options.Spec{seedOption}
 	var names []string
 	for j, input := range simulator.Inputs {
@@ -25,26 +26,26 @@ func init() {
 		}
 		policyOptions = append(policyOptions, spec)
 	}
-	declare(&Function{
+	return []*Function{{
 		Name: "simulate_project", Group: Simulate, Args: []string{"inputs"}, flags: pure, rows: simulateProject,
 		Columns: []string{"jbszmd", "schcdt", "anerpt"},
 		Summary: "Simulates one project, and returns its man-days, its days and the errors per task that enter testing. This is a reduced model " +
 			"for comparing policies, not for forecasts. An input that is absent or NULL keeps its base value: " + strings.Join(names, ", ") + ".",
 		Example: "SELECT * FROM simulate_project('{asimdy: 60, hiredy: 20}')",
-	}, &Function{
+	}, {
 		Name: "simulate_trace", Group: Simulate, Args: []string{"inputs"}, flags: pure, rows: simulateTrace,
 		Columns: []string{"day", "newcomers", "experienced", "developed", "tested", "rework", "escaped", "due_date", "effort"},
 		Options: []options.Spec{{Name: "every", Type: options.Number, Default: "1", Summary: "Days between rows; 0 gives every step."}},
 		Summary: "Returns a simulated project's stocks on each day, and last at its finish. It takes the inputs of simulate_project. " +
 			"A project that does not finish is traced for five times its planned days, with a note.",
 		Example: "SELECT * FROM simulate_trace('{add_people: 12, add_day: 200}', '{every: 50}')",
-	}, &Function{
+	}, {
 		Name: "simulate_policies", Group: Simulate, Args: []string{"n"}, flags: pure, rows: simulatePolicies, Options: policyOptions,
 		Columns: []string{"asimdy", "hiredy", "trnsdy", "mxscdx", "jbszmd", "schcdt", "anerpt"},
 		Summary: "Simulates the base project under n staffing policies drawn uniformly from their ranges. " +
 			"A run that does not finish has NULL outcomes; it is an error if none finishes.",
 		Example: "SELECT avg(jbszmd), avg(schcdt) FROM simulate_policies(100, '{hiredy: [5, 10], qa_share: 0.2}')",
-	})
+	}}
 }
 
 // project returns the base project with the changes in argument 0, if any.
@@ -67,7 +68,7 @@ func (c *call) project() (simulator.Project, error) {
 			for _, input := range simulator.Inputs {
 				known = append(known, input.Name)
 			}
-			return p, fmt.Errorf("unknown input %.60q; the inputs are %s", name, source.List(known))
+			return p, fmt.Errorf("unknown input %.60q; the inputs are %s", name, note.List(known))
 		}
 		x, err := source.Number(values[i])
 		switch {
@@ -76,7 +77,7 @@ func (c *call) project() (simulator.Project, error) {
 		case err != nil:
 			return p, fmt.Errorf("input %s: %w", name, err)
 		case frame.Missing(x):
-			c.note(fmt.Sprintf("%s is NULL, so it keeps its base value, %g", name, simulator.Inputs[j].Base))
+			c.remark(fmt.Sprintf("%s is NULL, so it keeps its base value, %g", name, simulator.Inputs[j].Base))
 		default:
 			*simulator.Inputs[j].In(&p) = x
 		}
@@ -91,12 +92,12 @@ func (c *call) noteAddition(p *simulator.Project, ends ...float64) {
 	early := slices.DeleteFunc(ends, p.JoinsBy)
 	switch {
 	case p.AddPeople == 0 && p.AddDay > 0:
-		c.note("add_day has no effect without add_people; say how many join")
+		c.remark("add_day has no effect without add_people; say how many join")
 	case p.AddPeople == 0 || len(early) == 0:
 	case runs == 1:
-		c.note(fmt.Sprintf("nobody was added: the run ends on day %.1f, and add_day is %g", early[0], p.AddDay))
+		c.remark(fmt.Sprintf("nobody was added: the run ends on day %.1f, and add_day is %g", early[0], p.AddDay))
 	default:
-		c.note(fmt.Sprintf("nobody was added in %d of %d finished runs, which end before add_day, %g", len(early), runs, p.AddDay))
+		c.remark(fmt.Sprintf("nobody was added in %d of %d finished runs, which end before add_day, %g", len(early), runs, p.AddDay))
 	}
 }
 
@@ -127,7 +128,7 @@ func simulateTrace(c *call) (host.Rows, error) {
 		}
 	})
 	if errors.Is(err, simulator.ErrUnfinished) {
-		c.note(err.Error())
+		c.remark(err.Error())
 	} else if err != nil {
 		return nil, err
 	}
@@ -176,7 +177,7 @@ func simulatePolicies(c *call) (host.Rows, error) {
 	}
 	c.noteAddition(&base, ends...)
 	if len(ends) < len(trials) {
-		c.note("some runs did not finish in five times days_est, and have NULL outcomes")
+		c.remark("some runs did not finish in five times days_est, and have NULL outcomes")
 	}
 	return host.Indexed(len(trials), func(i int, row []host.Value) {
 		t := trials[i]

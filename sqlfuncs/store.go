@@ -7,24 +7,25 @@ import (
 	"strings"
 
 	"github.com/reckon/reckon/internal/host"
+	"github.com/reckon/reckon/internal/note"
 	"github.com/reckon/reckon/schema"
 )
 
-func init() {
-	declare(&Function{
+func storeFunctions() []*Function {
+	return []*Function{{
 		Name: "model_save", Group: Models, Args: []string{"name", "model"}, flags: host.DirectOnly, scalar: modelSave,
 		Summary: "Appends a version of the model to the table reckon_models, and returns the name. Names ignore letter case. " +
 			"The save joins the current transaction, and cannot run from a view, a trigger or a source.",
 		Example: "SELECT model_save('cost', linear_fit('projects', 'effort'))",
-	}, &Function{
+	}, {
 		Name: "model_load", Group: Models, Args: []string{"name", "[version]"}, scalar: modelLoad,
 		Summary: "Returns a saved model as JSON text: the newest version, or the one asked for, counted from 1.",
 		Example: "SELECT json_extract(model_load('effort', 1), '$.rows')",
-	}, &Function{
+	}, {
 		Name: "model_text", Group: Models, Args: []string{"model"}, scalar: modelText,
 		Summary: "Returns the model as a person reads it, with its notes.",
 		Example: "SELECT model_text('effort')",
-	})
+	}}
 }
 
 func modelSave(c *call) (host.Value, error) {
@@ -78,7 +79,7 @@ func modelText(c *call) (host.Value, error) {
 	}
 	fmt.Fprintf(&text, ", fitted on %d rows of %s\n\n%s", m.Rows, m.Source, strings.TrimRight(m.payload.Text(), "\n"))
 	if len(m.Notes) > 0 {
-		text.WriteString("\n\nNotes:\n- " + strings.Join(m.Notes, "\n- "))
+		text.WriteString("\n\nNotes:\n- " + strings.Join(note.Strings(m.Notes), "\n- "))
 	}
 	return host.Text(text.String()), nil
 }

@@ -26,7 +26,7 @@ var foldOptions = []options.Spec{
 	{Name: "min_history", Type: options.Integer, Default: "10", Min: 1, Summary: "With order_by, the fewest earlier rows that a prediction needs."},
 }
 
-func init() {
+func validationFunctions() []*Function {
 	var own []options.Spec
 	var names []string
 	for _, l := range methods {
@@ -38,14 +38,14 @@ func init() {
 			}
 		}
 	}
-	declare(&Function{
+	return []*Function{{
 		Name: "cross_validate", Group: Examine, Args: []string{"method", "source", "target"}, rows: crossValidate,
 		Columns: []string{"id", "fold", "actual", "prediction", "low", "high"},
 		Options: fitOptions(slices.Concat(foldOptions, regressionOptions, own)...),
 		Summary: "Predicts each row by a model that has not seen it. method is one of " + strings.Join(names, ", ") + ". Filling, encoding, " +
 			"selection and ranges are learnt inside each fold. With order_by, the earliest rows have no fold and no prediction.",
 		Example: "SELECT mmre(actual, prediction), avg(actual BETWEEN low AND high)\n  FROM cross_validate('m5p', 'projects', 'effort', '{log: true}')",
-	}, &Function{
+	}, {
 		Name: "compare_methods", Group: Examine, Args: []string{"source", "target"}, rows: compareMethods,
 		Columns: []string{"method", "n", "mae", "mmre", "mdmre", "pred25", "std_accuracy", "coverage"},
 		Options: fitOptions(slices.Concat([]options.Spec{
@@ -54,7 +54,7 @@ func init() {
 		}, foldOptions, regressionOptions, own)...),
 		Summary: "Cross-validates every method on the same folds and scores them on the same rows. coverage is the share of actual values inside the ranges.",
 		Example: "SELECT * FROM compare_methods('projects', 'effort', '{versus: expert, ignore: [expert]}')",
-	})
+	}}
 }
 
 // chooseMethods returns the named methods, and refuses an option that none of them has.
@@ -97,7 +97,7 @@ func (c *call) folded(i int, extras ...string) (*history, validate.Plan, error) 
 	h, err := c.history(i, extras...)
 	if err == nil && key != "" {
 		if err = c.keepKnown(h, key); h.X.Index(key) >= 0 {
-			c.note(alsoAnInput(key))
+			c.remark(alsoAnInput(key))
 		}
 	}
 	if err == nil {
@@ -198,7 +198,7 @@ func compareMethods(c *call) (host.Rows, error) {
 			estimates[i].Value = x
 		}
 		if names, results = append(names, column.Name), append(results, estimates); h.X.Index(name) >= 0 {
-			c.note(alsoAnInput(column.Name))
+			c.remark(alsoAnInput(column.Name))
 		}
 	}
 	err = c.compute(func(ctx context.Context) (err error) {
@@ -215,7 +215,7 @@ func compareMethods(c *call) (host.Rows, error) {
 	}
 	scored := validate.Common(results...)
 	if len(scored) < len(h.Y) {
-		c.note(fmt.Sprintf("scored the %d of %d rows that have every estimate; the rest lack a versus value or came before min_history", len(scored), len(h.Y)))
+		c.remark(fmt.Sprintf("scored the %d of %d rows that have every estimate; the rest lack a versus value or came before min_history", len(scored), len(h.Y)))
 	}
 	actual := frame.Take(h.Y, scored)
 	return host.Indexed(len(results), func(k int, row []host.Value) {

@@ -6,25 +6,24 @@ import (
 
 	"github.com/reckon/reckon/algorithms/frame"
 	"github.com/reckon/reckon/algorithms/profile"
+	"github.com/reckon/reckon/internal/note"
 	"github.com/reckon/reckon/internal/source"
 )
 
-// LeakAdvice ends a model's note on an input that gives its target away.
-const LeakAdvice = "; unless it is known beforehand, name it in ignore"
-
 // leakNotes warns of inputs that give a target away. It runs inside compute.
-func leakNotes(ctx context.Context, inputs frame.Frame, target frame.Column) ([]string, error) {
+func leakNotes(ctx context.Context, inputs frame.Frame, target frame.Column) ([]note.Note, error) {
 	leaks, err := profile.Leaks(ctx, inputs, target)
-	notes := make([]string, len(leaks))
+	notes := make([]note.Note, len(leaks))
 	for i, leak := range leaks {
-		notes[i] = inputs.Columns[leak.Column].Name + " " + leak.Reason + LeakAdvice
+		name := inputs.Columns[leak.Column].Name
+		notes[i] = note.Note{Kind: note.Leak, Column: name, Text: name + " " + leak.Reason, Advice: "unless it is known beforehand, name it in ignore"}
 	}
 	return notes, err
 }
 
 // noteLeaks warns of the inputs that give a history's target away.
 func (c *call) noteLeaks(h *history) error {
-	var notes []string
+	var notes []note.Note
 	err := c.compute(func(ctx context.Context) (err error) {
 		notes, err = leakNotes(ctx, h.X, frame.Numbers(h.Target, h.Y))
 		return err
@@ -41,7 +40,7 @@ func (c *call) noteMissingCodes(table *source.Table, targets []string) {
 	}
 	for _, column := range columns {
 		for _, note := range profile.MissingCodes(column) {
-			c.note("in " + column.Name + ", " + note)
+			c.remark("in " + column.Name + ", " + note)
 		}
 	}
 }

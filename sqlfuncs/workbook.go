@@ -8,13 +8,13 @@ import (
 	"github.com/reckon/reckon/internal/host"
 )
 
-func init() {
-	declare(&Function{
+func workbookFunctions() []*Function {
+	return []*Function{{
 		Name: "workbook", Group: Output, Args: []string{"sheet", "source", "…"}, scalar: workbook,
 		Summary: "Returns an .xlsx file as a BLOB, for writefile, with a sheet for each pair of a name and a source. " +
 			"Cells are typed, NULL is an empty cell, and text never becomes a formula.",
 		Example: "SELECT length(workbook('Projects', 'projects', 'Backlog', 'SELECT name, size FROM backlog')) > 0",
-	})
+	}}
 }
 
 // A workbook that is returned as a BLOB must fit in memory several times over.
@@ -39,6 +39,6 @@ func workbook(c *call) (host.Value, error) {
 	if err := book.Write(&file); err != nil {
 		return host.Null, err
 	}
-	c.note(book.Notes...)
+	c.remark(book.Notes...)
 	return host.Blob(file.String()), nil
 }

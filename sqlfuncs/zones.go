@@ -7,20 +7,20 @@ import (
 	"github.com/reckon/reckon/internal/host"
 )
 
-func init() {
-	declare(&Function{
+func zoneFunctions() []*Function {
+	return []*Function{{
 		Name: "model_zones", Group: Models, Args: []string{"model"}, rows: modelZones,
 		Columns: []string{"zone", "condition", "n", "error_pct", "equation"},
 		Summary: "Lists a regression's zones. error_pct is a zone's unsmoothed training RMSE as a percentage of the target's standard " +
 			"deviation. A linear model has one zone, whose condition is TRUE.",
 		Example: "SELECT zone, condition, n, round(error_pct, 1) FROM model_zones('effort')",
-	}, &Function{
+	}, {
 		Name: "model_terms", Group: Models, Args: []string{"model"}, rows: modelTerms,
 		Columns: []string{"zone", "term", "coefficient"},
 		Summary: "Lists the coefficients of each zone's equation, starting with the term intercept. A term that is a condition counts as 1 " +
 			"where it holds. With log on the target, the terms add up to the estimate's logarithm.",
 		Example: "SELECT * FROM model_terms('effort') WHERE zone = 1",
-	})
+	}}
 }
 
 // regression returns the model in argument 0, which must be a regression.

@@ -9,9 +9,9 @@ import (
 	"github.com/reckon/reckon/cmd/reckon/internal/console"
 	"github.com/reckon/reckon/internal/files/exporter"
 	"github.com/reckon/reckon/internal/files/replace"
-	"github.com/reckon/reckon/internal/files/tabular"
 	"github.com/reckon/reckon/internal/host"
 	"github.com/reckon/reckon/internal/host/sqlite"
+	"github.com/reckon/reckon/internal/note"
 )
 
 func exportCommand() *cli.Command {
@@ -67,7 +67,7 @@ func runExport(c *cli.Context) error {
 			return listModels(db, err, sources)
 		}
 		if path != "-" && !c.Bool("quiet") {
-			fmt.Fprintf(c.App.ErrWriter, "%s: wrote %s\n", path, tabular.Count(summary.Rows, "row"))
+			fmt.Fprintf(c.App.ErrWriter, "%s: wrote %s\n", path, note.Count(summary.Rows, "row"))
 		}
 		for _, note := range summary.Notes {
 			db.Note(note)

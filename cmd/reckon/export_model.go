@@ -11,7 +11,7 @@ import (
 	"github.com/reckon/reckon/cmd/reckon/internal/report"
 	"github.com/reckon/reckon/internal/files/exporter"
 	"github.com/reckon/reckon/internal/host"
-	"github.com/reckon/reckon/internal/source"
+	"github.com/reckon/reckon/internal/note"
 )
 
 // writeSources is exporter.Write, except that a saved model's name becomes the
@@ -73,7 +73,7 @@ func listModels(db *console.DB, err error, sources []exporter.Source) error {
 	for i, row := range rows {
 		names[i] = row[0].String()
 	}
-	return fmt.Errorf("%w; the saved models are %s", err, source.List(names))
+	return fmt.Errorf("%w; the saved models are %s", err, note.List(names))
 }
 
 // isModel reports whether name is a saved model's, and no table's or view's.

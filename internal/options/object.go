@@ -3,13 +3,15 @@
 package options
 
 import (
-	"encoding/json"
+	"bytes"
+	"encoding/json/jsontext"
+	"encoding/json/v2"
 	"errors"
 	"fmt"
 	"io"
 	"strings"
+	"sync"
 
-	"github.com/tidwall/gjson"
 	"go.yaml.in/yaml/v3"
 )
 
@@ -51,8 +53,8 @@ func Parse(text string) (Node, error) {
 	if !strings.HasPrefix(text, "{") || !strings.HasSuffix(text, "}") {
 		return Node{}, fmt.Errorf("%.60q is not one object; write it in braces with nothing after them, as in '{name: value}'", text)
 	}
-	if gjson.Valid(text) {
-		return fromJSON(gjson.Parse(text), 1)
+	if node, err := parseJSON(text); err == nil || errors.Is(err, errTooDeep) {
+		return node, err
 	}
 	var document, rest yaml.Node
 	decoder := yaml.NewDecoder(strings.NewReader(text))
@@ -65,31 +67,76 @@ func Parse(text string) (Node, error) {
 	return fromYAML(document.Content[0], 1)
 }
 
-func fromJSON(value gjson.Result, depth int) (Node, error) {
-	switch value.Type {
-	case gjson.Null:
-		return Node{}, nil
-	case gjson.String:
-		return Node{Shape: Scalar, Text: value.Str}, nil
-	case gjson.True, gjson.False, gjson.Number:
-		return Node{Shape: Scalar, Text: value.Raw}, nil
+// decoders spare a prediction with an object for each row a new buffer each time.
+var decoders = sync.Pool{New: func() any { return new(jsontext.Decoder) }}
+
+// lenient leaves a repeated name for the caller to word, and lets any text through.
+var lenient = json.JoinOptions(jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
+
+func parseJSON(text string) (Node, error) {
+	decoder := decoders.Get().(*jsontext.Decoder)
+	defer decoders.Put(decoder)
+	decoder.Reset(bytes.NewBufferString(text), lenient)
+	node, err := fromJSON(decoder, text)
+	if err == nil && int(decoder.InputOffset()) < len(text) {
+		err = errors.New("text follows the object")
 	}
-	if depth > MaxDepth {
+	return node, err
+}
+
+// fromJSON reads the next value from a decoder of text.
+func fromJSON(decoder *jsontext.Decoder, text string) (Node, error) {
+	kind := decoder.PeekKind()
+	if kind != '{' && kind != '[' {
+		scalar, err := scalarFromJSON(decoder, text)
+		if kind == 'n' {
+			return Node{}, err
+		}
+		return Node{Shape: Scalar, Text: scalar}, err
+	}
+	if decoder.StackDepth() >= MaxDepth {
 		return Node{}, errTooDeep
 	}
 	node := Node{Shape: List, Items: make([]Node, 0, 12)}
-	if value.IsObject() {
+	if kind == '{' {
 		node.Shape = Object
 	}
-	var err error
-	value.ForEach(func(key, member gjson.Result) bool {
+	_, err := decoder.ReadToken()
+	for err == nil && decoder.PeekKind() != '}' && decoder.PeekKind() != ']' {
+		var key string
+		if node.Shape == Object {
+			if key, err = scalarFromJSON(decoder, text); err != nil {
+				break
+			}
+		}
 		var item Node
-		item, err = fromJSON(member, depth+1)
-		item.Key = key.Str
+		item, err = fromJSON(decoder, text)
+		item.Key = key
 		node.Items = append(node.Items, item)
-		return err == nil
-	})
+	}
+	if err == nil {
+		_, err = decoder.ReadToken()
+	}
 	return node, err
+}
+
+// scalarFromJSON reads the next scalar, as a part of text where it has no escapes.
+func scalarFromJSON(decoder *jsontext.Decoder, text string) (string, error) {
+	value, err := decoder.ReadValue()
+	if err != nil {
+		return "", err
+	}
+	end := int(decoder.InputOffset())
+	written := text[end-len(value) : end]
+	switch {
+	case written[0] != '"':
+		return written, nil
+	case !strings.Contains(written, `\`):
+		return written[1 : len(written)-1], nil
+	default:
+		unquoted, _ := jsontext.AppendUnquote(nil, value) // it replaces what is not UTF-8
+		return string(unquoted), nil
+	}
 }
 
 func fromYAML(value *yaml.Node, depth int) (Node, error) {
@@ -131,7 +178,9 @@ func (n Node) JSON() string {
 	case Null:
 		return "null"
 	case Scalar:
-		if kind := gjson.Parse(n.Text); gjson.Valid(n.Text) && kind.Raw == n.Text && (kind.IsBool() || kind.Type == gjson.Number) {
+		value := jsontext.Value(n.Text)
+		bare := value.Kind() == '0' || value.Kind() == 't' || value.Kind() == 'f'
+		if bare && value.IsValid() && strings.TrimSpace(n.Text) == n.Text {
 			return n.Text
 		}
 		return quote(n.Text)
@@ -149,6 +198,6 @@ func (n Node) JSON() string {
 }
 
 func quote(text string) string {
-	quoted, _ := json.Marshal(text) // a string always encodes
+	quoted, _ := jsontext.AppendQuote(nil, text) // it replaces what is not UTF-8
 	return string(quoted)
 }

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/reckon/reckon/internal/host"
+	"github.com/reckon/reckon/internal/note"
 )
 
 // Cursor is an open source.
@@ -106,16 +107,7 @@ func listTables(conn host.Conn) string {
 	for i, row := range rows {
 		names[i] = row[0].String()
 	}
-	return "the tables are " + List(names)
-}
-
-// List joins names for a message, cutting a long list short.
-func List(names []string) string {
-	const most = 30
-	if len(names) > most {
-		return fmt.Sprintf("%s and %d more", strings.Join(names[:most], ", "), len(names)-most)
-	}
-	return strings.Join(names, ", ")
+	return "the tables are " + note.List(names)
 }
 
 // primaryKey returns the position of the one-column primary key of the table
@@ -177,7 +169,7 @@ func (c *Cursor) Names() []string {
 func (c *Cursor) Find(name string) (int, error) {
 	at := c.Index(name)
 	if at < 0 {
-		return -1, fmt.Errorf("the source has no column %.60q; its columns are %s", name, List(c.Names()))
+		return -1, fmt.Errorf("the source has no column %.60q; its columns are %s", name, note.List(c.Names()))
 	}
 	for _, other := range c.Columns[at+1:] {
 		if strings.EqualFold(other.Name, name) {

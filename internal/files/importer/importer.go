@@ -13,6 +13,7 @@ import (
 	"github.com/reckon/reckon/internal/files/cell"
 	"github.com/reckon/reckon/internal/files/tabular"
 	"github.com/reckon/reckon/internal/host"
+	"github.com/reckon/reckon/internal/note"
 )
 
 // Input is one file to import.
@@ -49,7 +50,7 @@ func (r Result) String() string {
 	if r.Appended {
 		verb = "appended"
 	}
-	fmt.Fprintf(&summary, "%s: %s %s of %s from %s", r.Table, verb, tabular.Count(r.Rows, "row"), tabular.Count(len(r.Columns), "column"), r.Source)
+	fmt.Fprintf(&summary, "%s: %s %s of %s from %s", r.Table, verb, note.Count(r.Rows, "row"), note.Count(len(r.Columns), "column"), r.Source)
 	names := map[cell.Type][]string{}
 	for _, column := range r.Columns {
 		names[column.Type] = append(names[column.Type], column.Name)

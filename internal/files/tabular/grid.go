@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/reckon/reckon/internal/files/cell"
+	"github.com/reckon/reckon/internal/note"
 )
 
 // headRows is how many rows are studied to find the header.
@@ -111,7 +112,7 @@ func (g *grid) Fields() []cell.Field { return g.fields }
 func (g *grid) Notes() []string {
 	notes := slices.Clone(g.notes)
 	if g.repeats > 0 {
-		notes = append(notes, fmt.Sprintf("the header recurs among the data, and is left out there (%s); --keep-rows keeps it", Count(g.repeats, g.rules.Unit)))
+		notes = append(notes, fmt.Sprintf("the header recurs among the data, and is left out there (%s); --keep-rows keeps it", note.Count(g.repeats, g.rules.Unit)))
 	}
 	if source, ok := g.source.(interface{ Notes() []string }); ok {
 		notes = append(notes, source.Notes()...)
@@ -176,7 +177,7 @@ func (g *grid) fit(row cell.Row) (cell.Row, error) {
 		} else if len(row.Cells) < g.width {
 			way = fmt.Sprintf("add the missing fields, or leave it out with --drop-line %d", row.Line)
 		}
-		return row, fmt.Errorf("line %d: %s, but the header has %d; %s", row.Line, Count(len(row.Cells), "field"), g.width, way)
+		return row, fmt.Errorf("line %d: %s, but the header has %d; %s", row.Line, note.Count(len(row.Cells), "field"), g.width, way)
 	}
 	for len(g.fields) < len(row.Cells) {
 		g.fields = append(g.fields, cell.Field{})
@@ -194,12 +195,4 @@ func separatorName(separator byte) string {
 		return "tabs"
 	}
 	return fmt.Sprintf("%q", separator)
-}
-
-// Count spells a number of things.
-func Count(n int, thing string) string {
-	if n != 1 {
-		thing += "s"
-	}
-	return fmt.Sprintf("%d %s", n, thing)
 }

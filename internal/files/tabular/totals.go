@@ -8,6 +8,7 @@ import (
 
 	"github.com/reckon/reckon/internal/files/cell"
 	"github.com/reckon/reckon/internal/host"
+	"github.com/reckon/reckon/internal/note"
 )
 
 // manyRows is the number of rows whose mean a row of data is unlikely to hit.
@@ -98,7 +99,7 @@ func (t *totals) isSubtotal(row cell.Row) (bool, error) {
 		t.earlier[i], t.group[i] = t.earlier[i].plus(t.group[i]), tally{}
 	}
 	t.groupRows, t.subtotals = 0, append(t.subtotals, row.Line)
-	t.notes = []string{fmt.Sprintf("subtotals are left out (%s, the last %s in %s); --keep-rows keeps them", Count(len(t.subtotals), "row"), cell.Quote(l.text), t.grid.rules.Place(row.Line))}
+	t.notes = []string{fmt.Sprintf("subtotals are left out (%s, the last %s in %s); --keep-rows keeps them", note.Count(len(t.subtotals), "row"), cell.Quote(l.text), t.grid.rules.Place(row.Line))}
 	return true, nil
 }
 

@@ -10,6 +10,8 @@ import (
 	"gonum.org/v1/plot"
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
+
+	"github.com/reckon/reckon/internal/note"
 )
 
 // Scale is what an axis measures.
@@ -254,10 +256,7 @@ func Number(x float64) string {
 
 // Count words a number of things, as in "1,200 rows".
 func Count(n int, thing string) string {
-	if n != 1 {
-		thing += "s"
-	}
-	return Number(float64(n)) + " " + thing
+	return Number(float64(n)) + " " + note.Plural(n, thing)
 }
 
 // Share writes a fraction as a whole percentage, or with a digit that shows it is

@@ -13,6 +13,7 @@ import (
 	"github.com/reckon/reckon/internal/files/cell"
 	"github.com/reckon/reckon/internal/files/tabular"
 	"github.com/reckon/reckon/internal/host"
+	"github.com/reckon/reckon/internal/note"
 )
 
 // dashboardColumns maps the columns of a Process Dashboard time log to an
@@ -156,14 +157,14 @@ func (im *importer) rows(rows *tabular.Rows) (err error) {
 }
 
 func (im *importer) summary(rows int) string {
-	message := fmt.Sprintf("Imported %d of %s, in %s.", im.added, tabular.Count(rows, "row"), tabular.Count(len(im.projects), "project"))
+	message := fmt.Sprintf("Imported %d of %s, in %s.", im.added, note.Count(rows, "row"), note.Count(len(im.projects), "project"))
 	if same := rows - im.added - im.differing; same > 0 {
 		message += fmt.Sprintf(" The log had %d already.", same)
 	}
 	if len(im.renamed) > 0 {
 		message += " Counted " + strings.Join(slices.Sorted(maps.Keys(im.renamed)), ", ") + "."
 	}
-	switch differing := tabular.Count(im.differing, "row"); {
+	switch differing := note.Count(im.differing, "row"); {
 	case im.differing > 0 && im.update:
 		message += fmt.Sprintf(" Updated the log from %s: %s.", differing, im.example)
 	case im.differing > 0:

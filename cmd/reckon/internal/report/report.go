@@ -18,6 +18,7 @@ import (
 	"github.com/reckon/reckon/algorithms/regress"
 	"github.com/reckon/reckon/algorithms/rules"
 	"github.com/reckon/reckon/internal/host"
+	"github.com/reckon/reckon/internal/note"
 	syntax "github.com/reckon/reckon/internal/options"
 	"github.com/reckon/reckon/internal/plot"
 	"github.com/reckon/reckon/internal/plot/chart"
@@ -94,7 +95,7 @@ func Build(ctx context.Context, conn host.Conn, request Request) (*Report, error
 	if err != nil {
 		return nil, err
 	}
-	b := &builder{Report: &Report{Text: payload.Text(), Notes: fit.Notes}, ctx: ctx, conn: conn, fit: fit, target: fit.Target}
+	b := &builder{Report: &Report{Text: payload.Text(), Notes: note.Strings(fit.Notes)}, ctx: ctx, conn: conn, fit: fit, target: fit.Target}
 	b.Accuracy.Heading, b.Model = "How well it predicts", Section{Heading: "The model", Pictures: plot.Pictures(payload)}
 	var k kind
 	switch m := payload.(type) {

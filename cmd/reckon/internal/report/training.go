@@ -6,10 +6,10 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/reckon/reckon/internal/note"
 	"github.com/reckon/reckon/internal/plot/chart"
 	"github.com/reckon/reckon/internal/source"
 	"github.com/reckon/reckon/schema"
-	"github.com/reckon/reckon/sqlfuncs"
 )
 
 // checkRows reads the source again, and warns if it is not what the fit read.
@@ -71,9 +71,9 @@ func (b *builder) trialOptions() options {
 
 // leaks returns the fit's notes on inputs that give an outcome away, without their advice.
 func (b *builder) leaks() (found []string) {
-	for _, note := range b.fit.Notes {
-		if leak, _, ok := strings.Cut(note, sqlfuncs.LeakAdvice); ok {
-			found = append(found, leak)
+	for _, n := range b.fit.Notes {
+		if n.Kind == note.Leak {
+			found = append(found, n.Text)
 		}
 	}
 	return found

@@ -5,7 +5,7 @@ package jsonrows
 import (
 	"bufio"
 	"bytes"
-	"encoding/json"
+	"encoding/json/jsontext"
 	"errors"
 	"fmt"
 	"io"
@@ -50,7 +50,7 @@ func (f *feed) Read(p []byte) (int, error) {
 // Reader reads records. Each key becomes a column when it first appears.
 type Reader struct {
 	feed    feed
-	decoder *json.Decoder
+	decoder *jsontext.Decoder
 	inArray bool
 	// unwrap is set until the first value has shown whether it wraps the table.
 	unwrap  bool
@@ -71,10 +71,10 @@ func NewReader(text io.Reader, lines bool) (*Reader, error) {
 	if err != nil && !errors.Is(err, io.EOF) {
 		return nil, textfile.Explain(1+bytes.Count(start, []byte("\n")), err)
 	}
-	r.decoder = json.NewDecoder(&r.feed)
+	r.decoder = jsontext.NewDecoder(&r.feed, jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
 	r.inArray = !lines && bytes.HasPrefix(bytes.TrimSpace(start), []byte("["))
 	if r.unwrap = !lines && !r.inArray; r.inArray {
-		if _, err := r.decoder.Token(); err != nil {
+		if _, err := r.decoder.ReadToken(); err != nil {
 			return nil, r.explain(err)
 		}
 	}
@@ -88,10 +88,10 @@ func (r *Reader) Fields() []cell.Field { return r.fields }
 func (r *Reader) Notes() []string { return r.notes }
 
 func (r *Reader) explain(err error) error {
-	if syntax := (*json.SyntaxError)(nil); errors.As(err, &syntax) {
-		err = fmt.Errorf("not valid JSON (%w); JSON has no comments, code fences, NaN or trailing commas", err)
-	} else if errors.Is(err, io.ErrUnexpectedEOF) || errors.Is(err, io.EOF) {
+	if errors.Is(err, io.ErrUnexpectedEOF) || errors.Is(err, io.EOF) {
 		err = errors.New("the JSON ends before its brackets close; the file may be cut short")
+	} else if syntax, ok := errors.AsType[*jsontext.SyntacticError](err); ok {
+		err = fmt.Errorf("not valid JSON (%w); JSON has no comments, code fences, NaN or trailing commas", syntax.Err)
 	}
 	return textfile.Explain(r.feed.line, err)
 }
@@ -103,17 +103,17 @@ func (r *Reader) value() (gjson.Result, error) {
 		r.pending = r.pending[1:]
 		return first, nil
 	}
-	if r.inArray && !r.decoder.More() {
-		if _, err := r.decoder.Token(); err != nil {
+	if r.inArray && r.decoder.PeekKind() == ']' {
+		if _, err := r.decoder.ReadToken(); err != nil {
 			return gjson.Result{}, r.explain(err)
 		}
-		if _, err := r.decoder.Token(); !errors.Is(err, io.EOF) {
+		if _, err := r.decoder.ReadToken(); !errors.Is(err, io.EOF) {
 			return gjson.Result{}, r.explain(errors.New("more text follows the array; remove it, or pass --format jsonl if each line is a row"))
 		}
 		return gjson.Result{}, io.EOF
 	}
-	var raw json.RawMessage
-	if err := r.decoder.Decode(&raw); errors.Is(err, io.EOF) && !r.inArray {
+	raw, err := r.decoder.ReadValue()
+	if errors.Is(err, io.EOF) && !r.inArray {
 		return gjson.Result{}, io.EOF
 	} else if err != nil {
 		return gjson.Result{}, r.explain(err)
@@ -121,7 +121,7 @@ func (r *Reader) value() (gjson.Result, error) {
 	r.feed.record = 0
 	value := gjson.ParseBytes(raw)
 	if first := r.unwrap; first {
-		if r.unwrap = false; value.IsObject() && !r.decoder.More() {
+		if r.unwrap = false; value.IsObject() && r.decoder.PeekKind() == 0 {
 			if wrapped, err := r.open(value); err != nil {
 				return value, err
 			} else if wrapped {
