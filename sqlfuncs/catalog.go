@@ -21,13 +21,14 @@ const (
 	Predict
 	Examine
 	Errors
+	Forecast
 	Simulate
 	PSP
 	Output
 )
 
 func (g Group) String() string {
-	return [...]string{"Fit", "Keep and read models", "Predict", "Examine and evaluate", "Measure errors", "Simulate", "PSP", "Pictures and workbooks"}[g]
+	return [...]string{"Fit", "Keep and read models", "Predict", "Examine and evaluate", "Measure errors", "Forecast dates", "Simulate", "PSP", "Pictures and workbooks"}[g]
 }
 
 // Function declares one SQL function. It sets one of scalar, rows and aggregate.
@@ -64,6 +65,7 @@ var catalog = slices.Concat(
 	clusterFunctions(),
 	examineFunctions(),
 	explainFunctions(),
+	forecastFunctions(),
 	learnerFunctions(),
 	modelSQLFunctions(),
 	plotFunctions(),

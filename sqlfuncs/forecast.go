@@ -1,0 +1,3 @@
+package sqlfuncs
+
+func forecastFunctions() []*Function { return nil }
