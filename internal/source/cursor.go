@@ -3,7 +3,6 @@
 package source
 
 import (
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -54,10 +53,10 @@ func Open(conn host.Conn, source string) (*Cursor, error) {
 func resolve(conn host.Conn, source string) (query, from string, err error) {
 	source = strings.TrimSpace(source)
 	if source == "" {
-		return "", "", errors.New("the source is empty; give a table's name or a SELECT")
+		return "", "", failure("give a table's name or a SELECT", "the source is empty")
 	}
 	if strings.ContainsRune(source, 0) {
-		return "", "", errors.New("the source holds a NUL character; give a table's name or a SELECT")
+		return "", "", failure("give a table's name or a SELECT", "the source holds a NUL character")
 	}
 	names := []string{host.QuoteName(source), host.QuoteName(unquote(source))}
 	if database, table, dotted := strings.Cut(source, "."); dotted {
@@ -74,14 +73,10 @@ func resolve(conn host.Conn, source string) (query, from string, err error) {
 			return "", "", fmt.Errorf("source %.60s: %w", source, err)
 		}
 	}
-	switch verb := firstWord(source); {
-	case verb == "select" || verb == "with" || verb == "values":
+	if slices.Contains([]string{"select", "with", "values"}, firstWord(source)) {
 		return source, "", nil
-	case strings.ContainsAny(source, " \t\n("):
-		return "", "", fmt.Errorf("source %.60q is neither a table nor a read-only SELECT; %s", source, listTables(conn))
-	default:
-		return "", "", fmt.Errorf("no such table: %.60s; %s", source, listTables(conn))
 	}
+	return "", "", &note.Error{Cause: &NoTableError{Source: source}, Advice: listTables(conn)}
 }
 
 // unquoted drops a name's double quotes, as SQLite does in its messages.
@@ -169,11 +164,11 @@ func (c *Cursor) Names() []string {
 func (c *Cursor) Find(name string) (int, error) {
 	at := c.Index(name)
 	if at < 0 {
-		return -1, fmt.Errorf("the source has no column %.60q; its columns are %s", name, note.List(c.Names()))
+		return -1, failure("its columns are "+note.List(c.Names()), "the source has no column %.60q", name)
 	}
 	for _, other := range c.Columns[at+1:] {
 		if strings.EqualFold(other.Name, name) {
-			return -1, fmt.Errorf("the source has two columns called %s; rename one with AS", name)
+			return -1, failure("rename one with AS", "the source has two columns called %s", name)
 		}
 	}
 	return at, nil

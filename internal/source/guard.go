@@ -1,7 +1,6 @@
 package source
 
 import (
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -19,9 +18,9 @@ func prepareReadOnly(conn host.Conn, query string) (host.Stmt, error) {
 	}
 	switch {
 	case skipBlank(tail) != "":
-		err = errors.New("the source holds more than one statement; give one SELECT")
+		err = failure("give one SELECT", "the source holds more than one statement")
 	case !stmt.ReadOnly() || len(stmt.Columns()) == 0:
-		err = errors.New("the source writes to the database; give a table's name or a read-only SELECT")
+		err = failure("give a table's name or a read-only SELECT", "the source writes to the database")
 	default:
 		err = checkProgram(conn, query)
 	}
@@ -75,7 +74,7 @@ func checkProgram(conn host.Conn, query string) error {
 		case opcode == "VOpen":
 			virtual = true
 		case opcode == "Variable":
-			return errors.New("the source has a parameter, which nothing can bind; write the value into it")
+			return failure("write the value into it", "the source has a parameter, which nothing can bind")
 		}
 		return nil
 	})
@@ -128,8 +127,7 @@ func ours(column []host.Value) bool {
 }
 
 func refused(name string) error {
-	return fmt.Errorf("%s may not run inside a source, which must neither write nor touch files; "+
-		"put its result in a table first", name)
+	return failure("put its result in a table first", "%s may not run inside a source, which must neither write nor touch files", name)
 }
 
 func equalTo(name string) func(string) bool {

@@ -1,8 +1,6 @@
 package source
 
 import (
-	"fmt"
-
 	"github.com/reckon/reckon/internal/host"
 )
 
@@ -36,7 +34,7 @@ func (ids *IDs) Add(id host.Value) {
 // and bytes of text are kept beside its ids.
 func (ids *IDs) Check(columns, bytes int) error {
 	if ids.bytes+bytes > MaxTextBytes {
-		return fmt.Errorf("the source has more than %d bytes of text; leave out free-text columns with ignore", MaxTextBytes)
+		return failure("leave out free-text columns with ignore", "the source has more than %d bytes of text", MaxTextBytes)
 	}
 	return CheckSize(ids.count, columns)
 }

@@ -1,7 +1,6 @@
 package source
 
 import (
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -153,8 +152,8 @@ func (r *Request) choose(cursor *Cursor) ([]int, error) {
 // CheckSize refuses a source that has outgrown the limits.
 func CheckSize(rows, columns int) error {
 	if rows > MaxRows || rows*columns > MaxCells {
-		return fmt.Errorf("the source has more than %d rows or %d cells; select fewer columns, or a sample such as WHERE rowid %% 10 = 0",
-			MaxRows, MaxCells)
+		return failure("select fewer columns, or a sample such as WHERE rowid % 10 = 0",
+			"the source has more than %d rows or %d cells", MaxRows, MaxCells)
 	}
 	return nil
 }
@@ -181,7 +180,7 @@ func (t *Table) fill(cursor *Cursor, positions []int, builders []*builder) error
 		}
 	}
 	if rows == 0 {
-		return errors.New("the source has no rows; check its WHERE clause, or import the data first")
+		return failure("check its WHERE clause, or import the data first", "the source has no rows")
 	}
 	t.All.Rows, t.Features.Rows = rows, rows
 	return nil
@@ -194,7 +193,7 @@ func (t *Table) place(b *builder, r Request, primaryKey, isIndex bool) error {
 	essential := named(r.Targets, b.name) || named(r.Extras, b.name)
 	if b.blobs {
 		if chosen || essential {
-			return fmt.Errorf("column %s holds BLOBs; select numbers or text", b.name)
+			return failure("select numbers or text", "column %s holds BLOBs", b.name)
 		}
 		t.Notes = append(t.Notes, fmt.Sprintf("left out %s: it holds BLOBs", b.name))
 		return nil
