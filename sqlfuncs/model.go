@@ -5,74 +5,40 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/reckon/reckon/algorithms/formula"
-	"github.com/reckon/reckon/algorithms/frame"
-	"github.com/reckon/reckon/algorithms/kmeans"
-	"github.com/reckon/reckon/algorithms/psp"
-	"github.com/reckon/reckon/algorithms/regress"
-	"github.com/reckon/reckon/algorithms/rules"
 	"github.com/reckon/reckon/internal/host"
+	"github.com/reckon/reckon/internal/kinds"
 	"github.com/reckon/reckon/internal/note"
 	"github.com/reckon/reckon/internal/source"
 	"github.com/reckon/reckon/schema"
 )
 
-// Payload is what a learner stores in a model, as JSON.
-type Payload interface {
-	// Validate checks a decoded payload, so that no other method can panic.
-	Validate() error
-	// Text is the model as a person reads it.
-	Text() string
-}
-
 // predictor is a payload that predict, predict_rows and model_sql serve.
-type predictor interface {
-	Payload
-	// Inputs are the columns that the model needs.
-	Inputs() []frame.Field
-	// Predict takes one value for each input, and returns an estimate or the
-	// number of a cluster or rule. NaN is missing, in and out.
-	Predict(row []float64) float64
-	// Formula is Predict as an expression.
-	Formula() formula.Expr
-}
-
-// kinds returns an empty payload for each kind of model.
-var kinds = map[string]func() Payload{
-	"m5p":    func() Payload { return &regress.Model{} },
-	"linear": func() Payload { return &regress.Model{} },
-	"lms":    func() Payload { return &regress.Model{} },
-	"auto":   func() Payload { return &regress.Model{} },
-	"kmeans": func() Payload { return &kmeans.Model{} },
-	"rules":  func() Payload { return &rules.Model{} },
-	"psp":    func() Payload { return &psp.Model{} },
-}
+type predictor = kinds.Predictor
 
 // DecodeModel reads and checks a model's text.
-func DecodeModel(text string) (schema.Model, Payload, error) {
+func DecodeModel(text string) (schema.Model, kinds.Model, error) {
 	envelope, err := schema.Decode(text)
 	if err != nil {
-		return schema.Model{}, nil, err
+		return schema.Model{}, kinds.Model{}, err
 	}
-	empty := kinds[envelope.Kind]
-	if empty == nil {
-		return schema.Model{}, nil, fmt.Errorf("the model's kind is %.40q, which this reckon does not know; upgrade reckon", envelope.Kind)
-	}
-	payload := empty()
-	if err = json.Unmarshal(envelope.Payload, payload); err == nil {
-		err = payload.Validate()
-	}
+	kind, err := kinds.Named(envelope.Kind)
 	if err != nil {
-		return schema.Model{}, nil, schema.Damaged(err)
+		return schema.Model{}, kinds.Model{}, err
+	}
+	decoded, err := kind.Decode(envelope.Payload)
+	if err != nil {
+		return schema.Model{}, kinds.Model{}, schema.Damaged(err)
 	}
 	envelope.Payload = nil
-	return envelope, payload, nil
+	return envelope, decoded, nil
 }
 
 // model is a decoded model.
 type model struct {
 	schema.Model
-	payload Payload
+	// kind answers what differs between kinds of model, for this payload.
+	kind    kinds.Model
+	payload kinds.Payload
 	text    string
 	inputs  *inputs // made on first use
 }
@@ -80,7 +46,7 @@ type model struct {
 // fitted returns a fit's result: the payload in an envelope that records the
 // source in argument 0, the options and this call's notes. The fit learnt from
 // the given number of the table's rows.
-func (c *call) fitted(kind, target string, table *source.Table, rows int, payload Payload) (host.Value, error) {
+func (c *call) fitted(kind, target string, table *source.Table, rows int, payload kinds.Payload) (host.Value, error) {
 	note.Sort(c.notes)
 	envelope := schema.Model{
 		Kind: kind, Source: c.args[0].String(), Target: target, Options: []byte(c.opts.JSON()),
@@ -104,11 +70,11 @@ func (s *session) decode(text string) (*model, error) {
 			return m, nil
 		}
 	}
-	envelope, payload, err := DecodeModel(text)
+	envelope, decoded, err := DecodeModel(text)
 	if err != nil {
 		return nil, err
 	}
-	m := &model{Model: envelope, payload: payload, text: strings.Clone(text)}
+	m := &model{Model: envelope, kind: decoded, payload: decoded.Payload, text: strings.Clone(text)}
 	s.models = remember(s.models, m, 4)
 	return m, nil
 }
@@ -145,7 +111,8 @@ func (c *call) model() (*model, error) {
 				return nil, err
 			}
 		}
-		if r.last, r.lastText = m, m.text; !schema.IsModel(argument) {
+		r.last, r.lastText = m, m.text
+		if !schema.IsModel(argument) {
 			r.lastText = strings.Clone(argument)
 		}
 		r.byArgument[r.lastText] = m
@@ -166,7 +133,7 @@ func (c *call) resolve(argument string) (m *model, err error) {
 
 // modelOf returns the model in argument 0 and its payload, which must be a T.
 // wanted says what that is, as in "a model from kmeans_fit".
-func modelOf[T Payload](c *call, wanted string) (m *model, payload T, err error) {
+func modelOf[T kinds.Payload](c *call, wanted string) (m *model, payload T, err error) {
 	if m, err = c.model(); err != nil {
 		return nil, payload, err
 	}

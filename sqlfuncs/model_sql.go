@@ -32,23 +32,7 @@ func modelSQL(c *call) (host.Value, error) {
 	}
 	text, err := d.RenderOver(c.opts.Text("table"), p.Formula())
 	if errors.Is(err, dialect.ErrTooLarge) {
-		err = fmt.Errorf("%w; %s", err, shrinking(m.Kind))
+		err = fmt.Errorf("%w; %s", err, m.kind.Shrink)
 	}
 	return host.Text(text), err
-}
-
-// shrinking names the options that make a kind of model smaller.
-func shrinking(kind string) string {
-	switch kind {
-	case "m5p":
-		return "fit it with a larger min_leaf, with fewer features or without by"
-	case "auto":
-		return "fit it with fewer trees ({trees: 0} leaves one equation) or without by, or use m5p_fit with a large min_leaf"
-	case "kmeans":
-		return "fit it with a smaller k or fewer features"
-	case "rules":
-		return "fit it with a smaller max_rules, a larger min_support or fewer features"
-	default:
-		return "fit it with fewer features or without by"
-	}
 }

@@ -59,7 +59,7 @@ func modelPlot(c *call) (host.Value, error) {
 	if err != nil {
 		return host.Null, err
 	}
-	picture, err := plot.Find(m.payload, c.opts.Choice("kind"))
+	picture, err := m.kind.Picture(c.opts.Choice("kind"))
 	if err != nil {
 		return host.Null, err
 	}

@@ -3,44 +3,11 @@ package plot
 import (
 	"fmt"
 	"math"
-	"slices"
 
 	"github.com/reckon/reckon/algorithms/frame"
 	"github.com/reckon/reckon/algorithms/kmeans"
 	"github.com/reckon/reckon/internal/plot/chart"
 )
-
-// Overall returns the profile of column j over all clusters.
-func Overall(s *kmeans.Summary, j int) (all kmeans.Feature) {
-	rows, squares := 0, 0.0
-	all.Shares = make([]float64, len(s.Fields[j].Levels))
-	for _, c := range s.Clusters {
-		rows, all.Known = rows+c.N, all.Known+c.Profile[j].Known
-	}
-	for _, c := range s.Clusters {
-		all.Mean += c.Profile[j].Mean * float64(c.Profile[j].Known) / float64(max(all.Known, 1))
-		for level, share := range c.Profile[j].Shares {
-			all.Shares[level] += share * float64(c.N) / float64(max(rows, 1))
-		}
-	}
-	for _, c := range s.Clusters {
-		f := c.Profile[j]
-		squares += float64(max(f.Known-1, 0))*f.StdDev*f.StdDev + float64(f.Known)*(f.Mean-all.Mean)*(f.Mean-all.Mean)
-	}
-	all.StdDev = math.Sqrt(squares / float64(max(all.Known-1, 1)))
-	return all
-}
-
-// Typical returns a profile's mean, or its commonest level; NaN if it has neither.
-func Typical(f kmeans.Feature) float64 {
-	switch {
-	case len(f.Shares) > 0:
-		return float64(slices.Index(f.Shares, slices.Max(f.Shares)))
-	case f.Known > 0:
-		return f.Mean
-	}
-	return math.NaN()
-}
 
 func profiles(s *kmeans.Summary, look Look) *chart.Figure {
 	f := look.figure("Profiles of " + chart.Count(len(s.Clusters), "cluster"))
@@ -51,9 +18,9 @@ func profiles(s *kmeans.Summary, look Look) *chart.Figure {
 		t.Columns = append(t.Columns, []string{fmt.Sprint("Cluster ", k+1), chart.Count(c.N, "row")})
 	}
 	for j, field := range head(f, s.Fields, 40, "first columns") {
-		all, cells := Overall(s, j), make([]*chart.Cell, len(clusters))
+		all, cells := s.Overall(j), make([]*chart.Cell, len(clusters))
 		for k, c := range clusters {
-			switch p, x := c.Profile[j], Typical(c.Profile[j]); {
+			switch p, x := c.Profile[j], c.Profile[j].Typical(); {
 			case frame.Missing(x):
 			case len(p.Shares) > 0:
 				level := int(x)

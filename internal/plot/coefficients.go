@@ -10,29 +10,6 @@ import (
 	"github.com/reckon/reckon/internal/plot/chart"
 )
 
-// Effect is how far a term moves an equation as its input goes from the least
-// training value to the greatest, or as its condition comes to hold. Unlike a
-// coefficient, it does not depend on the input's unit.
-type Effect struct {
-	Term              string
-	Coefficient, Size float64
-	// Condition marks a term that is 1 when it holds, and otherwise 0.
-	Condition bool
-}
-
-// Effects returns those of a zone's terms, largest first.
-func Effects(m *regress.Model, z regress.Zone) (effects []Effect) {
-	for k, at := range z.Leaf.Terms {
-		term, reach := &z.Estimator.Terms[at], 1.0
-		if span := m.Spans[term.Input]; span != nil {
-			reach = term.Value(span[1]) - term.Value(span[0])
-		}
-		effects = append(effects, Effect{m.TermName(term), z.Leaf.Coefficients[k], z.Leaf.Coefficients[k] * reach, m.Spans[term.Input] == nil})
-	}
-	slices.SortStableFunc(effects, func(a, b Effect) int { return cmp.Compare(math.Abs(b.Size), math.Abs(a.Size)) })
-	return effects
-}
-
 func coefficients(m *regress.Model, look Look) *chart.Figure {
 	zones, target := m.Zones(), m.Target
 	if zones[0].Estimator.Log {
@@ -43,7 +20,7 @@ func coefficients(m *regress.Model, look Look) *chart.Figure {
 		coefficientTable(f, m, zones)
 		return f
 	}
-	intercept, effects := chart.Number(zones[0].Leaf.Intercept), Effects(m, zones[0])
+	intercept, effects := chart.Number(zones[0].Leaf.Intercept), m.Effects(zones[0])
 	if effects == nil {
 		f.Caption("No input is used: " + target + " is always estimated as " + intercept + ".")
 		return f
@@ -70,7 +47,7 @@ func coefficientTable(f *chart.Figure, m *regress.Model, zones []regress.Zone) {
 	t := chart.Table{Corner: "Term", Rows: [][]string{{"intercept"}}, Cells: [][]*chart.Cell{nil}}
 	var terms []string
 	cells, weights := map[string][]*chart.Cell{}, map[string]float64{}
-	groups := Groups(m)
+	groups := m.GroupNames()
 	for k, z := range zones {
 		var heading []string
 		if groups != nil {
@@ -81,7 +58,7 @@ func coefficientTable(f *chart.Figure, m *regress.Model, zones []regress.Zone) {
 		}
 		t.Columns = append(t.Columns, heading)
 		t.Cells[0] = append(t.Cells[0], &chart.Cell{Lines: []string{chart.Number(z.Leaf.Intercept)}})
-		effects := Effects(m, z)
+		effects := m.Effects(z)
 		for _, e := range effects {
 			if cells[e.Term] == nil {
 				terms, cells[e.Term] = append(terms, e.Term), make([]*chart.Cell, len(zones))

@@ -1,8 +1,6 @@
 package plot
 
 import (
-	"cmp"
-	"math"
 	"slices"
 
 	"github.com/reckon/reckon/algorithms/frame"
@@ -10,43 +8,18 @@ import (
 	"github.com/reckon/reckon/internal/plot/chart"
 )
 
-// Influences returns each input's share of the variation in an ensemble's
-// estimates, largest first. With groups, it is the pooled ensemble's.
-func Influences(m *regress.Model) (bars []chart.Bar) {
-	for j, share := range m.Estimators[0].Ensemble.Influence {
-		bars = append(bars, chart.Bar{Label: m.Fields[j].Name, Value: share, Text: chart.Share(share)})
-	}
-	slices.SortStableFunc(bars, func(a, b chart.Bar) int { return cmp.Compare(b.Value, a.Value) })
-	return bars
-}
-
 func influence(m *regress.Model, look Look) *chart.Figure {
 	f := look.figure("What moves the estimate of " + m.Target)
-	if bars := Influences(m); bars == nil {
+	var bars []chart.Bar
+	for _, input := range m.Influences() {
+		bars = append(bars, chart.Bar{Label: input.Name, Value: input.Share, Text: chart.Share(input.Share)})
+	}
+	if bars == nil {
 		f.Caption("No input is used, so every estimate is the same.")
-	} else {
-		f.Bars(chart.Axis{Label: "Share of the variation in the estimates", Scale: chart.Percent}, head(f, bars, 30, "inputs of most influence"))
+		return f
 	}
+	f.Bars(chart.Axis{Label: "Share of the variation in the estimates", Scale: chart.Percent}, head(f, bars, 30, "inputs of most influence"))
 	return f
-}
-
-// HeldOut returns the estimates that a fit made of rows it had set aside, and
-// those rows' actual values. With groups, they are the pooled model's.
-func HeldOut(m *regress.Model) (actual, predictions []float64) {
-	e := m.Estimators[0].Errors
-	for i, prediction := range e.Predictions {
-		if e.Ratio {
-			actual = append(actual, prediction*math.Exp(e.Residuals[i]))
-		} else {
-			actual = append(actual, prediction+e.Residuals[i])
-		}
-	}
-	return actual, e.Predictions
-}
-
-func misses(m *regress.Model, look Look) *chart.Figure {
-	actual, predictions := HeldOut(m)
-	return accuracy(m.Target, Outcomes{Actual: actual, Prediction: predictions}, look)
 }
 
 // Outcomes are estimates beside what happened. Low and High may be nil.

@@ -4,7 +4,6 @@ package plot
 import (
 	"cmp"
 	"fmt"
-	"strings"
 
 	"github.com/reckon/reckon/algorithms/kmeans"
 	"github.com/reckon/reckon/algorithms/psp"
@@ -25,9 +24,6 @@ func (l Look) figure(title string) *chart.Figure {
 	return chart.New(cmp.Or(l.Title, title), cmp.Or(l.Width, chart.DefaultWidth))
 }
 
-// Model is a decoded model's payload.
-type Model interface{ Text() string }
-
 // Picture is one way to draw a model.
 type Picture struct {
 	Kind string
@@ -40,50 +36,37 @@ func (p Picture) SVG(look Look) string { return p.draw(look).SVG() }
 // ModelKinds names every picture of a model.
 var ModelKinds = []string{"tree", "coefficients", "influence", "errors", "profiles", "elbow", "rules", "intervals", "learning", "phases"}
 
-// Pictures returns the pictures that a model has, the default first.
-func Pictures(model Model) (pictures []Picture) {
-	add := func(has bool, kind string, draw func(Look) *chart.Figure) {
-		if has {
-			pictures = append(pictures, Picture{kind, draw})
-		}
-	}
-	clusters := func(s *kmeans.Summary) {
-		add(true, "profiles", func(l Look) *chart.Figure { return profiles(s, l) })
-		add(len(s.Curve) > 0, "elbow", func(l Look) *chart.Figure { return elbow(s, l) })
-	}
-	switch m := model.(type) {
-	case *regress.Model:
-		drawTree, split := func(l Look) *chart.Figure { return tree(m, l) }, len(m.Estimators) > 1 || Splits(m)
-		add(!m.IsEnsemble() && split, "tree", drawTree)
-		add(!m.IsEnsemble(), "coefficients", func(l Look) *chart.Figure { return coefficients(m, l) })
-		add(!m.IsEnsemble() && !split, "tree", drawTree)
-		add(m.IsEnsemble(), "influence", func(l Look) *chart.Figure { return influence(m, l) })
-		add(len(m.Estimators[0].Errors.Residuals) > 0, "errors", func(l Look) *chart.Figure { return misses(m, l) })
-	case *kmeans.Model:
-		clusters(&m.Summary)
-	case *rules.Model:
-		add(true, "rules", func(l Look) *chart.Figure { return ruleGrid(m, l) })
-		if add(true, "intervals", func(l Look) *chart.Figure { return intervals(m, l) }); m.Clusters != nil {
-			clusters(m.Clusters)
-		}
-	case *psp.Model:
-		add(m.Networks != nil, "learning", func(l Look) *chart.Figure { return learning(m.Networks, l) })
-		add(m.Personal != nil, "phases", func(l Look) *chart.Figure { return phases(m.Personal, l) })
-	}
-	return pictures
+// picture returns one that draw makes of a model.
+func picture[T any](kind string, model T, draw func(T, Look) *chart.Figure) Picture {
+	return Picture{kind, func(look Look) *chart.Figure { return draw(model, look) }}
 }
 
-// Find returns a model's picture of the given kind, or its default for "".
-func Find(model Model, kind string) (Picture, error) {
-	var kinds []string
-	for _, p := range Pictures(model) {
-		if p.Kind == kind || kind == "" {
-			return p, nil
-		}
-		kinds = append(kinds, p.Kind)
-	}
-	return Picture{}, fmt.Errorf("this model has no %s picture; its kinds are %s", kind, strings.Join(kinds, ", "))
-}
+// Tree draws a regression's zones and groups.
+func Tree(m *regress.Model) Picture { return picture("tree", m, tree) }
+
+// Coefficients draws a regression's equations.
+func Coefficients(m *regress.Model) Picture { return picture("coefficients", m, coefficients) }
+
+// Influence draws how much each input moves an ensemble's estimates.
+func Influence(m *regress.Model) Picture { return picture("influence", m, influence) }
+
+// Profiles draws what is typical of each cluster.
+func Profiles(s *kmeans.Summary) Picture { return picture("profiles", s, profiles) }
+
+// Elbow draws the spread left by each number of clusters that was tried.
+func Elbow(s *kmeans.Summary) Picture { return picture("elbow", s, elbow) }
+
+// Rules draws policies against outcomes.
+func Rules(m *rules.Model) Picture { return picture("rules", m, ruleGrid) }
+
+// Intervals draws where the rules cut each column.
+func Intervals(m *rules.Model) Picture { return picture("intervals", m, intervals) }
+
+// Learning draws the networks' learning curves.
+func Learning(m *psp.Networks) Picture { return picture("learning", m, learning) }
+
+// Phases draws each phase's share of the time.
+func Phases(m *psp.Personal) Picture { return picture("phases", m, phases) }
 
 // head returns at most the first most items, with a caption if there are more.
 // which names those that are kept, as in "largest zones".

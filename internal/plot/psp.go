@@ -36,23 +36,15 @@ func learning(m *psp.Networks, look Look) *chart.Figure {
 	return f
 }
 
-// Phases returns each phase's share of a typical project's time.
-func Phases(m *psp.Personal) (bars []chart.Bar) {
-	sum := 0.0
-	for _, root := range m.Shares {
-		sum += root * root
-	}
-	for phase, root := range m.Shares {
-		if share := root * root / sum; share > 0 {
-			bars = append(bars, chart.Bar{Label: psp.Phases[phase], Value: share, Text: chart.Share(share)})
-		}
-	}
-	return bars
-}
-
 func phases(m *psp.Personal, look Look) *chart.Figure {
 	f := look.figure("Where the time goes")
 	f.Caption("Each phase's share of a typical project, before a person's own record is applied.")
-	f.Bars(chart.Axis{Label: "Share of the total time", Scale: chart.Percent}, Phases(m))
+	var bars []chart.Bar
+	for phase, share := range m.TypicalShares() {
+		if share > 0 {
+			bars = append(bars, chart.Bar{Label: psp.Phases[phase], Value: share, Text: chart.Share(share)})
+		}
+	}
+	f.Bars(chart.Axis{Label: "Share of the total time", Scale: chart.Percent}, bars)
 	return f
 }

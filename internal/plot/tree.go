@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"math"
-	"slices"
 	"strconv"
 
 	"github.com/reckon/reckon/algorithms/regress"
@@ -31,27 +30,9 @@ func join(label string, children ...*subtree) *subtree {
 	return s
 }
 
-// Groups names the rows that each estimator serves. It is nil for a model fitted without by.
-func Groups(m *regress.Model) map[*regress.Estimator]string {
-	if len(m.Estimators) == 1 {
-		return nil
-	}
-	by, labels := m.Fields[m.By], map[*regress.Estimator]string{}
-	for level, g := range m.Groups {
-		labels[m.Estimators[g]] = by.Name + " = " + by.Levels[level]
-	}
-	labels[m.Estimators[0]] = "any other " + by.Name + " (pooled)"
-	return labels
-}
-
-// Splits reports whether any of a model's trees has more than one zone.
-func Splits(m *regress.Model) bool {
-	return slices.ContainsFunc(m.Estimators, func(e *regress.Estimator) bool { return len(e.Trees[0]) > 1 })
-}
-
 // part is what has an equation of its own.
 func part(m *regress.Model) string {
-	if len(m.Estimators) > 1 && !Splits(m) {
+	if m.Grouped() && !m.Splits() {
 		return "group"
 	}
 	return "zone"
@@ -69,10 +50,10 @@ func grow(m *regress.Model, everyGroup bool) *subtree {
 		}
 		return join(label, walk(tree, at+1, m.Condition(&node.Split, true)), walk(tree, node.Right, m.Condition(&node.Split, false)))
 	}
-	if len(m.Estimators) == 1 {
+	if !m.Grouped() {
 		return walk(m.Estimators[0].Trees[0], 0, "All rows")
 	}
-	labels := Groups(m)
+	labels := m.GroupNames()
 	var groups []*subtree
 	for _, e := range m.Estimators[1:] {
 		groups = append(groups, walk(e.Trees[0], 0, labels[e]))
@@ -121,9 +102,9 @@ func tree(m *regress.Model, look Look) *chart.Figure {
 	branches := root.branch(depth, &folded)
 	title, heading, caption := "One equation for "+m.Target, "Equation", "Each "+part(m)+" has its own equation. "
 	switch {
-	case Splits(m):
+	case m.Splits():
 		title, heading = fmt.Sprintf("Model tree for %s: %s", m.Target, chart.Count(root.last, "zone")), "Zone"
-	case len(m.Estimators) > 1:
+	case m.Grouped():
 		title = fmt.Sprintf("Equations for %s, by %s", m.Target, m.Fields[m.By].Name)
 	default:
 		caption = ""
@@ -131,7 +112,7 @@ func tree(m *regress.Model, look Look) *chart.Figure {
 	if caption += "Its error is the training RMSE as a share of the target's standard deviation"; m.Estimators[0].Log {
 		caption += ", both on logarithms"
 	}
-	if len(m.Estimators) > 1 {
+	if m.Grouped() {
 		caption += ". That deviation is the group's own, and the pooled model is fitted on all rows"
 	}
 	f := look.figure(title)

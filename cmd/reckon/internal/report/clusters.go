@@ -24,9 +24,6 @@ type clustering struct {
 }
 
 func (c clustering) describe() error {
-	c.Title = chart.Count(len(c.m.Clusters), "cluster") + " of similar rows"
-	c.Summary = append(c.Summary, fmt.Sprintf("This model sorts %s into %s by %s. It uses k-means, which puts each row with the nearest cluster centre.",
-		c.origin(), chart.Count(len(c.m.Clusters), "cluster"), list(fieldNames(c.m.Fields))))
 	sizes := &Table{Name: "Clusters", Charted: []int{0, 1}, SheetOnly: true, Columns: []Column{{"Cluster", Label}, {"Rows", Amount}, {"Inertia", Amount}}}
 	for k, cluster := range c.m.Clusters {
 		sizes.add(host.Integer(k+1), host.Integer(cluster.N), host.Real(cluster.Inertia))
@@ -123,7 +120,7 @@ func (c clustering) test(fit, heldOut string, sums map[string]guesses) error {
 	if err != nil {
 		return err
 	}
-	m := payload.(*kmeans.Model)
+	m := payload.Payload.(*kmeans.Model)
 	cursor, err := source.Open(c.conn, fitted[0][1].String())
 	if err != nil {
 		return err
@@ -132,7 +129,7 @@ func (c clustering) test(fit, heldOut string, sums map[string]guesses) error {
 	encoder, values := source.NewEncoder(m.Fields), make([]float64, len(m.Fields))
 	places, overall := make([]int, len(values)), make([]float64, len(values))
 	for j, field := range m.Fields {
-		places[j], overall[j] = cursor.Index(field.Name), plot.Typical(plot.Overall(&m.Summary, j))
+		places[j], overall[j] = cursor.Index(field.Name), m.Overall(j).Typical()
 	}
 	for {
 		row, err := cursor.Step()
@@ -146,7 +143,7 @@ func (c clustering) test(fit, heldOut string, sums map[string]guesses) error {
 		}
 		profile := m.Clusters[int(m.Predict(values))-1].Profile
 		for j, x := range values {
-			near, far := math.Abs(x-plot.Typical(profile[j])), math.Abs(x-overall[j])
+			near, far := math.Abs(x-profile[j].Typical()), math.Abs(x-overall[j])
 			if m.Fields[j].Categorical {
 				near, far = min(near, 1), min(far, 1)
 			}

@@ -10,7 +10,6 @@ import (
 	"github.com/reckon/reckon/algorithms/frame"
 	"github.com/reckon/reckon/algorithms/psp"
 	"github.com/reckon/reckon/internal/host"
-	"github.com/reckon/reckon/internal/plot"
 	"github.com/reckon/reckon/internal/plot/chart"
 )
 
@@ -27,19 +26,15 @@ var (
 )
 
 func (p process) describe() error {
-	p.Title = "Estimating the time of each phase"
-	var method string
 	if p.m.Networks == nil {
-		var known []string
-		for q, name := range []string{"size", "planned time"} {
-			if p.m.Personal.Equations[q].Rows > 0 {
-				known = append(known, name)
+		t := shares("Phases", "Phase")
+		for phase, share := range p.m.Personal.TypicalShares() {
+			if share > 0 {
+				t.add(host.Text(psp.Phases[phase]), host.Real(share))
 			}
 		}
-		method = "a regression on a program's " + list(known) + ", adjusted by each person's own record"
-		p.Model.Tables = []*Table{shares("Phases", "Phase", plot.Phases(p.m.Personal))}
+		p.Model.Tables = []*Table{t}
 	} else {
-		method = "a formula for the coding time, and a neural network for each other phase"
 		t := &Table{Name: "Networks", Charted: []int{0, 3, 4}, SheetOnly: true,
 			Columns: []Column{{"Network", Words}, {"Epochs", Amount}, {"Error", Amount}, {"Accuracy", Share}, {"Held-out accuracy", Share}}}
 		p.Model.Tables = []*Table{t}
@@ -47,7 +42,6 @@ func (p process) describe() error {
 			return err
 		}
 	}
-	p.Summary = append(p.Summary, fmt.Sprintf("This model estimates the minutes that each phase of a program will take. It learnt from %s. It is %s.", p.origin(), method))
 	return nil
 }
 

@@ -32,57 +32,18 @@ func fieldNames(fields []frame.Field) (names []string) {
 	return names
 }
 
-// inputs words what the estimates come from, an ensemble's inputs by influence.
-func (r regression) inputs() string {
-	names := fieldNames(r.m.Fields)
-	if names == nil {
-		return " as one constant, since no input helped"
-	} else if !r.m.IsEnsemble() || len(names) == 1 {
-		return " from " + list(names)
-	}
-	for j, bar := range plot.Influences(r.m) {
-		names[j] = bar.Label
-	}
-	return " from " + list(names) + ", in order of influence"
-}
-
-func (r regression) method() string {
-	groups := len(r.m.Estimators) - 1
-	scope := " for all rows"
-	if groups > 0 {
-		scope = fmt.Sprintf(" for each of %s of %s, and a pooled one for any other", chart.Count(groups, "value"), r.m.Fields[r.m.By].Name)
-	}
-	var method string
-	switch {
-	case r.fit.Kind == "linear":
-		return "a linear regression, with one equation" + scope
-	case r.fit.Kind == "lms":
-		return "a robust regression (least median of squares), which outliers cannot sway, with one equation" + scope
-	case r.m.IsEnsemble():
-		method = "a blend of a regression and many trees, built for accuracy rather than for reading"
-	case r.fit.Kind == "auto":
-		return "a regression, with one equation" + scope
-	case !plot.Splits(r.m):
-		return "a model tree (M5P) that found no split worth making, so it has one equation" + scope
-	default:
-		method = "a model tree (M5P), which sorts rows into zones and gives each zone its own equation"
-	}
-	if groups > 0 {
-		method += ". There is one" + scope
-	}
-	return method
-}
-
 func (r regression) describe() error {
-	r.Title = "Estimating " + r.m.Target
-	r.Summary = append(r.Summary, fmt.Sprintf("This model estimates %s%s. It learnt from %s. It is %s.", r.m.Target, r.inputs(), r.origin(), r.method()))
 	// The fit's own held-out miss comes from other folds than the report's, and would contradict it.
 	r.Text = regexp.MustCompile(`(?m)^On \d+ held-out rows the median miss was .*?\. The `).ReplaceAllString(r.Text, "The ")
 	r.Model.Pictures = slices.DeleteFunc(r.Model.Pictures, func(p plot.Picture) bool {
-		return p.Kind == "errors" || p.Kind == "tree" && len(r.m.Estimators) == 1 && !plot.Splits(r.m)
+		return p.Kind == "errors" || p.Kind == "tree" && len(r.m.Estimators) == 1 && !r.m.Splits()
 	})
 	if r.m.IsEnsemble() {
-		r.Model.Tables = []*Table{shares("Influence", "Input", plot.Influences(r.m))}
+		t := shares("Influence", "Input")
+		for _, input := range r.m.Influences() {
+			t.add(host.Text(input.Name), host.Real(input.Share))
+		}
+		r.Model.Tables = []*Table{t}
 		return nil
 	}
 	zones := &Table{Name: "Zones", Charted: []int{0, 2}, SheetOnly: true,
@@ -93,7 +54,7 @@ func (r regression) describe() error {
 		terms.fill(r.conn, "SELECT zone, term, coefficient FROM model_terms("+r.saved+")"))
 	if len(r.m.Estimators) > 1 {
 		r.nameGroups(zones, terms)
-		if zones.Charted = []int{1, 3}; plot.Splits(r.m) {
+		if zones.Charted = []int{1, 3}; r.m.Splits() {
 			zones.Charted[0] = 0
 		}
 	}
@@ -102,7 +63,7 @@ func (r regression) describe() error {
 
 // nameGroups adds each zone's group to tables whose first column is the zone.
 func (r regression) nameGroups(tables ...*Table) {
-	groups, zones := plot.Groups(r.m), r.m.Zones()
+	groups, zones := r.m.GroupNames(), r.m.Zones()
 	for _, t := range tables {
 		t.Columns = slices.Insert(t.Columns, 1, Column{"Group", Words})
 		for i, row := range t.Rows {
@@ -112,12 +73,8 @@ func (r regression) nameGroups(tables ...*Table) {
 }
 
 // shares returns the sheet behind a bar chart of fractions.
-func shares(name, thing string, bars []chart.Bar) *Table {
-	t := &Table{Name: name, Columns: []Column{{thing, Words}, {"Share", Share}}, Charted: []int{0, 1}, SheetOnly: true}
-	for _, bar := range bars {
-		t.add(host.Text(bar.Label), host.Real(bar.Value))
-	}
-	return t
+func shares(name, thing string) *Table {
+	return &Table{Name: name, Columns: []Column{{thing, Words}, {"Share", Share}}, Charted: []int{0, 1}, SheetOnly: true}
 }
 
 func (r regression) validate() error {
@@ -178,7 +135,7 @@ func (r regression) validate() error {
 // recall reports the held-out errors that the model itself keeps.
 func (r regression) recall() {
 	var kept outcomes
-	if kept.Actual, kept.Prediction = plot.HeldOut(r.m); kept.Actual == nil {
+	if kept.Actual, kept.Prediction = r.m.HeldOut(); kept.Actual == nil {
 		return
 	}
 	scores := newScores()

@@ -18,6 +18,7 @@ import (
 	"github.com/reckon/reckon/algorithms/regress"
 	"github.com/reckon/reckon/algorithms/rules"
 	"github.com/reckon/reckon/internal/host"
+	"github.com/reckon/reckon/internal/kinds"
 	"github.com/reckon/reckon/internal/note"
 	syntax "github.com/reckon/reckon/internal/options"
 	"github.com/reckon/reckon/internal/plot"
@@ -91,25 +92,15 @@ func Build(ctx context.Context, conn host.Conn, request Request) (*Report, error
 	if err != nil {
 		return nil, err
 	}
-	fit, payload, err := sqlfuncs.DecodeModel(text)
+	fit, model, err := sqlfuncs.DecodeModel(text)
 	if err != nil {
 		return nil, err
 	}
-	b := &builder{Report: &Report{Text: payload.Text(), Notes: note.Strings(fit.Notes)}, ctx: ctx, conn: conn, fit: fit, target: fit.Target}
-	b.Accuracy.Heading, b.Model = "How well it predicts", Section{Heading: "The model", Pictures: plot.Pictures(payload)}
-	var k kind
-	switch m := payload.(type) {
-	case *regress.Model:
-		k = regression{b, m}
-	case *kmeans.Model:
-		k = clustering{b, m}
-	case *rules.Model:
-		k, b.target = ruleSet{b, m}, outcomeList(m)
-	case *psp.Model:
-		k = process{b, m}
-	default:
-		return nil, fmt.Errorf("a model from %s_fit has no report; read it with model_text", fit.Kind)
-	}
+	b := &builder{Report: &Report{Text: model.Payload.Text(), Notes: note.Strings(fit.Notes)}, ctx: ctx, conn: conn, fit: fit, target: fit.Target}
+	b.Accuracy.Heading, b.Model = "How well it predicts", Section{Heading: "The model", Pictures: model.Pictures()}
+	description := model.Describe(b.origin())
+	b.Title, b.Summary = description.Title, []string{description.Summary}
+	k := chapters[model.Validation](b, model.Payload)
 	if err := b.identify(request); err != nil {
 		return nil, err
 	}
@@ -135,6 +126,17 @@ func Build(ctx context.Context, conn host.Conn, request Request) (*Report, error
 		m.recall()
 	}
 	return b.Report, ctx.Err()
+}
+
+// chapters has the writer for each way of testing a model.
+var chapters = map[kinds.Validation]func(*builder, kinds.Payload) kind{
+	kinds.CrossValidate: func(b *builder, p kinds.Payload) kind { return regression{b, p.(*regress.Model)} },
+	kinds.NearestCentre: func(b *builder, p kinds.Payload) kind { return clustering{b, p.(*kmeans.Model)} },
+	kinds.Backtest:      func(b *builder, p kinds.Payload) kind { return process{b, p.(*psp.Model)} },
+	kinds.ScoreRules: func(b *builder, p kinds.Payload) kind {
+		b.target = outcomeList(p.(*rules.Model))
+		return ruleSet{b, p.(*rules.Model)}
+	},
 }
 
 // kind is what differs between kinds of model.
@@ -243,16 +245,4 @@ func call(function string, o options, args ...string) string {
 		quoted[i] = host.QuoteText(arg)
 	}
 	return function + "(" + strings.Join(quoted, ", ") + ")"
-}
-
-// list joins words as a sentence does.
-func list(words []string) string {
-	const most = 12
-	switch n := len(words); {
-	case n > most:
-		return fmt.Sprintf("%s and %d more", strings.Join(words[:most-1], ", "), n-most+1)
-	case n > 1:
-		return strings.Join(words[:n-1], ", ") + " and " + words[n-1]
-	}
-	return strings.Join(words, "")
 }

@@ -15,34 +15,6 @@ type ruleSet struct {
 	m *rules.Model
 }
 
-func (r ruleSet) names(outcome bool) (names []string) {
-	for _, a := range r.m.Attributes {
-		if a.Outcome == outcome {
-			names = append(names, a.Name)
-		}
-	}
-	return names
-}
-
-// inputs names those that some rule uses or, without rules, those that were tried.
-func (r ruleSet) inputs() (names []string) {
-	used := make([]bool, len(r.m.Attributes))
-	for _, rule := range r.m.Rules {
-		for _, c := range rule.If {
-			used[c.Attribute] = true
-		}
-	}
-	for j, a := range r.m.Attributes {
-		if used[j] {
-			names = append(names, a.Name)
-		}
-	}
-	if names == nil {
-		return r.names(false)
-	}
-	return names
-}
-
 // lines words a rule's side with a line for each condition.
 func (r ruleSet) lines(side []rules.Condition) host.Value {
 	lines := make([]string, len(side))
@@ -54,7 +26,7 @@ func (r ruleSet) lines(side []rules.Condition) host.Value {
 
 // outcomeList spells the outcomes as rules_fit reads them.
 func outcomeList(m *rules.Model) string {
-	names := ruleSet{m: m}.names(true)
+	names := m.OutcomeNames()
 	for i, name := range names {
 		if strings.ContainsAny(name, `,"`) || strings.TrimSpace(name) != name {
 			names[i] = host.QuoteName(name)
@@ -64,13 +36,6 @@ func outcomeList(m *rules.Model) string {
 }
 
 func (r ruleSet) describe() error {
-	r.Title = "Rules for " + list(r.names(true))
-	found := fmt.Sprintf("It found %s, correctly describing %s of those rows.", chart.Count(len(r.m.Rules), "rule"), chart.Share(r.m.Coverage()))
-	if len(r.m.Rules) == 0 {
-		found = "No rule passed the thresholds."
-	}
-	r.Summary = append(r.Summary, fmt.Sprintf("This model looks for if-then rules that lead from %s to %s, in %s. %s A rule shows what goes together, not what causes what.",
-		list(r.inputs()), list(r.names(true)), r.origin(), found))
 	t := &Table{Name: "Rules", Charted: []int{0, 4, 5}, Sides: true,
 		Columns: []Column{{"Rule", Label}, {"If", Words}, {"Then", Words}, {"Rows", Amount}, {"Confidence", Share}, {"Support", Share}, {"Lift", Amount}},
 		Key:     "Rows meet both sides. Lift is how many times likelier the outcome is under the rule than overall."}
@@ -90,7 +55,7 @@ func (r ruleSet) validate() error {
 	if o["features"] == nil && o["min_relevance"] == nil {
 		o["min_relevance"] = json.RawMessage("0.1") // the default, which naming features would lift
 	}
-	s, err := r.split(o, r.names(false))
+	s, err := r.split(o, r.m.InputNames())
 	if err != nil {
 		return err
 	}

@@ -1,0 +1,84 @@
+package regress
+
+import (
+	"cmp"
+	"math"
+	"slices"
+)
+
+// Grouped reports whether some groups have estimators of their own.
+func (m *Model) Grouped() bool { return len(m.Estimators) > 1 }
+
+// Splits reports whether any estimator's first tree has more than one leaf.
+func (m *Model) Splits() bool {
+	return slices.ContainsFunc(m.Estimators, func(e *Estimator) bool { return len(e.Trees[0]) > 1 })
+}
+
+// GroupNames words the rows that each estimator serves. It is nil unless the model is Grouped.
+func (m *Model) GroupNames() map[*Estimator]string {
+	if !m.Grouped() {
+		return nil
+	}
+	by, names := m.Fields[m.By], map[*Estimator]string{}
+	for level, g := range m.Groups {
+		names[m.Estimators[g]] = by.Name + " = " + by.Levels[level]
+	}
+	names[m.Estimators[0]] = "any other " + by.Name + " (pooled)"
+	return names
+}
+
+// Influence is an input's share of the variation in the estimates.
+type Influence struct {
+	Name  string
+	Share float64
+}
+
+// Influences returns those of an ensemble, largest first. With groups, they are the pooled ensemble's.
+func (m *Model) Influences() []Influence {
+	var all []Influence
+	for j, share := range m.Estimators[0].Ensemble.Influence {
+		all = append(all, Influence{m.Fields[j].Name, share})
+	}
+	slices.SortStableFunc(all, func(a, b Influence) int { return cmp.Compare(b.Share, a.Share) })
+	return all
+}
+
+// HeldOut returns the estimates that the fit made of rows it had set aside, and
+// those rows' actual values. With groups, they are the pooled estimator's.
+func (m *Model) HeldOut() (actual, predictions []float64) {
+	e := m.Estimators[0].Errors
+	for i, prediction := range e.Predictions {
+		if e.Ratio {
+			actual = append(actual, prediction*math.Exp(e.Residuals[i]))
+		} else {
+			actual = append(actual, prediction+e.Residuals[i])
+		}
+	}
+	return actual, e.Predictions
+}
+
+// Effect is how far a term moves an equation as its input goes from the least
+// training value to the greatest, or as its condition comes to hold. Unlike a
+// coefficient, it does not depend on the input's unit.
+type Effect struct {
+	Term              string
+	Coefficient, Size float64
+	// Condition marks a term that is 1 when it holds, and otherwise 0.
+	Condition bool
+}
+
+// Effects returns those of a zone's terms, largest first.
+func (m *Model) Effects(z Zone) []Effect {
+	var effects []Effect
+	for k, at := range z.Leaf.Terms {
+		term, coefficient := &z.Estimator.Terms[at], z.Leaf.Coefficients[k]
+		effect := Effect{Term: m.TermName(term), Coefficient: coefficient, Size: coefficient, Condition: true}
+		if span := m.Spans[term.Input]; span != nil {
+			least, greatest := span[0], span[1]
+			effect.Size, effect.Condition = coefficient*(term.Value(greatest)-term.Value(least)), false
+		}
+		effects = append(effects, effect)
+	}
+	slices.SortStableFunc(effects, func(a, b Effect) int { return cmp.Compare(math.Abs(b.Size), math.Abs(a.Size)) })
+	return effects
+}

@@ -1,0 +1,102 @@
+package kinds
+
+import (
+	"fmt"
+
+	"github.com/reckon/reckon/algorithms/frame"
+	"github.com/reckon/reckon/algorithms/regress"
+	"github.com/reckon/reckon/internal/plot"
+	"github.com/reckon/reckon/internal/plot/chart"
+)
+
+const fewerInputs = "fit it with fewer features or without by"
+
+// regression returns the descriptor of a regression method. method words how a
+// model of that kind works, to follow "It is".
+func regression(name string, method func(*regress.Model) string, shrink string) *Kind {
+	return define(Kind{Name: name, Validation: CrossValidate, Shrink: shrink}, traits[regress.Model]{
+		result: func(*regress.Model) Result { return Amount },
+		describe: func(m *regress.Model, origin string) Description {
+			return Description{
+				Title:   "Estimating " + m.Target,
+				Summary: fmt.Sprintf("This model estimates %s %s. It learnt from %s. It is %s.", m.Target, basis(m), origin, method(m)),
+			}
+		},
+		pictures: regressionPictures,
+	})
+}
+
+func regressionPictures(m *regress.Model) []plot.Picture {
+	var pictures []plot.Picture
+	switch {
+	case m.IsEnsemble():
+		pictures = []plot.Picture{plot.Influence(m)}
+	case m.Grouped() || m.Splits():
+		pictures = []plot.Picture{plot.Tree(m), plot.Coefficients(m)}
+	default:
+		pictures = []plot.Picture{plot.Coefficients(m), plot.Tree(m)}
+	}
+	if actual, predictions := m.HeldOut(); actual != nil {
+		pictures = append(pictures, plot.Accuracy(m.Target, plot.Outcomes{Actual: actual, Prediction: predictions}))
+	}
+	return pictures
+}
+
+// basis words what the estimates come from.
+func basis(m *regress.Model) string {
+	names := fieldNames(m.Fields)
+	if names == nil {
+		return "as one constant, since no input helped"
+	}
+	if !m.IsEnsemble() || len(names) == 1 {
+		return "from " + chart.List(names)
+	}
+	for rank, input := range m.Influences() {
+		names[rank] = input.Name
+	}
+	return "from " + chart.List(names) + ", in order of influence"
+}
+
+func fieldNames(fields []frame.Field) []string {
+	var names []string
+	for _, field := range fields {
+		names = append(names, field.Name)
+	}
+	return names
+}
+
+// scope words the rows that one equation or tree serves.
+func scope(m *regress.Model) string {
+	if !m.Grouped() {
+		return "for all rows"
+	}
+	return fmt.Sprintf("for each of %s of %s, and a pooled one for any other", chart.Count(len(m.Estimators)-1, "value"), m.Fields[m.By].Name)
+}
+
+// perGroup adds the groups, if there are any, to the words for a method.
+func perGroup(m *regress.Model, method string) string {
+	if !m.Grouped() {
+		return method
+	}
+	return method + ". There is one " + scope(m)
+}
+
+func oneEquation(method string) func(*regress.Model) string {
+	return func(m *regress.Model) string { return method + ", with one equation " + scope(m) }
+}
+
+func manyTrees(method string) func(*regress.Model) string {
+	return func(m *regress.Model) string {
+		if !m.IsEnsemble() {
+			return oneEquation("a regression")(m)
+		}
+		return perGroup(m, method+", built for accuracy rather than for reading")
+	}
+}
+
+func modelTree(m *regress.Model) string {
+	if !m.Splits() {
+		return "a model tree (M5P) that found no split worth making, so it has one equation " + scope(m)
+	}
+	return perGroup(m, "a model tree (M5P), which sorts rows into zones and gives each zone its own equation")
+}
