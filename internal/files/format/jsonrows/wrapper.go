@@ -1,81 +1,187 @@
 package jsonrows
 
 import (
-	"encoding/json"
+	"bytes"
+	"encoding/json/jsontext"
 	"fmt"
+	"slices"
 	"strings"
-
-	"github.com/tidwall/gjson"
 )
 
-// open finds the table in a file that is one object: under a key, as in an API's
-// {"issues": [...]}, or in one of the layouts that pandas writes. It returns
-// false for an object that is itself a row.
-func (r *Reader) open(object gjson.Result) (wrapped bool, err error) {
-	if data := object.Get("data"); data.IsArray() && object.Get("columns").IsArray() && r.name(object.Get("columns")) {
-		r.pending = data.Array()
-		return true, nil
-	}
-	var keys, tables []string
-	var members []gjson.Result
-	nested := true
-	object.ForEach(func(key, value gjson.Result) bool {
-		keys, members, nested = append(keys, key.Str), append(members, value), nested && value.Type == gjson.JSON
-		if value.IsArray() && value.Get("0").IsObject() {
-			tables, r.pending = append(tables, key.Str), value.Array()
-		}
-		return true
-	})
-	switch {
-	case len(tables) > 1:
-		return false, fmt.Errorf("it holds several tables, under the keys %s; import one, as in jq .%s FILE | reckon import DB -", strings.Join(tables, ", "), tables[0])
-	case len(tables) == 1:
-		r.notes = append(r.notes, fmt.Sprintf("the rows are those under the key %q; --format jsonl reads the whole object as one row", tables[0]))
-		return true, nil
-	case !nested || len(keys) == 0:
-		return false, nil
-	}
-	if first := members[0].Get("@keys.0").Str; members[0].IsObject() && strings.Trim(first, "0123456789") != "" {
-		r.notes = append(r.notes, `each key of the outer object is a row, named in the column "key"`)
-		for i, member := range members {
-			key, _ := json.Marshal(keys[i])
-			rest := strings.TrimSpace(member.Raw[1:])
-			if !member.IsObject() {
-				return false, fmt.Errorf("the key %s holds no object, unlike the first; a table is an array of objects", key)
-			}
-			r.pending = append(r.pending, gjson.Parse(`{"key":`+string(key)+","+rest))
-		}
-		return true, nil
-	}
-	r.notes = append(r.notes, "each key of the outer object is a column")
-	return true, r.transpose(keys, members)
+// pagingKeys mark an object as one page of the answer of Jira, GitHub or Redmine.
+var pagingKeys = []string{"startAt", "maxResults", "nextPageToken", "isLast", "total_count"}
+
+// member is a key of an object with its value, or an element of an array.
+type member struct {
+	key   string
+	value jsontext.Value
 }
 
-// transpose turns columns, each an array or an object by row label, into rows.
-func (r *Reader) transpose(names []string, columns []gjson.Result) error {
-	if len(names) > maxKeys {
-		return fmt.Errorf("more than %d different keys; a table is an array of objects", maxKeys)
+// membersOf splits a valid object or array. The values are slices of it.
+func membersOf(whole jsontext.Value) []member {
+	d := newDecoder(bytes.NewBuffer(whole))
+	_, _ = d.ReadToken()
+	var members []member
+	for d.PeekKind() != '}' && d.PeekKind() != ']' {
+		var m member
+		if whole.Kind() == '{' {
+			quoted, _ := d.ReadValue()
+			m.key = unquote(string(quoted))
+		}
+		value, _ := d.ReadValue()
+		end := int(d.InputOffset())
+		m.value = whole[end-len(value) : end : end]
+		members = append(members, m)
 	}
-	var rows [][]byte
-	var labels []string
-	for i, column := range columns {
-		r.add(names[i])
-		n, aligned := 0, true
-		column.ForEach(func(label, value gjson.Result) bool {
-			if i == 0 {
-				rows, labels = append(rows, []byte("["+value.Raw)), append(labels, label.Str)
-			} else if aligned = n < len(rows) && labels[n] == label.Str; aligned {
-				rows[n] = append(append(rows[n], ','), value.Raw...)
-			}
-			n++
-			return aligned
-		})
-		if !aligned || n != len(rows) {
-			return fmt.Errorf("the columns %q and %q do not hold the same rows; a table is an array of objects", names[0], names[i])
+	return members
+}
+
+func valueOf(members []member, key string) jsontext.Value {
+	for _, m := range members {
+		if m.key == key {
+			return m.value
 		}
 	}
-	for _, row := range rows {
-		r.pending = append(r.pending, gjson.Parse(string(row)+"]"))
+	return nil
+}
+
+// inside returns an object or array without its opening bracket.
+func inside(value jsontext.Value) jsontext.Value { return bytes.TrimSpace(value[1:]) }
+
+// tablesAmong returns the keys that hold an array of objects.
+func tablesAmong(members []member) (keys []string) {
+	for _, m := range members {
+		if m.value.Kind() == '[' && inside(m.value).Kind() == '{' {
+			keys = append(keys, m.key)
+		}
 	}
+	return keys
+}
+
+// readFrom takes the next rows from JSON text, until it ends.
+func (r *Reader) readFrom(rows []byte) { r.from = newDecoder(bytes.NewBuffer(rows)) }
+
+// unwrap reads an object that may hold the rows rather than be one: the file's
+// first, or a further page.
+func (r *Reader) unwrap() error {
+	object, err := r.file.ReadValue()
+	if err != nil {
+		return err
+	}
+	object = object.Clone()
+	members := membersOf(object)
+	if r.pageKey != "" {
+		return r.openPage(members)
+	}
+	r.started = true
+	r.readFrom(object)
+	alone := r.file.StackDepth() == 0 && r.file.PeekKind() == jsontext.KindInvalid
+	tables := tablesAmong(members)
+	paged := slices.ContainsFunc(members, func(m member) bool { return slices.Contains(pagingKeys, m.key) })
+	switch {
+	case alone && r.openSplit(members):
+		return nil
+	case len(tables) == 1 && (alone || paged):
+		r.pageKey = tables[0]
+		r.notes = append(r.notes, fmt.Sprintf("the rows are those under the key %q; --format jsonl reads the whole object as one row", r.pageKey))
+		return r.openPage(members)
+	case !alone:
+		return nil
+	case len(tables) > 1:
+		return refuse("it holds several tables, under the keys %s; import one, as in jq .%s FILE | reckon import DB -", strings.Join(tables, ", "), tables[0])
+	}
+	return r.openByKey(members)
+}
+
+// openPage reads the rows under the key, as in an API's {"issues": [...]}.
+func (r *Reader) openPage(members []member) error {
+	rows := valueOf(members, r.pageKey)
+	if rows.Kind() != '[' {
+		return r.record.refuse("a page has no array under the key %q, unlike the first; fetch it again", r.pageKey)
+	}
+	r.readFrom(rows)
+	return nil
+}
+
+// valuesInRows is the depth of the values in [[1, 2], [3, 4]].
+const valuesInRows = 2
+
+// openSplit reads pandas' layout {"columns": [...], "data": [[...], ...]}, if the object has it.
+func (r *Reader) openSplit(members []member) bool {
+	header, data := valueOf(members, "columns"), valueOf(members, "data")
+	if header.Kind() != '[' || data.Kind() != '[' {
+		return false
+	}
+	names := membersOf(header)
+	if len(names) == 0 || len(names) > maxKeys || slices.ContainsFunc(names, func(m member) bool { return m.value.Kind() != '"' }) {
+		return false
+	}
+	for _, name := range names {
+		r.record.addHeader(unquote(string(name.value)))
+	}
+	r.rowDepth = valuesInRows
+	r.readFrom(data)
+	return true
+}
+
+// openByKey reads pandas' layouts in which each key is a row or each is a
+// column. An object with any plain value is left to be a row itself.
+func (r *Reader) openByKey(members []member) error {
+	isPlain := func(m member) bool { return m.value.Kind() != '{' && m.value.Kind() != '[' }
+	if len(members) == 0 || slices.ContainsFunc(members, isPlain) {
+		return nil
+	}
+	first := membersOf(members[0].value)
+	if len(first) > 0 && strings.Trim(first[0].key, "0123456789") != "" {
+		r.notes = append(r.notes, `each key of the outer object is a row, named in the column "key"`)
+		return r.openRows(members)
+	}
+	r.notes = append(r.notes, "each key of the outer object is a column")
+	return r.openColumns(members, first)
+}
+
+// openRows reads objects as rows, each with its key as a first column.
+func (r *Reader) openRows(members []member) error {
+	var rows []byte
+	for _, m := range members {
+		if m.value.Kind() != '{' {
+			return refuse("the key %q holds no object, unlike the first; a table is an array of objects", m.key)
+		}
+		rows, _ = jsontext.AppendQuote(append(rows, `{"key":`...), m.key)
+		rest := inside(m.value)
+		if rest.Kind() != '}' {
+			rows = append(rows, ',')
+		}
+		rows = append(rows, rest...)
+	}
+	r.readFrom(rows)
+	return nil
+}
+
+// openColumns turns columns, each an array or an object by row label, into rows.
+// The first column's members give the labels.
+func (r *Reader) openColumns(columns, labels []member) error {
+	if len(columns) > maxKeys {
+		return refuse("more than %d different keys; a table is an array of objects", maxKeys)
+	}
+	rows := make([][]byte, len(labels))
+	separator := byte('[')
+	for _, column := range columns {
+		r.record.addHeader(column.key)
+		values := membersOf(column.value)
+		if !slices.EqualFunc(values, labels, func(a, b member) bool { return a.key == b.key }) {
+			return refuse("the columns %q and %q do not hold the same rows; a table is an array of objects", columns[0].key, column.key)
+		}
+		for i, m := range values {
+			rows[i] = append(append(rows[i], separator), m.value...)
+		}
+		separator = ','
+	}
+	var text []byte
+	for _, row := range rows {
+		text = append(append(text, row...), ']')
+	}
+	r.rowDepth = 1
+	r.readFrom(text)
 	return nil
 }
