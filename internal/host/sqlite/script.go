@@ -16,14 +16,6 @@ func (c *Conn) Complete(sql string) bool {
 // error is about, or -1.
 func (c *Conn) ErrorOffset() int { return int(lib.Xsqlite3_error_offset(c.tls, c.db)) }
 
-// SetRealDigits sets how many significant digits a REAL keeps when SQL turns
-// it into text.
-func (c *Conn) SetRealDigits(digits int32) error {
-	args := libc.NewVaList(digits, uintptr(0))
-	defer libc.Xfree(c.tls, args)
-	return c.check(lib.Xsqlite3_db_config(c.tls, c.db, lib.SQLITE_DBCONFIG_FP_DIGITS, args))
-}
-
 // Keywords lists the words that SQL reserves, in capitals.
 func Keywords() []string {
 	tls := libc.NewTLS()

@@ -3,6 +3,7 @@ package display
 import (
 	"encoding/hex"
 	"fmt"
+	"math"
 	"slices"
 	"strconv"
 	"strings"
@@ -26,7 +27,7 @@ func appendPlain(dst []byte, v host.Value, null string) []byte {
 	case host.KindInteger:
 		return strconv.AppendInt(dst, v.Int(), 10)
 	case host.KindReal:
-		return appendReal(dst, v.Float())
+		return sqlite.AppendReal(dst, v.Float())
 	case host.KindNull:
 		return append(dst, null...)
 	default:
@@ -46,6 +47,18 @@ func appendCSV(dst []byte, text, separator string) []byte {
 		return append(dst, text...)
 	}
 	return append(append(append(dst, '"'), strings.ReplaceAll(text, `"`, `""`)...), '"')
+}
+
+// appendExactReal spells x so that JSON and SQL read it back, which they would not Inf.
+func appendExactReal(dst []byte, x float64) []byte {
+	switch {
+	case math.IsInf(x, 1):
+		return append(dst, "9.0e+999"...)
+	case math.IsInf(x, -1):
+		return append(dst, "-9.0e+999"...)
+	default:
+		return sqlite.AppendReal(dst, x)
+	}
 }
 
 func appendJSON(dst []byte, v host.Value) []byte {

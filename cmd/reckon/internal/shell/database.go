@@ -50,7 +50,7 @@ func (s *Shell) switchTo(ctx context.Context, path string, mode sqlite.Mode) err
 	s.unwatch()
 	s.db.Close()
 	s.db, s.unwatch = db, db.InterruptOn(ctx)
-	return db.SetRealDigits(realDigits)
+	return nil
 }
 
 func (s *Shell) backup(ctx context.Context, args arguments) error {

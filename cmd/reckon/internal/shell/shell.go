@@ -14,11 +14,7 @@ import (
 	"github.com/reckon/reckon/cmd/reckon/internal/display"
 )
 
-const (
-	bufferSize = 64 << 10
-	// realDigits is how many digits sqlite3 gives a REAL that becomes text.
-	realDigits = 15
-)
+const bufferSize = 64 << 10
 
 // ErrQuit reports that .quit or .exit ended the input.
 var ErrQuit = errors.New("quit")
@@ -58,7 +54,7 @@ func New(db *console.DB, stdin io.Reader, stdout, stderr io.Writer) (*Shell, err
 	if s.terminal {
 		s.format.Mode = display.Auto
 	}
-	return s, db.SetRealDigits(realDigits)
+	return s, nil
 }
 
 // Finish completes any file that .output is writing. It returns an ExitError
