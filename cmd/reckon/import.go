@@ -9,6 +9,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/reckon/reckon/cmd/reckon/internal/console"
+	"github.com/reckon/reckon/cmd/reckon/internal/flags"
 	"github.com/reckon/reckon/internal/files/cell"
 	"github.com/reckon/reckon/internal/files/format/delimited"
 	"github.com/reckon/reckon/internal/files/importer"
@@ -31,7 +32,7 @@ func importCommand() *cli.Command {
 		}, readingFlags()...),
 		Action: func(c *cli.Context) error {
 			if err := runImport(c); err != nil {
-				return fmt.Errorf("import: %w", err)
+				return fmt.Errorf("import: %w", flags.Error(err))
 			}
 			return nil
 		},
@@ -87,8 +88,8 @@ func runImport(c *cli.Context) error {
 			if !c.Bool("quiet") {
 				fmt.Fprintln(c.App.ErrWriter, result)
 			}
-			for _, note := range result.Notes {
-				db.Note(result.Table + ": " + note)
+			for _, n := range flags.Notes(result.Notes) {
+				db.Note(result.Table + ": " + n.String())
 			}
 		}
 		return err

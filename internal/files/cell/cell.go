@@ -8,6 +8,8 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/reckon/reckon/internal/note"
 )
 
 // Kind says how much a file's format tells about a cell.
@@ -47,12 +49,9 @@ type Field struct {
 	Unit string
 }
 
-// Flag spells the option that sets this column's type.
-func (f Field) Flag(name string) string {
-	if strings.ContainsAny(f.Name, " \"$&()*;<>?[]|") {
-		return fmt.Sprintf("--type '%s=%s'", f.Name, name)
-	}
-	return fmt.Sprintf("--type %s=%s", f.Name, name)
+// As is the setting that gives this column a type.
+func (f Field) As(name string) note.Setting {
+	return note.Setting{Option: note.OptType, Column: f.Name, Value: name}
 }
 
 // Type is the type of a column, or a demand on it.
@@ -104,6 +103,9 @@ type Rules struct {
 
 // Place names a row for a message.
 func (r *Rules) Place(line int) string { return fmt.Sprintf("%s %d", r.Unit, line) }
+
+// At places a failure in a row.
+func (r *Rules) At(line int, cause error) error { return note.At(r.Unit, line, cause) }
 
 // isNull reports whether the cell is empty, or a spelling that the user calls
 // NULL. A number matches by value, so that -1 covers -1.0.

@@ -10,6 +10,7 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"github.com/reckon/reckon/internal/host"
+	"github.com/reckon/reckon/internal/note"
 )
 
 // Column converts the cells of a column whose type is settled.
@@ -32,24 +33,41 @@ type Column struct {
 	empty     bool
 	strict    bool // text of a typed format, among which a number stays a number
 
-	notes    []string
+	notes    []note.Hint
 	nulls    int
 	spelling []string // of those NULLs
 	kept     string   // a spelling of NULL that stayed text
 }
 
-func (c *Column) note(format string, args ...any) {
-	c.notes = append(c.notes, "column "+c.Name+" "+fmt.Sprintf(format, args...))
+// hint returns a note that says what the column is or has.
+func (c *Column) hint(kind note.Kind, text string, remedy note.Remedy) note.Hint {
+	return note.Hint{Kind: kind, Column: c.Name, Text: "column " + c.Name + " " + text, Remedy: remedy}
+}
+
+// remark notes a reading that is beyond doubt.
+func (c *Column) remark(text string) {
+	c.notes = append(c.notes, c.hint(note.Remark, text, note.Remedy{}))
+}
+
+// guess notes a reading that an option overrides.
+func (c *Column) guess(text string, option note.Option) {
+	c.notes = append(c.notes, c.hint(note.Guess, text, note.Advise("{} overrides that", option.Set())))
+}
+
+// suspect notes values that may not be what they were meant as.
+func (c *Column) suspect(text, advice string, settings ...note.Setting) {
+	c.notes = append(c.notes, c.hint(note.Suspect, text, note.Advise(advice, settings...)))
 }
 
 // Notes says what was guessed, and what Convert has read as NULL.
-func (c *Column) Notes() []string {
+func (c *Column) Notes() []note.Hint {
 	notes := slices.Clone(c.notes)
 	if c.nulls > 0 {
-		notes = append(notes, fmt.Sprintf("column %s has %s for missing values, stored as NULL (%d)", c.Name, strings.Join(c.spelling, ", "), c.nulls))
+		text := fmt.Sprintf("has %s for missing values, stored as NULL (%d)", strings.Join(c.spelling, ", "), c.nulls)
+		notes = append(notes, c.hint(note.Remark, text, note.Remedy{}))
 	}
 	if c.kept != "" {
-		notes = append(notes, fmt.Sprintf("column %s is text, so %s stays; --null %[2]s makes it NULL", c.Name, Quote(c.kept)))
+		notes = append(notes, c.hint(note.Guess, "is text, so "+Quote(c.kept)+" stays", note.Advise("{} makes it NULL", note.OptNull.To(c.kept))))
 	}
 	return notes
 }
@@ -177,23 +195,23 @@ func (c *Column) text(cell Cell) (host.Value, bool) {
 
 // Misfit explains why Convert refused a cell.
 func (c *Column) Misfit(cell Cell) error {
-	want, way := "a number", "correct it, or pass --null "+Quote(cell.Text)
+	want, way := "a number", note.Advise("correct it, or pass {}", note.OptNull.To(cell.Text))
 	text := Trim(cell.Text)
 	_, dated := parseDate(text)
 	iso, serial := numberAsDate(text)
 	switch n := c.parse(cell.Kind, text); {
 	case c.Type == Dates && dated && c.rules.Order != 0:
-		want, way = "a date in the order "+c.order.String(), "correct it, or keep the column as written with "+c.Flag("text")
+		want, way = "a date in the order "+c.order.String(), note.Advise("correct it, or keep the column as written with {}", c.As("text"))
 	case c.Type == Dates && serial:
-		want, way = "a date but a number", "pass "+c.Flag("date")+" to read it as "+iso
+		want, way = "a date but a number", note.Advise("pass {} to read it as "+iso, c.As("date"))
 	case c.Type == Dates:
 		want = "a date"
 	case n.valid() && !n.suits(c.Unit):
-		want, way = "in the unit of the numbers above it", "convert it"
+		want, way = "in the unit of the numbers above it", note.Advise("convert it")
 	case c.demand == Integer:
 		want = "an integer"
 	case n.code:
-		want, way = "a number but a code", "pass "+c.Flag("number")+" to read it as "+n.value.String()
+		want, way = "a number but a code", note.Advise("pass {} to read it as "+n.value.String(), c.As("number"))
 	}
-	return fmt.Errorf("column %s: %s is not %s; %s", c.Name, Quote(cell.Text), want, way)
+	return &note.Refusal{Cause: fmt.Errorf("column %s: %s is not %s", c.Name, Quote(cell.Text), want), Remedy: way}
 }

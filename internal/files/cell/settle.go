@@ -1,7 +1,10 @@
 package cell
 
 import (
+	"fmt"
 	"strings"
+
+	"github.com/reckon/reckon/internal/note"
 )
 
 // neighbours is what the columns of a file that are beyond doubt show about its writer.
@@ -68,6 +71,7 @@ func (s *Survey) cite(w witness) string { return Quote(w.text) + " in " + s.rule
 
 // explainText says why a column that is mostly numbers or dates stays text.
 func (s *Survey) explainText(c *Column) {
+	const because = "stays text, because "
 	switch {
 	case s.exact > 0 || s.blobs > 0:
 	case s.words > 0 && s.words <= max(s.numbers, s.dates):
@@ -75,22 +79,28 @@ func (s *Survey) explainText(c *Column) {
 		if s.dates > s.numbers {
 			what = "date"
 		}
-		c.note("stays text, because %s is not a %s; correct it, or pass --null %s", s.cite(s.word), what, Quote(s.word.text))
+		c.suspect(because+s.cite(s.word)+" is not a "+what, "correct it, or pass {}", note.OptNull.To(s.word.text))
 	case s.words > 0:
 		if isAmount(s.word.text) {
-			c.note("stays text, because its numbers have words beside them, as %s; remove the unit to compute with them", s.cite(s.word))
+			c.suspect(because+"its numbers have words beside them, as "+s.cite(s.word), "remove the unit to compute with them")
 		}
 	case s.dates > 0 && s.numbers > 0:
-		c.note("stays text, because it mixes dates and numbers; %s reads the numbers as a spreadsheet's days", s.Flag("date"))
+		c.suspect(because+"it mixes dates and numbers", "{} reads the numbers as a spreadsheet's days", s.As("date"))
 	case s.otherUnit.seen():
-		c.note("stays text, because %s has another unit than the numbers above it", s.cite(s.otherUnit))
+		c.suspect(because+s.cite(s.otherUnit)+" has another unit than the numbers above it", "")
 	case s.firstCode().seen():
-		c.note("stays text, because %s is a code whose digits a number would not keep; %s converts it", s.cite(s.firstCode()), s.Flag("number"))
+		c.suspect(because+s.cite(s.firstCode())+" is a code whose digits a number would not keep", "{} converts it", s.As("number"))
 	case s.outline.evidence() != "":
-		c.note("stays text, because it holds both %s, like versions or numbered items; %s converts it", s.outline.evidence(), s.Flag("number"))
+		c.suspect(because+"it holds both "+s.outline.evidence()+", like versions or numbered items", "{} converts it", s.As("number"))
 	case s.numbers > 0:
-		c.note("stays text, because its numbers are written as strings; %s converts them", s.Flag("number"))
+		c.suspect(because+"its numbers are written as strings", "{} converts them", s.As("number"))
 	}
+}
+
+// refuseMixed reports two cells that no one reading of the column suits.
+func (s *Survey) refuseMixed(what string, one, other witness) error {
+	cause := fmt.Errorf("column %s mixes %s: %s, but %s", s.Name, what, s.cite(one), s.cite(other))
+	return note.Refuse(cause, "correct one, or keep them as written with {}", s.As("text"))
 }
 
 // isAmount reports whether text is a number with one word after it, or a fraction with one before it.

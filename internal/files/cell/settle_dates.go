@@ -3,6 +3,8 @@ package cell
 import (
 	"cmp"
 	"fmt"
+
+	"github.com/reckon/reckon/internal/note"
 )
 
 func (s *Survey) settleDates(c *Column, around neighbours) error {
@@ -15,23 +17,22 @@ func (s *Survey) settleDates(c *Column, around neighbours) error {
 	case s.rules.Order != 0:
 		c.order = s.rules.Order
 	case s.clash.seen():
-		return fmt.Errorf("column %s mixes orders of day and month: %s, but %s; correct one, or keep them as written with %s",
-			s.Name, s.cite(s.narrowed), s.cite(s.clash), s.Flag("text"))
+		return s.refuseMixed("orders of day and month", s.narrowed, s.clash)
 	case !s.twoDays[anyOrder].seen():
 		c.order, c.Provisional = YMD, s.unusual != 0 || s.orders != anyOrder
 		c.fixedOnly = !c.Provisional
 	case !s.twoDays[likely].seen():
 		c.order, c.Provisional = likely.first(), s.orders != s.orders.first()
-		c.note("has dates in the order %s", c.order)
+		c.remark("has dates in the order " + c.order.String())
 	case others == others.first() && others&likely != 0:
 		c.order, c.Provisional = others, true
-		c.note("follows the other columns in reading dates in the order %s; --dates overrides that", c.order)
+		c.guess("follows the other columns in reading dates in the order "+c.order.String(), note.OptDates)
 	default:
-		return fmt.Errorf("column %s: the date %s is ambiguous, and no other value tells day from month; pass --dates %s, or keep it as written with %s",
-			s.Name, s.cite(s.twoDays[likely]), likely, s.Flag("text"))
+		cause := fmt.Errorf("column %s: the date %s is ambiguous, and no other value tells day from month", s.Name, s.cite(s.twoDays[likely]))
+		return note.Refuse(cause, "pass {}, or keep it as written with {}", note.OptDates.To(likely.String()), s.As("text"))
 	}
 	if s.shortYear {
-		c.note("has two-digit years, read as 1969 to 2068")
+		c.remark("has two-digit years, read as 1969 to 2068")
 	}
 	return nil
 }

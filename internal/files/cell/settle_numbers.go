@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"github.com/reckon/reckon/internal/note"
 )
 
 func (s *Survey) settleNumbers(c *Column, around neighbours) error {
@@ -12,11 +14,10 @@ func (s *Survey) settleNumbers(c *Column, around neighbours) error {
 	case s.rules.Decimal != 0:
 		c.decimal = s.rules.Decimal
 	case s.point.ruledOut.seen() && s.comma.ruledOut.seen():
-		return fmt.Errorf("column %s mixes decimal marks: %s, but %s; correct one, or keep them as written with %s",
-			s.Name, s.cite(s.comma.ruledOut), s.cite(s.point.ruledOut), s.Flag("text"))
+		return s.refuseMixed("decimal marks", s.comma.ruledOut, s.point.ruledOut)
 	case s.point.ruledOut.seen():
 		c.decimal = ','
-		c.note("has decimal commas, as %s", s.cite(s.point.ruledOut))
+		c.remark("has decimal commas, as " + s.cite(s.point.ruledOut))
 	case s.comma.ruledOut.seen():
 	case s.twoValues.seen():
 		if err := s.guessDecimal(c, around); err != nil {
@@ -39,13 +40,13 @@ func (s *Survey) settleNumbers(c *Column, around neighbours) error {
 		c.outline = &s.outline
 	}
 	if s.unit == "%" {
-		c.note("holds percentages, stored as fractions")
+		c.remark("holds percentages, stored as fractions")
 	} else if s.unit != "" {
-		c.note("is in %s; the unit is left out", s.unit)
+		c.remark("is in " + s.unit + "; the unit is left out")
 	}
 	if s.Type == Any && s.least > 25569 && s.most < 55000 && namesDate(s.Name) {
 		c.Provisional = true
-		c.note("may hold dates as a spreadsheet's serial numbers; %s converts them", s.Flag("date"))
+		c.suspect("may hold dates as a spreadsheet's serial numbers", "{} converts them", s.As("date"))
 	}
 	return nil
 }
@@ -64,16 +65,22 @@ func (s *Survey) guessDecimal(c *Column, around neighbours) error {
 		c.allMarked = !around.point && s.mostBare == 0
 		return nil
 	case !dotted && !around.comma && !around.point && (s.unit == "$" || s.unit == "£"):
-		c.note("reads %s as %s, since money seldom has three decimals; --decimal overrides that", s.cite(s.twoValues), parseNumber(s.twoValues.text, '.').value)
+		c.guess("reads "+s.doubtfulAs('.')+", since money seldom has three decimals", note.OptDecimal)
 		return nil
 	case around.comma && !around.point && (!dotted || s.rules.Separator != ','):
 		c.decimal = ','
 	case !around.point || around.comma:
-		return fmt.Errorf("column %s: %s is %s with a decimal point and %s with a decimal comma, and no other value tells which; pass --decimal point or --decimal comma",
+		cause := fmt.Errorf("column %s: %s is %s with a decimal point and %s with a decimal comma, and no other value tells which",
 			s.Name, s.cite(s.twoValues), parseNumber(s.twoValues.text, '.').value, parseNumber(s.twoValues.text, ',').value)
+		return note.Refuse(cause, "pass {} or {}", note.OptDecimal.To("point"), note.OptDecimal.To("comma"))
 	}
-	c.note("follows the other columns in reading %s as %s; --decimal overrides that", s.cite(s.twoValues), parseNumber(s.twoValues.text, c.decimal).value)
+	c.guess("follows the other columns in reading "+s.doubtfulAs(c.decimal), note.OptDecimal)
 	return nil
+}
+
+// doubtfulAs words what a decimal mark makes of the first number that depends on it.
+func (s *Survey) doubtfulAs(decimal byte) string {
+	return s.cite(s.twoValues) + " as " + parseNumber(s.twoValues.text, decimal).value.String()
 }
 
 // suggestsThousands reports whether the point in a column of numbers like 1.200

@@ -7,6 +7,7 @@ import (
 
 	"github.com/reckon/reckon/internal/files/cell"
 	"github.com/reckon/reckon/internal/host"
+	"github.com/reckon/reckon/internal/note"
 )
 
 // unitOpen and unitClose surround a column's unit in CREATE TABLE. SQLite keeps
@@ -31,7 +32,7 @@ type existing struct {
 	units map[string]string
 }
 
-// describe studies a table, given its quoted name, the statement that created it and the user's --type flags.
+// describe studies a table, given its quoted name, the statement that created it and the user's demands.
 func describe(db host.Transactor, table, created string, demanded map[string]cell.Type) (*existing, error) {
 	stmt, _, err := db.Prepare("SELECT * FROM " + table)
 	if err != nil {
@@ -78,7 +79,7 @@ func affinity(declared string) cell.Type {
 }
 
 // match checks a file's columns against the table's, and gives them the table's spelling.
-func (e *existing) match(columns []cell.Field) (notes []string, err error) {
+func (e *existing) match(columns []cell.Field) (notes []note.Hint, err error) {
 	unfilled := slices.Clone(e.names)
 	for i, column := range columns {
 		at := slices.IndexFunc(unfilled, func(name string) bool { return strings.EqualFold(name, column.Name) })
@@ -92,7 +93,8 @@ func (e *existing) match(columns []cell.Field) (notes []string, err error) {
 		unfilled = slices.Delete(unfilled, at, at+1)
 	}
 	if len(unfilled) > 0 {
-		notes = []string{"the file lacks " + strings.Join(unfilled, ", ") + ", left NULL or at the default in the new rows"}
+		text := "the file lacks " + strings.Join(unfilled, ", ") + ", left NULL or at the default in the new rows"
+		notes = []note.Hint{{Kind: note.LeftOut, Text: text}}
 	}
 	return notes, nil
 }
@@ -103,8 +105,10 @@ func (e *existing) checkUnit(column cell.Field) error {
 	case !bound || column.Unit == "" || strings.EqualFold(column.Unit, unit):
 		return nil
 	case unit == "":
-		return fmt.Errorf("column %s is in %s in the file, but the table's numbers came with no unit; pass %s if they are in %[2]s too", column.Name, column.Unit, column.Flag("number"))
+		cause := fmt.Errorf("column %s is in %s in the file, but the table's numbers came with no unit", column.Name, column.Unit)
+		return note.Refuse(cause, "pass {} if they are in "+column.Unit+" too", column.As("number"))
 	default:
-		return fmt.Errorf("column %s is in %s in the file, but in %s in the table; convert the file, or import it apart with --table", column.Name, column.Unit, unit)
+		cause := fmt.Errorf("column %s is in %s in the file, but in %s in the table", column.Name, column.Unit, unit)
+		return note.Refuse(cause, "convert the file, or import it apart with {}", note.OptTable.Set())
 	}
 }

@@ -39,7 +39,9 @@ type Result struct {
 	Rows     int
 	Columns  []cell.Field
 	Appended bool
-	Notes    []string
+	// View is the name of the view of work items over the table, or "" if it has none.
+	View  string
+	Notes []note.Hint
 }
 
 // String summarises the rows and types.
@@ -69,7 +71,7 @@ func (r Result) String() string {
 // of the caller's. If it fails, the database is as it was.
 func Import(ctx context.Context, db host.Transactor, options Options, inputs ...Input) (results []Result, err error) {
 	if options.Replace && options.Append {
-		return nil, errors.New("--replace and --append exclude each other")
+		return nil, note.Refuse(nil, "{} and {} exclude each other", note.OptReplace.Set(), note.OptAppend.Set())
 	}
 	var targets []target
 	for _, input := range inputs {
@@ -87,7 +89,8 @@ func Import(ctx context.Context, db host.Transactor, options Options, inputs ...
 	for i, t := range targets {
 		same := slices.IndexFunc(targets[:i], func(other target) bool { return strings.EqualFold(other.name, t.name) })
 		if same >= 0 && !options.Append {
-			return nil, fmt.Errorf("%s and %s would both become the table %s; pass --append to join them, or import them one by one with --table", targets[same].table, t.table, t.name)
+			cause := fmt.Errorf("%s and %s would both become the table %s", targets[same].table, t.table, t.name)
+			return nil, note.Refuse(cause, "pass {} to join them, or import them one by one with {}", note.OptAppend.Set(), note.OptTable.Set())
 		}
 	}
 	err = host.Atomically(db, host.Writing, func() error {
@@ -117,33 +120,40 @@ func open(ctx context.Context, input Input, options tabular.Options) (*tabular.F
 type target struct {
 	table *tabular.Table
 	name  string
-	notes []string
+	notes []note.Hint
 }
 
 // chooseTables leaves out sheets of remarks beside others: those of one cell and,
-// if --table asks for one table, those of one column.
-func chooseTables(file *tabular.File, options Options) (tables []*tabular.Table, notes []string, err error) {
+// if the options name one table, those of one column.
+func chooseTables(file *tabular.File, options Options) (tables []*tabular.Table, notes []note.Hint, err error) {
 	if len(file.Tables) == 1 || len(options.Sheets) > 0 {
 		return file.Tables, nil, nil
 	}
 	var names []string
 	for _, t := range file.Tables {
-		switch names = append(names, t.Sheet); {
+		names = append(names, t.Sheet)
+		switch {
 		case t.Remark:
-			notes = append(notes, fmt.Sprintf("the sheet %s has one cell and is left out; --sheet imports it", t.Sheet))
+			notes = append(notes, sheetLeftOut(t, "one cell"))
 		case t.Width == 1 && options.Table != "":
-			notes = append(notes, fmt.Sprintf("the sheet %s has one column and is left out; --sheet imports it", t.Sheet))
+			notes = append(notes, sheetLeftOut(t, "one column"))
 		default:
 			tables = append(tables, t)
 		}
 	}
 	switch {
 	case options.Table != "" && len(tables) != 1:
-		return nil, nil, fmt.Errorf("--table names one table, but there are the sheets %s; choose with --sheet, or leave out --table", strings.Join(names, ", "))
+		return nil, nil, note.Refuse(nil, "{} names one table, but there are the sheets "+strings.Join(names, ", ")+"; choose with {}, or leave out {}",
+			note.OptTable.Set(), note.OptSheet.Set(), note.OptTable.Set())
 	case len(tables) == 0:
 		return file.Tables, nil, nil
 	}
 	return tables, notes, nil
+}
+
+func sheetLeftOut(t *tabular.Table, has string) note.Hint {
+	text := "the sheet " + t.Sheet + " has " + has + " and is left out"
+	return note.Hint{Kind: note.Skipped, Text: text, Remedy: note.Advise("{} imports it", note.OptSheet.Set())}
 }
 
 // nameTables names a lone table after its file, and several after their sheets.
@@ -164,7 +174,7 @@ func nameTables(file *tabular.File, options Options, prefix bool) ([]target, err
 			name = file.Stem() + "_" + t.Sheet
 		}
 		if name = cell.CleanName(name); name == "" {
-			return nil, errors.New("its name gives the table none; pass --table")
+			return nil, note.Refuse(errors.New("its name gives the table none"), "pass {}", note.OptTable.Set())
 		}
 		targets[i] = target{table: t, name: name}
 	}
@@ -172,7 +182,7 @@ func nameTables(file *tabular.File, options Options, prefix bool) ([]target, err
 	return targets, nil
 }
 
-// checkTypesUsed catches a mistyped column name in --type.
+// checkTypesUsed catches a type demanded of a column that no table has.
 func checkTypesUsed(types map[string]cell.Type, results []Result) error {
 	var names []string
 	for _, result := range results {
@@ -182,7 +192,7 @@ func checkTypesUsed(types map[string]cell.Type, results []Result) error {
 	}
 	for _, name := range slices.Sorted(maps.Keys(types)) {
 		if !slices.ContainsFunc(names, func(column string) bool { return strings.ToLower(column) == name }) {
-			return fmt.Errorf("--type names the column %q, but the columns are %s", name, strings.Join(names, ", "))
+			return note.Refuse(nil, fmt.Sprintf("{} names the column %q, but the columns are %s", name, note.List(names)), note.OptType.Set())
 		}
 	}
 	return nil

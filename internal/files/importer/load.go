@@ -6,6 +6,7 @@ import (
 
 	"github.com/reckon/reckon/internal/files/cell"
 	"github.com/reckon/reckon/internal/host"
+	"github.com/reckon/reckon/internal/note"
 )
 
 // A batch is sent once it holds this many values or bytes of text.
@@ -75,7 +76,7 @@ func load(ctx context.Context, db host.Transactor, t target, options Options) (R
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	p := &pipe{ctx: ctx, full: make(chan batch, 4), spare: make(chan []host.Value, 8)}
-	var notes []string
+	var notes []note.Hint
 	var readErr error
 	go func() {
 		defer close(p.full)

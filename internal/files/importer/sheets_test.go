@@ -3,6 +3,7 @@ package importer_test
 import (
 	"bytes"
 	"errors"
+	"fmt"
 	"strings"
 	"testing"
 
@@ -34,7 +35,7 @@ func TestWorkbookAsPeopleLeaveIt(t *testing.T) {
 	if err != nil || len(results) != 1 {
 		t.Fatalf("got %v, %v, want one table", results, err)
 	}
-	got := results[0].String() + "\n" + strings.Join(results[0].Notes, "\n")
+	got := results[0].String() + "\n" + fmt.Sprint(results[0].Notes)
 	for _, want := range []string{"2 rows", "integer: Effort_Plan, Effort_Actual", "text: Project", "Notes has one cell", "sheet is hidden", "rows, as row 4", "columns, as that of C2"} {
 		if !strings.Contains(got, want) {
 			t.Errorf("got %s\nwant it to mention %q", got, want)

@@ -6,6 +6,7 @@ import (
 
 	"github.com/reckon/reckon/internal/files/cell"
 	"github.com/reckon/reckon/internal/host"
+	"github.com/reckon/reckon/internal/note"
 )
 
 // writer creates or extends one table, inside a savepoint of its own.
@@ -19,7 +20,7 @@ type writer struct {
 	columns  []cell.Field
 	inserter *host.Inserter
 	rows     int
-	notes    []string
+	notes    []note.Hint
 }
 
 func newWriter(db host.Transactor, name string, options Options) (*writer, error) {
@@ -31,15 +32,17 @@ func newWriter(db host.Transactor, name string, options Options) (*writer, error
 	lower := strings.ToLower(name)
 	switch exists := len(found) > 0; {
 	case exists && found[0][0].String() != "table":
-		return nil, fmt.Errorf("%s is the name of an existing %s; choose another with --table", name, found[0][0])
+		return nil, note.Refuse(fmt.Errorf("%s is the name of an existing %s", name, found[0][0]), "choose another with {}", note.OptTable.Set())
 	case exists && options.Append:
 		if w.existing, err = describe(db, w.name, found[0][1].String(), options.Types); err != nil {
 			return nil, err
 		}
 	case strings.HasPrefix(lower, "reckon_") || strings.HasPrefix(lower, "sqlite_"):
-		return nil, fmt.Errorf("names that start with %s are reserved; choose another than %s with --table", lower[:len("reckon_")], name)
+		cause := fmt.Errorf("names that start with %s are reserved", lower[:len("reckon_")])
+		return nil, note.Refuse(cause, "choose another than "+name+" with {}", note.OptTable.Set())
 	case exists && !options.Replace:
-		return nil, fmt.Errorf("the table %s already exists; pass --replace or --append, or choose another name with --table", name)
+		return nil, note.Refuse(fmt.Errorf("the table %s already exists", name), "pass {} or {}, or choose another name with {}",
+			note.OptReplace.Set(), note.OptAppend.Set(), note.OptTable.Set())
 	default:
 		w.replace = exists
 	}

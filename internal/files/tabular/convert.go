@@ -3,15 +3,15 @@ package tabular
 import (
 	"context"
 	"errors"
-	"fmt"
 	"io"
 	"slices"
 
 	"github.com/reckon/reckon/internal/files/cell"
 	"github.com/reckon/reckon/internal/host"
+	"github.com/reckon/reckon/internal/note"
 )
 
-func (t *Table) convert(ctx context.Context, p *plan, sink Sink) ([]string, error) {
+func (t *Table) convert(ctx context.Context, p *plan, sink Sink) ([]note.Hint, error) {
 	var fields []cell.Field
 	for i, c := range p.columns {
 		if p.keep[i] {
@@ -39,7 +39,7 @@ func (t *Table) convert(ctx context.Context, p *plan, sink Sink) ([]string, erro
 	if !errors.Is(err, io.EOF) {
 		return nil, err
 	}
-	notes := slices.Concat(rows.Notes(), p.notes)
+	notes := slices.Concat(notesOf(rows), p.notes)
 	for _, c := range p.columns {
 		notes = append(notes, c.Notes()...)
 	}
@@ -48,7 +48,7 @@ func (t *Table) convert(ctx context.Context, p *plan, sink Sink) ([]string, erro
 }
 
 // judge ends a reading, and returns notes on the totals and footnotes that it left out.
-func (t *Table) judge(sums *totals) ([]string, error) {
+func (t *Table) judge(sums *totals) ([]note.Hint, error) {
 	switch {
 	case t.judged != nil:
 		return t.judged.notes, nil
@@ -89,7 +89,7 @@ func (t *Table) convertRow(p *plan, row cell.Row, values []host.Value, sums *tot
 		}
 		var ok bool
 		if values[i], ok = column.Convert(c); !ok && p.whole {
-			return fmt.Errorf("%s: %w", t.rules.Place(row.Line), column.Misfit(c))
+			return t.rules.At(row.Line, column.Misfit(c))
 		} else if !ok {
 			return errResurvey
 		}

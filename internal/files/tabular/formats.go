@@ -14,6 +14,7 @@ import (
 	"github.com/reckon/reckon/internal/files/format/jsonrows"
 	"github.com/reckon/reckon/internal/files/format/parquetfile"
 	"github.com/reckon/reckon/internal/files/textfile"
+	"github.com/reckon/reckon/internal/note"
 )
 
 // Formats lists the values of Options.Format.
@@ -31,8 +32,19 @@ type records interface {
 	Fields() []cell.Field
 	// Next returns a row, whose slice of cells it may reuse, or io.EOF.
 	Next() (cell.Row, error)
-	// Notes says what has been left out so far.
-	Notes() []string
+}
+
+// notesOf says what a reader has left out so far.
+func notesOf(reader any) (hints []note.Hint) {
+	switch r := reader.(type) {
+	case interface{ Notes() []note.Hint }:
+		return r.Notes()
+	case interface{ Notes() []string }:
+		for _, text := range r.Notes() {
+			hints = append(hints, note.Hint{Kind: note.Remark, Text: text})
+		}
+	}
+	return hints
 }
 
 func (f *File) findTables(ctx context.Context) error {
@@ -41,7 +53,7 @@ func (f *File) findTables(ctx context.Context) error {
 		return err
 	}
 	if len(f.options.Sheets) > 0 && format != "xlsx" {
-		return errors.New("--sheet needs a workbook")
+		return note.Refuse(nil, "{} needs a workbook", note.OptSheet.Set())
 	}
 	t := f.newTable("line")
 	switch format {
@@ -70,7 +82,7 @@ func (f *File) findTables(ctx context.Context) error {
 			return newGrid(r, t.layout, &t.rules)
 		})
 	default:
-		return fmt.Errorf("unknown format %q; --format takes %s", format, Formats)
+		return note.Refuse(fmt.Errorf("unknown format %q", format), "{} takes "+Formats, note.OptFormat.Set())
 	}
 	f.Tables = []*Table{t}
 	return err

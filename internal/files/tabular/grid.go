@@ -51,7 +51,7 @@ type grid struct {
 	// headers are the rows that name the columns and their units, and repeats counts their later copies.
 	headers []gridRow
 	repeats int
-	notes   []string
+	notes   []note.Hint
 }
 
 func newGrid(source lines, options Options, rules *cell.Rules) (*grid, error) {
@@ -109,15 +109,26 @@ func (g *grid) read() (row gridRow, err error) {
 func (g *grid) Fields() []cell.Field { return g.fields }
 
 // Notes implements records.
-func (g *grid) Notes() []string {
+func (g *grid) Notes() []note.Hint {
 	notes := slices.Clone(g.notes)
 	if g.repeats > 0 {
-		notes = append(notes, fmt.Sprintf("the header recurs among the data, and is left out there (%s); --keep-rows keeps it", note.Count(g.repeats, g.rules.Unit)))
+		notes = append(notes, leftOut("the header recurs among the data, and is left out there ("+note.Count(g.repeats, g.rules.Unit)+")"))
 	}
-	if source, ok := g.source.(interface{ Notes() []string }); ok {
-		notes = append(notes, source.Notes()...)
-	}
-	return notes
+	return append(notes, notesOf(g.source)...)
+}
+
+// leftOut notes a row that is no data.
+func leftOut(text string) note.Hint {
+	return note.Hint{Kind: note.Skipped, Text: text, Remedy: note.Advise("{} keeps it", note.OptKeepRows.Set())}
+}
+
+func (g *grid) guess(text, advice string, setting note.Setting) {
+	g.notes = append(g.notes, note.Hint{Kind: note.Guess, Text: text, Remedy: note.Advise(advice, setting)})
+}
+
+// refuse returns a failure in a row.
+func (g *grid) refuse(line int, text, advice string, settings ...note.Setting) error {
+	return g.rules.At(line, note.Refuse(errors.New(text), advice, settings...))
 }
 
 // Next implements records.
@@ -171,13 +182,13 @@ func (g *grid) mayClose(row gridRow) bool {
 // fit refuses a ragged record. A sheet's row may be of any length.
 func (g *grid) fit(row cell.Row) (cell.Row, error) {
 	if g.delimited() && len(row.Cells) != g.width {
-		way := fmt.Sprintf("quote values that contain %s, or name another --separator", separatorName(g.rules.Separator))
+		way, setting := "quote values that contain "+separatorName(g.rules.Separator)+", or name another {}", note.OptSeparator.Set()
 		if joined := row.Cells[0].Text + "," + row.Cells[len(row.Cells)-1].Text; g.width == 1 && g.rules.Separator == ',' && cell.ShapeOf(joined) == cell.LooksNumber {
-			way = "if the comma is part of a number, as a decimal comma is, pass --separator ';'"
+			way, setting = "if the comma is part of a number, as a decimal comma is, pass {}", note.OptSeparator.To(";")
 		} else if len(row.Cells) < g.width {
-			way = fmt.Sprintf("add the missing fields, or leave it out with --drop-line %d", row.Line)
+			way, setting = "add the missing fields, or leave it out with {}", note.OptDropLine.To(row.Line)
 		}
-		return row, fmt.Errorf("line %d: %s, but the header has %d; %s", row.Line, note.Count(len(row.Cells), "field"), g.width, way)
+		return row, g.refuse(row.Line, fmt.Sprintf("%s, but the header has %d", note.Count(len(row.Cells), "field"), g.width), way, setting)
 	}
 	for len(g.fields) < len(row.Cells) {
 		g.fields = append(g.fields, cell.Field{})

@@ -1,10 +1,10 @@
 package tabular
 
 import (
-	"fmt"
 	"slices"
 
 	"github.com/reckon/reckon/internal/files/cell"
+	"github.com/reckon/reckon/internal/note"
 )
 
 func (g *grid) readHeader() error {
@@ -23,7 +23,8 @@ func (g *grid) readHeader() error {
 	g.headers = g.head[:1]
 	if joined := g.joinedNames(0); joined != nil {
 		names, header, g.headers = joined, g.head[1], g.head[:2]
-		g.notes = append(g.notes, fmt.Sprintf("the names join %s and %s; --header-line %d takes only the lower", g.rules.Place(g.head[0].Line), g.rules.Place(header.Line), header.Line))
+		text := "the names join " + g.rules.Place(g.head[0].Line) + " and " + g.rules.Place(header.Line)
+		g.guess(text, "{} takes only the lower", note.OptHeaderLine.To(header.Line))
 	}
 	g.head, g.width = g.head[len(g.headers):], len(header.Cells)
 	for _, name := range names {
@@ -59,16 +60,17 @@ func (g *grid) skipTitles() error {
 		}
 	}
 	if at > 0 {
-		g.notes = append(g.notes, fmt.Sprintf("the header is %s; what stands above it, from %s, is left out (--header-line overrides that)",
-			g.rules.Place(g.head[at].Line), cell.Quote(firstText(g.head[0]))))
+		g.guess("the header is "+g.rules.Place(g.head[at].Line),
+			"what stands above it, from "+cell.Quote(firstText(g.head[0]))+", is left out ({} overrides that)", note.OptHeaderLine.Set())
 		g.head = g.head[at:]
 	}
 	header := g.head[0]
 	n := takeCensus(header)
 	if n.data() > 0 && n.data() >= n.words && (n.words == 0 || len(g.head) > 1 && sameShapes(header, g.head[1])) {
-		return fmt.Errorf("%s: it looks like data, not a header; pass --no-header, or --header-line %d if it does name the columns", g.rules.Place(header.Line), header.Line)
+		return g.refuse(header.Line, "it looks like data, not a header", "pass {}, or {} if it does name the columns",
+			note.OptNoHeader.Set(), note.OptHeaderLine.To(header.Line))
 	} else if n.data() > 0 {
-		g.notes = append(g.notes, fmt.Sprintf("%s is the header although it holds numbers or dates; --no-header reads it as data", g.rules.Place(header.Line)))
+		g.guess(g.rules.Place(header.Line)+" is the header although it holds numbers or dates", "{} reads it as data", note.OptNoHeader.Set())
 	}
 	return nil
 }

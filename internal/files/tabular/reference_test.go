@@ -50,7 +50,7 @@ func TestReferenceCases(t *testing.T) {
 			rows, err := tabular.ReadFile(t.Context(), files[0], o)
 			want := decode[table](t, path)
 			for _, part := range want.Mentions {
-				if err == nil || !strings.Contains(err.Error(), part) {
+				if err == nil || !strings.Contains(err.Error(), strings.TrimPrefix(part, "--")) {
 					t.Errorf("got the error %v, want one with %q", err, part)
 				}
 			}

@@ -6,6 +6,7 @@ import (
 
 	"github.com/reckon/reckon/internal/files/cell"
 	"github.com/reckon/reckon/internal/host"
+	"github.com/reckon/reckon/internal/note"
 )
 
 // Rows is a whole table in memory.
@@ -14,6 +15,8 @@ type Rows struct {
 	Values  [][]host.Value
 	// Lines holds each row's line in the file.
 	Lines []int
+	Hints []note.Hint
+	// Notes is Hints in words.
 	Notes []string
 }
 
@@ -38,6 +41,9 @@ func ReadFile(ctx context.Context, path string, options Options) (*Rows, error) 
 	defer f.Close()
 	rows := &Rows{}
 	notes, err := f.Tables[0].Read(ctx, rows)
-	rows.Notes = notes
+	rows.Hints = notes
+	for _, hint := range notes {
+		rows.Notes = append(rows.Notes, hint.String())
+	}
 	return rows, err
 }

@@ -10,6 +10,7 @@ import (
 
 	"github.com/reckon/reckon/internal/files/cell"
 	"github.com/reckon/reckon/internal/host"
+	"github.com/reckon/reckon/internal/note"
 )
 
 // MaxColumns is the widest table that SQLite stores.
@@ -67,7 +68,7 @@ func (t *Table) String() string {
 // first rows stand until a cell contradicts them, and only then is the whole
 // table surveyed and the sink started again. A table with subtotals is read
 // again without them, so that their labels and figures shape no type.
-func (t *Table) Read(ctx context.Context, sink Sink) (notes []string, err error) {
+func (t *Table) Read(ctx context.Context, sink Sink) (notes []note.Hint, err error) {
 	defer func() {
 		// The libraries that decode binary formats may panic on a damaged file.
 		if cause := recover(); cause != nil {
@@ -88,7 +89,7 @@ func (t *Table) Read(ctx context.Context, sink Sink) (notes []string, err error)
 	if err == nil || ctx.Err() != nil {
 		return notes, ctx.Err()
 	}
-	if strings.HasPrefix(err.Error(), t.rules.Unit+" ") {
+	if _, located := errors.AsType[*note.Located](err); located || strings.HasPrefix(err.Error(), t.rules.Unit+" ") {
 		return nil, fmt.Errorf("%s %w", t, err)
 	}
 	return nil, fmt.Errorf("%s: %w", t, err)
@@ -99,7 +100,11 @@ type plan struct {
 	columns []*cell.Column
 	keep    []bool // false for an empty column without a name
 	whole   bool   // every row was surveyed
-	notes   []string
+	notes   []note.Hint
+}
+
+func (p *plan) remark(column, text string) {
+	p.notes = append(p.notes, note.Hint{Kind: note.Remark, Column: column, Text: text})
 }
 
 // survey reads about limit cells, or with a negative limit all of them. It goes
@@ -120,7 +125,7 @@ func (t *Table) survey(ctx context.Context, limit int) (*plan, error) {
 		for _, name := range names.Add(fields[len(surveys):]) {
 			field := fields[len(surveys)]
 			if p.keep = append(p.keep, field.Name != ""); field.Name != "" && name != cell.CleanName(field.Name) {
-				p.notes = append(p.notes, fmt.Sprintf("column %d repeats the name %s, and is called %s", len(surveys)+1, cell.CleanName(field.Name), name))
+				p.remark(name, fmt.Sprintf("column %d repeats the name %s, and is called %s", len(surveys)+1, cell.CleanName(field.Name), name))
 			}
 			surveys = append(surveys, cell.NewSurvey(t.demand(name, field.Type), &t.rules))
 		}
@@ -152,7 +157,7 @@ func (t *Table) survey(ctx context.Context, limit int) (*plan, error) {
 	for i, s := range surveys {
 		if !p.keep[i] && !s.Empty() {
 			if p.keep[i] = true; !t.file.options.NoHeader {
-				p.notes = append(p.notes, fmt.Sprintf("column %d has no name, and is called %s", i+1, s.Name))
+				p.remark(s.Name, fmt.Sprintf("column %d has no name, and is called %s", i+1, s.Name))
 			}
 		}
 	}

@@ -22,7 +22,7 @@ func read(t testing.TB, name, content string, o options) (*tabular.Rows, error) 
 	defer f.Close()
 	rows := &tabular.Rows{}
 	notes, err := f.Tables[0].Read(t.Context(), rows)
-	rows.Notes = notes
+	rows.Hints = notes
 	return rows, err
 }
 
@@ -68,7 +68,7 @@ func check(t *testing.T, file string, examples map[string]example) {
 			if got := show(rows); got != e.want {
 				t.Errorf("got  %s\nwant %s", got, e.want)
 			}
-			if notes := strings.Join(rows.Notes, "\n"); !strings.Contains(notes, e.note) {
+			if notes := fmt.Sprint(rows.Hints); !strings.Contains(notes, e.note) {
 				t.Errorf("got the notes %q, want one with %q", notes, e.note)
 			}
 		})
@@ -123,16 +123,16 @@ func TestLayouts(t *testing.T) {
 		"short header":    {content: "size,cost\n" + body, want: "error: line 2: 3 fields"},
 		"unclosed":        {content: clean + "\"Cedar,1,2\nElm,3,4\n", want: "error: line 4…never closed"},
 		"closed too late": {content: clean + "\"Cedar,1,2\n\"Elm\",3,4\n", want: "error: line 4…quote"},
-		"not utf-8":       {content: clean + "Fa\xe7ade,1,2\n", want: "error: line 4…--encoding"},
+		"not utf-8":       {content: clean + "Fa\xe7ade,1,2\n", want: "error: line 4…[encoding"},
 		"cut gzip":        {content: zipped(clean)[:40], want: "error: cut short"},
-		"false total":     {content: clean + "Total,7,9\n", want: "error: line 4…--keep-rows"},
-		"second header":   {content: "name,size,cost\n,new code,overall\n" + body, want: "error: line 2…--drop-line 2"},
-		"no header":       {content: body, want: "error: line 1…--no-header"},
+		"false total":     {content: clean + "Total,7,9\n", want: "error: line 4…[keep rows"},
+		"second header":   {content: "name,size,cost\n,new code,overall\n" + body, want: "error: line 2…[drop line 2"},
+		"no header":       {content: body, want: "error: line 1…[no header"},
 		"empty":           {content: "\n\n", want: "error: empty"},
 		"too wide":        {content: strings.Repeat("a,", 2000) + "a\n", want: "error: at most 2000"},
 
 		"kept total":     {content: clean + "Total,7,9\n", options: options{KeepRows: true}, want: want + " / 'Total'|7|9.0"},
-		"Total is first": {content: "a,b\nTotal,1\nShell,2\n", want: "error: line 2…--keep-line 2"},
+		"Total is first": {content: "a,b\nTotal,1\nShell,2\n", want: "error: line 2…[keep line 2"},
 		"headerless":     {content: "1,x\n", options: options{NoHeader: true}, want: "column_1|column_2 / 1|'x'"},
 		"names":          {content: ",a,A,a_2,\"b\nc\"\n1,2,3,4,5\n", want: "column_1|a|A_3|a_2|b c / 1|2|3|4|5"},
 		"index column":   {content: ",a\nx,y\nz,w\n", want: "column_1|a / 'x'|'y' / 'z'|'w'"},
@@ -165,8 +165,8 @@ func TestColumnTypes(t *testing.T) {
 		"thousands":                  {content: column("1,200", "1,234,567.5", "(3,000)"), want: "x / 1200.0 / 1234567.5 / -3000.0"},
 		"decimal commas":             {content: column("1.200", "1\u00a0234,5", "−2e3"), want: "x / 1200.0 / 1234.5 / -2000.0"},
 		"three places":               {content: column("1.125", "2.250"), want: "x / 1.125 / 2.25"},
-		"ambiguous comma":            {content: column("1,200", "85"), want: "error: \"1,200\" in line 2…--decimal"},
-		"ambiguous point":            {content: "a;x\nb;1.200\n", want: "error: --decimal"},
+		"ambiguous comma":            {content: column("1,200", "85"), want: "error: \"1,200\" in line 2…[decimal"},
+		"ambiguous point":            {content: "a;x\nb;1.200\n", want: "error: [decimal"},
 		"settled by flag":            {content: column("1,200"), options: options{Decimal: ','}, want: "x / 1.2"},
 		"settled by others":          {content: "a;x\n0,5;1.200\n", want: "a|x / 0.5|1200", note: "follows"},
 		"mixed marks":                {content: column("1.5", "2,5"), want: "error: line 2…line 3"},
@@ -180,7 +180,7 @@ func TestColumnTypes(t *testing.T) {
 		"month first":                {content: column("4/3/21 1:05 PM", "10/25/21 12:00 AM"), want: "x / '2021-04-03 13:05:00' / '2021-10-25 00:00:00'"},
 		"named months":               {content: column("02-Nov-04", "Monday, March 1st, 1999"), want: "x / '2004-11-02' / '1999-03-01'"},
 		"zones":                      {content: column("2024-01-31T10:00:00.250+0100", "2024-02-29T00:00Z"), want: "x / '2024-01-31 10:00:00.25+01:00' / '2024-02-29 00:00:00Z'"},
-		"ambiguous date":             {content: column("04/03/2021"), want: "error: line 2…--dates dmy or mdy"},
+		"ambiguous date":             {content: column("04/03/2021"), want: "error: line 2…[dates dmy or mdy"},
 		"date by flag":               {content: column("04/03/2021"), options: options{Order: cell.MDY}, want: "x / '2021-04-03'"},
 		"against the flag":           {content: column("25/03/2021"), options: options{Order: cell.MDY}, want: "error: line 2…mdy"},
 		"mixed orders":               {content: column("25/03/2021", "03/25/2021"), want: "error: line 2…line 3"},
@@ -189,20 +189,20 @@ func TestColumnTypes(t *testing.T) {
 		"demanded number":            {content: column("007"), options: demand(cell.Padded), want: "x / 7"},
 		"a year is no serial":        {content: column("2021"), options: demand(cell.Dates), want: "error: line 2…not a date"},
 		"nor is a month":             {content: column("202103"), options: demand(cell.Dates), want: "error: line 2…not a date"},
-		"points among whole numbers": {content: "a\tx\nb\t1.200\nc\t950\n", want: "error: line 2…--decimal"},
-		"points without zeros":       {content: "a\tx\nb\t1.234\nc\t85\n", want: "error: line 2…--decimal"},
-		"points in money":            {content: column("1.200 €", "2.500 €"), want: "error: --decimal"},
+		"points among whole numbers": {content: "a\tx\nb\t1.200\nc\t950\n", want: "error: line 2…[decimal"},
+		"points without zeros":       {content: "a\tx\nb\t1.234\nc\t85\n", want: "error: line 2…[decimal"},
+		"points in money":            {content: column("1.200 €", "2.500 €"), want: "error: [decimal"},
 		"eighths":                    {content: "a\tx\nb\t1.125\nc\t3\n", want: "a|x / 'b'|1.125 / 'c'|3.0"},
 		"points shown by others":     {content: "a\tx\n0.5\t1.200\n1\t950\n", want: "a|x / 0.5|1.2 / 1.0|950.0"},
 		"order proven by others":     {content: "a,x\n03.04.2021,03.25.2021\n", want: "a|x / '2021-03-04'|'2021-03-25'", note: "follows"},
-		"others disagree":            {content: "a,b,c\n03.04.2021,03.25.2021,25.03.2021\n", want: "error: column a…--dates dmy or mdy"},
+		"others disagree":            {content: "a,b,c\n03.04.2021,03.25.2021,25.03.2021\n", want: "error: column a…[dates dmy or mdy"},
 		"points are day first":       {content: "a,x\n03.04.2021,05/06/2021\n", want: "a|x / '2021-04-03'|'2021-06-05'"},
-		"outline":                    {content: column("1", "1.1", "1.2", "1.10"), want: "x / '1' / '1.1' / '1.2' / '1.10'", note: "--type x=number"},
+		"outline":                    {content: column("1", "1.1", "1.2", "1.10"), want: "x / '1' / '1.1' / '1.2' / '1.10'", note: "[type x number"},
 		"tenth version":              {content: column("2.9", "2.10"), want: "x / '2.9' / '2.10'"},
 		"outline as numbers":         {content: column("1.1", "1.10"), options: demand(cell.Padded), want: "x / 1.1 / 1.1"},
 		"typed multipliers":          {content: column("1.10", "1.21", "1.9"), want: "x / 1.1 / 1.21 / 1.9"},
 		"typed hours":                {content: column("1.10", "1.1", "3.75"), want: "x / 1.1 / 1.1 / 3.75"},
-		"run of versions":            {content: column("1.9", "1.10", "1.11"), want: "x / '1.9' / '1.10' / '1.11'", note: "--type x=number"},
+		"run of versions":            {content: column("1.9", "1.10", "1.11"), want: "x / '1.9' / '1.10' / '1.11'", note: "[type x number"},
 		"typed decimals":             {content: column("2.5", "2.50", "1.10"), want: "x / 2.5 / 2.5 / 1.1"},
 		"addresses":                  {content: "x,y\n192.168.100.200,1.125\n", want: "x|y / '192.168.100.200'|1.125", note: "code"},
 		"billions":                   {content: column("1.200.100.200", "3.500.000"), want: "x / 1200100200 / 3500000"},
@@ -212,8 +212,8 @@ func TestColumnTypes(t *testing.T) {
 		"unknown currency":           {content: column("KES 1,200.50"), want: "x / 'KES 1,200.50'", note: "unit"},
 		"no amounts":                 {content: "a,b,c,d\nINR204,(1),($),PHP 7\n", want: "a|b|c|d / 'INR204'|'(1)'|'($)'|'PHP 7'"},
 		"one unit spelled twice":     {content: column("1 day", "2 Days", "3 d"), want: "x / 1 / 2 / 3"},
-		"whole dollars":              {content: column("$1,200", "$950"), want: "x / 1200 / 950", note: "--decimal"},
-		"euros a litre":              {content: column("1,659 €"), want: "error: --decimal"},
+		"whole dollars":              {content: column("$1,200", "$950"), want: "x / 1200 / 950", note: "[decimal"},
+		"euros a litre":              {content: column("1,659 €"), want: "error: [decimal"},
 		"zeros among units":          {content: "a,b\n0,50%\n8h,0\n2.5h,100%\n", want: "a|b / 0.0|0.5 / 8.0|0.0 / 2.5|1.0"},
 		"a number among units":       {content: column("0", "3", "8h"), want: "x / '0' / '3' / '8h'", note: "another unit"},
 		"demand not met":             {content: column("1", "1.5"), options: demand(cell.Integer), want: "error: line 3…not an integer"},
@@ -250,8 +250,8 @@ func TestTypesComeFromEveryRow(t *testing.T) {
 func TestALateWholeNumberPutsPointsInDoubt(t *testing.T) {
 	const rest = ",a,a,a,a,a,a,a,a,a\n"
 	_, err := read(t, "x.csv", "x"+rest+strings.Repeat("1.200"+rest, 10_100)+"950"+rest, options{})
-	if err == nil || !strings.Contains(err.Error(), "--decimal") {
-		t.Errorf("got the error %v, want one with --decimal", err)
+	if err == nil || !strings.Contains(err.Error(), "[decimal") {
+		t.Errorf("got the error %v, want one with [decimal", err)
 	}
 }
 
@@ -274,7 +274,7 @@ func TestJSON(t *testing.T) {
 		"twice":      {content: `[{"a":1,"a":2}]`, want: "error: record 1…twice"},
 		"scalars":    {content: `[1]`, want: "error: not an object"},
 		"two tables": {content: `{"p":[{"a":1}],"q":[{"a":1}]}`, want: "error: p, q"},
-		"not utf-8":  {content: "[\n{\"a\":\"\xe7\"}]", want: "error: line 2…--encoding"},
+		"not utf-8":  {content: "[\n{\"a\":\"\xe7\"}]", want: "error: line 2…[encoding"},
 	})
 }
 

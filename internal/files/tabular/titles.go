@@ -1,11 +1,11 @@
 package tabular
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/reckon/reckon/internal/files/cell"
+	"github.com/reckon/reckon/internal/note"
 )
 
 // findHeader returns the position of the first row of names that is fuller than
@@ -77,8 +77,8 @@ func (g *grid) findBelowPairs() (int, error) {
 }
 
 func (g *grid) headerOrData(row gridRow, word string) error {
-	return fmt.Errorf("%s: %s may be a name in the header, with details above it, or a word among the values below; pass --header-line %d if it is the header, or --header-line %d if it is data",
-		g.rules.Place(row.Line), cell.Quote(word), row.Line, g.head[0].Line)
+	return g.refuse(row.Line, cell.Quote(word)+" may be a name in the header, with details above it, or a word among the values below",
+		"pass {} if it is the header, or {} if it is data", note.OptHeaderLine.To(row.Line), note.OptHeaderLine.To(g.head[0].Line))
 }
 
 func (g *grid) onlyWordsBelow(at int) bool {

@@ -31,7 +31,7 @@ type totals struct {
 	// subtotals are lines that the survey took for data, and data one that it took for a statistic, or 0.
 	subtotals []int
 	data      int
-	notes     []string
+	notes     []note.Hint
 }
 
 func newTotals(g *grid, columns []*cell.Column) *totals {
@@ -69,7 +69,8 @@ func (t *totals) agreement(row cell.Row, s statistic) (some, all bool) {
 }
 
 func (t *totals) doubt(line int, what string) error {
-	return fmt.Errorf("%s: %s; pass --drop-line %d to leave it out, or --keep-line %[3]d if it is data (--keep-rows keeps all such rows)", t.grid.rules.Place(line), what, line)
+	return t.grid.refuse(line, what, "pass {} to leave it out, or {} if it is data ({} keeps all such rows)",
+		note.OptDropLine.To(line), note.OptKeepLine.To(line), note.OptKeepRows.Set())
 }
 
 func (t *totals) doubtLabel(line int, l label, agrees bool) error {
@@ -99,7 +100,9 @@ func (t *totals) isSubtotal(row cell.Row) (bool, error) {
 		t.earlier[i], t.group[i] = t.earlier[i].plus(t.group[i]), tally{}
 	}
 	t.groupRows, t.subtotals = 0, append(t.subtotals, row.Line)
-	t.notes = []string{fmt.Sprintf("subtotals are left out (%s, the last %s in %s); --keep-rows keeps them", note.Count(len(t.subtotals), "row"), cell.Quote(l.text), t.grid.rules.Place(row.Line))}
+	text := fmt.Sprintf("subtotals are left out (%s, the last %s in %s)",
+		note.Count(len(t.subtotals), "row"), cell.Quote(l.text), t.grid.rules.Place(row.Line))
+	t.notes = []note.Hint{{Kind: note.Skipped, Text: text, Remedy: note.Advise("{} keeps them", note.OptKeepRows.Set())}}
 	return true, nil
 }
 
@@ -118,7 +121,7 @@ func (t *totals) finish() error {
 			what = "is a footnote"
 		}
 		if row.Line != t.data {
-			t.notes = append(t.notes, fmt.Sprintf("%s (%s) %s and is left out; --keep-rows keeps it", t.grid.rules.Place(row.Line), cell.Quote(firstText(row)), what))
+			t.notes = append(t.notes, leftOut(fmt.Sprintf("%s (%s) %s and is left out", t.grid.rules.Place(row.Line), cell.Quote(firstText(row)), what)))
 		}
 	}
 	return t.checkLastRow()
@@ -171,7 +174,8 @@ func (t *totals) checkLastRow() error {
 	case unnamed && !named:
 		return t.doubt(t.line, "it "+what)
 	default:
-		t.notes = append(t.notes, fmt.Sprintf("%s %s, but is kept as data; --drop-line %d leaves it out", t.grid.rules.Place(t.line), what, t.line))
+		text := t.grid.rules.Place(t.line) + " " + what + ", but is kept as data"
+		t.notes = append(t.notes, note.Hint{Kind: note.Suspect, Text: text, Remedy: note.Advise("{} leaves it out", note.OptDropLine.To(t.line))})
 	}
 	return nil
 }

@@ -1,11 +1,11 @@
 package tabular
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/reckon/reckon/internal/files/cell"
+	"github.com/reckon/reckon/internal/note"
 )
 
 // skipUnits leaves out rules and units below the header.
@@ -15,11 +15,12 @@ func (g *grid) skipUnits() error {
 		place := g.rules.Place(row.Line)
 		switch numeric, words, units := g.countAboveNumbers(); {
 		case isRule(row):
-			g.notes = append(g.notes, place+" holds only dashes and is left out; --keep-rows keeps it")
+			g.notes = append(g.notes, leftOut(place+" holds only dashes and is left out"))
 		case units > 0 && isUnits(row):
-			g.notes = append(g.notes, place+" holds units and is left out; --keep-rows keeps it")
+			g.notes = append(g.notes, leftOut(place+" holds units and is left out"))
 		case units > 0 || words >= 2 && words == numeric:
-			return fmt.Errorf("%s: it has words above columns of numbers, like units or a second header; pass --drop-line %d, --header-line %[2]d, or --keep-line %[2]d if it is data", place, row.Line)
+			return g.refuse(row.Line, "it has words above columns of numbers, like units or a second header", "pass {}, {}, or {} if it is data",
+				note.OptDropLine.To(row.Line), note.OptHeaderLine.To(row.Line), note.OptKeepLine.To(row.Line))
 		default:
 			return nil
 		}

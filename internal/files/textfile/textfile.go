@@ -13,6 +13,8 @@ import (
 	"golang.org/x/text/encoding/ianaindex"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
+
+	"github.com/reckon/reckon/internal/note"
 )
 
 // MaxRecord is the most bytes that one record of a text file may hold.
@@ -28,7 +30,8 @@ func Decode(r io.Reader, name string) (io.Reader, error) {
 			found, _ = ianaindex.IANA.Encoding(name)
 		}
 		if found == nil {
-			return nil, fmt.Errorf("unknown encoding %q; --encoding takes names such as windows-1252, latin1, macintosh, utf-16le and shift_jis", name)
+			const advice = "{} takes names such as windows-1252, latin1, macintosh, utf-16le and shift_jis"
+			return nil, note.Refuse(fmt.Errorf("unknown encoding %q", name), advice, note.OptEncoding.Set())
 		}
 		if found != unicode.UTF8 {
 			decoder = found.NewDecoder()
@@ -41,11 +44,11 @@ func Decode(r io.Reader, name string) (io.Reader, error) {
 func Explain(line int, err error) error {
 	switch {
 	case errors.Is(err, encoding.ErrInvalidUTF8):
-		return fmt.Errorf("line %d: the text is not UTF-8; name its encoding, as in --encoding windows-1252", line)
+		err = note.Refuse(errors.New("the text is not UTF-8"), "name its encoding, as in {}", note.OptEncoding.To("windows-1252"))
 	case errors.Is(err, bufio.ErrTooLong):
-		return fmt.Errorf("line %d: a record is longer than the limit of %d MB", line, MaxRecord>>20)
+		err = fmt.Errorf("a record is longer than the limit of %d MB", MaxRecord>>20)
 	}
-	return fmt.Errorf("line %d: %w", line, err)
+	return note.At("line", line, err)
 }
 
 // Lines reads lines that end with LF, CRLF or CR.
@@ -98,8 +101,10 @@ func (l *Lines) Next() (string, error) {
 	if !more {
 		return "", io.EOF
 	}
-	if l.Number++; l.Number == 1 && bytes.IndexByte(l.scanner.Bytes(), 0) >= 0 {
-		return "", errors.New("line 1: it holds NUL bytes, so this is either no text file or UTF-16; for that, pass --encoding utf-16le")
+	l.Number++
+	if l.Number == 1 && bytes.IndexByte(l.scanner.Bytes(), 0) >= 0 {
+		cause := errors.New("it holds NUL bytes, so this is either no text file or UTF-16")
+		return "", Explain(1, note.Refuse(cause, "for that, pass {}", note.OptEncoding.To("utf-16le")))
 	}
 	return l.scanner.Text(), nil
 }

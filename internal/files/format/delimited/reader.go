@@ -10,12 +10,17 @@ import (
 
 	"github.com/reckon/reckon/internal/files/cell"
 	"github.com/reckon/reckon/internal/files/textfile"
+	"github.com/reckon/reckon/internal/note"
 )
 
 // maxFields bounds the memory of one record. It is a sheet's width.
 const maxFields = 16384
 
-const quoteAdvice = `close it, and write a quote inside a value as "", or pass --quotes none if quotes are mere text`
+// unclosed refuses the quote that opens in a line.
+func unclosed(line int, how string) error {
+	const advice = `close it, and write a quote inside a value as "", or pass {} if quotes are mere text`
+	return note.At("line", line, note.Refuse(errors.New("a quote opens here and "+how), advice, note.OptQuotes.To("none")))
+}
 
 // Reader reads records as RFC 4180 describes them. Space around a field is
 // dropped unless it is quoted, and a quote inside an unquoted field is text.
@@ -57,7 +62,7 @@ func (r *Reader) Next() (cell.Row, error) {
 	r.spanned = append(r.spanned[:0], line)
 	for more := true; more; {
 		if len(cells) == maxFields {
-			return cell.Row{}, fmt.Errorf("line %d: more than %d fields", first, maxFields)
+			return cell.Row{}, note.At("line", first, fmt.Errorf("more than %d fields", maxFields))
 		}
 		for line != "" && r.isPadding(line[0]) {
 			line = line[1:]
@@ -106,7 +111,7 @@ func (r *Reader) readQuoted(line string) (text, rest string, err error) {
 				return "", "", fmt.Errorf("%w; close the quote that opens there", textfile.Explain(opened, bufio.ErrTooLong))
 			}
 			if line, err = r.lines.Next(); errors.Is(err, io.EOF) {
-				return "", "", fmt.Errorf(`line %d: a quote opens here and is never closed; %s`, opened, quoteAdvice)
+				return "", "", unclosed(opened, "is never closed")
 			} else if err != nil {
 				return "", "", err
 			}
@@ -118,8 +123,8 @@ func (r *Reader) readQuoted(line string) (text, rest string, err error) {
 				after = after[1:]
 			}
 			if after != "" && after[0] != r.Separator {
-				return "", "", fmt.Errorf(`line %d: a quote opens here and is not closed at the end of a field (%s follows it in line %d); %s`,
-					opened, cell.Quote(after), r.lines.Number, quoteAdvice)
+				how := fmt.Sprintf("is not closed at the end of a field (%s follows it in line %d)", cell.Quote(after), r.lines.Number)
+				return "", "", unclosed(opened, how)
 			}
 			if len(r.quoted) > 0 {
 				before = string(append(r.quoted, before...))

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/reckon/reckon/internal/files/cell"
+	"github.com/reckon/reckon/internal/note"
 )
 
 // Quotes says what a quote at the start of a field means.
@@ -44,6 +45,7 @@ func (r *Reader) checkStray(first int) error {
 	if r.Separator != '\t' && records < 3 && !slices.Contains(typed, true) {
 		return nil
 	}
-	return fmt.Errorf("line %d: a quote opens here and closes in line %d, but each of these lines looks like a row; pass --quotes none if quotes are mere text, or --quotes standard if it is one value",
-		first, r.lines.Number)
+	cause := fmt.Errorf("a quote opens here and closes in line %d, but each of these lines looks like a row", r.lines.Number)
+	const advice = "pass {} if quotes are mere text, or {} if it is one value"
+	return note.At("line", first, note.Refuse(cause, advice, note.OptQuotes.To("none"), note.OptQuotes.To("standard")))
 }
