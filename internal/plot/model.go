@@ -36,6 +36,15 @@ func (p Picture) SVG(look Look) string { return p.draw(look).SVG() }
 // ModelKinds names every picture of a model.
 var ModelKinds = []string{"tree", "coefficients", "influence", "errors", "profiles", "elbow", "rules", "intervals", "learning", "phases"}
 
+// Custom returns a picture that draw adds to a figure with the given title.
+func Custom(title string, draw func(*chart.Figure)) Picture {
+	return Picture{"custom", func(look Look) *chart.Figure {
+		f := look.figure(title)
+		draw(f)
+		return f
+	}}
+}
+
 // picture returns one that draw makes of a model.
 func picture[T any](kind string, model T, draw func(T, Look) *chart.Figure) Picture {
 	return Picture{kind, func(look Look) *chart.Figure { return draw(model, look) }}
