@@ -17,8 +17,10 @@ func probeFunctions() []*Function {
 	return []*Function{{
 		Name: "probe_estimate", Group: PSP, Args: []string{"source", "proxy_size"}, rows: probeEstimate,
 		Columns: []string{"quantity", "method", "estimate", "low", "high", "beta0", "beta1", "r", "note", "significance"},
-		Options: []options.Spec{{Name: "method", Type: options.Choice, Choices: []string{"a", "b", "c"}, Summary: "Forces method A, B or C. By default, the first that qualifies."}},
-		Summary: "Estimates size and time by Humphrey's PROBE, with 70% ranges, from the columns proxy_size, plan_size, actual_size and actual_time (any unit). " +
+		Options: []options.Spec{{Name: "method", Type: options.Choice, Choices: []string{"a", "b", "c"},
+			Summary: "Forces method A, B or C. By default, the first that qualifies."}},
+		Summary: "Estimates size and time by Humphrey's PROBE, with 70% ranges, " +
+			"from the columns proxy_size, plan_size, actual_size and actual_time (any unit). " +
 			"Each method uses the rows that have its columns. With no history the method is D, your judgement, and the estimate is NULL.",
 		Example: "SELECT * FROM probe_estimate('SELECT loc AS plan_size, actual_loc AS actual_size, total AS actual_time FROM programs', 400)",
 	}, {
@@ -43,12 +45,14 @@ func (c *call) amounts(names ...string) ([][]float64, error) {
 	defer cursor.Close()
 	columns, positions := make([][]float64, len(names)), make([]int, len(names))
 	for j, name := range names {
-		if positions[j] = cursor.Index(name); positions[j] >= 0 {
-			if _, err := cursor.Find(name); err != nil {
-				return nil, err
-			}
-			columns[j] = []float64{}
+		positions[j] = cursor.Index(name)
+		if positions[j] < 0 {
+			continue
 		}
+		if _, err := cursor.Find(name); err != nil {
+			return nil, err
+		}
+		columns[j] = []float64{}
 	}
 	for rows := 1; ; rows++ {
 		row, err := cursor.Step()
@@ -94,25 +98,30 @@ func probeEstimate(c *call) (host.Rows, error) {
 		return nil, err
 	}
 	h := probe.History{Proxy: columns[0], Plan: columns[1], Size: columns[2], Time: columns[3]}
-	if h.Size == nil && h.Time == nil || h.Proxy == nil && h.Plan == nil && h.Size == nil {
+	hasOutcome := h.Size != nil || h.Time != nil
+	hasSize := h.Proxy != nil || h.Plan != nil || h.Size != nil
+	if !hasOutcome || !hasSize {
 		return nil, errors.New("the source needs actual_size or actual_time, and proxy_size or plan_size; rename columns with a SELECT")
 	}
 	var rows [][]host.Value
-	for i, estimate := range []func(float64, string) (probe.Estimate, error){h.EstimateSize, h.EstimateTime} {
-		quantity, force := [...]string{"size", "time"}[i], strings.ToUpper(c.opts.Choice("method"))
-		lacking := columns[2+i] == nil
+	for _, quantity := range []struct {
+		name     string
+		actual   []float64
+		estimate func(proxy float64, force string) (probe.Estimate, error)
+	}{{"size", h.Size, h.EstimateSize}, {"time", h.Time, h.EstimateTime}} {
+		force, lacking := strings.ToUpper(c.opts.Choice("method")), quantity.actual == nil
 		if lacking {
 			force = ""
 		}
-		e, err := estimate(proxy, force)
+		e, err := quantity.estimate(proxy, force)
 		if err != nil {
 			return nil, err
 		}
 		if lacking {
-			e.Note = "the source has no column actual_" + quantity + "; rename one with a SELECT"
+			e.Note = "the source has no column actual_" + quantity.name + "; rename one with a SELECT"
 			c.remark(e.Note)
 		}
-		rows = append(rows, []host.Value{host.Text(quantity), host.Text(e.Method), host.Real(e.Value), host.Real(e.Low), host.Real(e.High),
+		rows = append(rows, []host.Value{host.Text(quantity.name), host.Text(e.Method), host.Real(e.Value), host.Real(e.Low), host.Real(e.High),
 			host.Real(e.Beta0), host.Real(e.Beta1), host.Real(e.R), host.TextOrNull(e.Note), host.Real(e.Tail)})
 	}
 	return host.Listed(rows), nil
@@ -130,9 +139,12 @@ func probeSizes(c *call) (host.Rows, error) {
 	for i, items := range columns[1] {
 		perItem[i] /= items
 	}
-	if perItem = slices.DeleteFunc(perItem, func(x float64) bool { return !(x > 0) || math.IsInf(x, 0) }); len(perItem) < rows {
+	perItem = slices.DeleteFunc(perItem, func(x float64) bool { return !(x > 0) || math.IsInf(x, 0) })
+	if len(perItem) < rows {
 		c.remark(fmt.Sprintf("skipped %d of %d rows, whose size or items is missing or 0", rows-len(perItem), rows))
 	}
 	sizes, err := probe.Sizes(perItem)
-	return host.Indexed(len(sizes), func(i int, row []host.Value) { row[0], row[1] = host.Text(probe.Labels[i]), host.Real(sizes[i]) }), err
+	return host.Indexed(len(sizes), func(i int, row []host.Value) {
+		row[0], row[1] = host.Text(probe.Labels[i]), host.Real(sizes[i])
+	}), err
 }

@@ -17,25 +17,33 @@ import (
 )
 
 var networkOptions = []options.Spec{
-	{Name: "hidden", Type: options.Free, Default: "[25, 25]", Summary: "Networks: the sizes of the hidden layers, up to 4 of up to 200 units."},
+	{Name: "hidden", Type: options.Free, Default: "[25, 25]",
+		Summary: "Networks: the sizes of the hidden layers, up to 4 of up to 200 units."},
 	{Name: "bias", Type: options.Bool, Default: "true", Summary: "Networks: whether units have biases."},
 	{Name: "epochs", Type: options.Integer, Default: "100", Min: 1, Max: 20_000, Summary: "Networks: passes over the history."},
-	{Name: "momentum", Type: options.Number, Default: "0.9", Max: 0.99, Summary: "Networks: the share of a weight's last change that is added to its next."},
-	{Name: "rate", Type: options.Number, Min: 0.000001, Max: 10, Summary: "Networks: the learning rate; 0.2 with one hidden layer, otherwise 0.02."},
+	{Name: "momentum", Type: options.Number, Default: "0.9", Max: 0.99,
+		Summary: "Networks: the share of a weight's last change that is added to its next."},
+	{Name: "rate", Type: options.Number, Min: 0.000001, Max: 10,
+		Summary: "Networks: the learning rate; 0.2 with one hidden layer, otherwise 0.02."},
 	{Name: "stop_at", Type: options.Number, Max: 1, Summary: "Networks: stop at this accuracy on the training rows."},
-	{Name: "held_out", Type: options.Number, Default: "0.2", Max: 0.5, Summary: "Networks: the share of rows kept from training to measure accuracy and ranges, from 10 rows up."},
+	{Name: "held_out", Type: options.Number, Default: "0.2", Max: 0.5,
+		Summary: "Networks: the share of rows kept from training to measure accuracy and ranges, from 10 rows up."},
 	{Name: "calibrate", Type: options.Bool, Default: "true", Summary: "Networks: scale the published coding time to the history."},
 }
 
 func pspFunctions() []*Function {
-	level := options.Spec{Name: "level", Type: options.Number, Default: "0.8", Min: psp.LeastLevel, Max: psp.MostLevel, Summary: "The share of outcomes that a range should hold."}
+	level := options.Spec{Name: "level", Type: options.Number, Default: "0.8", Min: psp.LeastLevel, Max: psp.MostLevel,
+		Summary: "The share of outcomes that a range should hold."}
 	fit := fitOptions(slices.Concat([]options.Spec{
-		{Name: "method", Type: options.Choice, Default: "personal", Choices: []string{"personal", "network"}, Summary: "personal, a regression with each person's record, or network, the published networks."},
-		{Name: "start", Type: options.Choice, Default: "builtin", Choices: []string{"builtin", "neutral"}, Summary: "What a short history shrinks toward: builtin, fitted on PSP course programs, or neutral, fitted on nothing."},
+		{Name: "method", Type: options.Choice, Default: "personal", Choices: []string{"personal", "network"},
+			Summary: "personal, a regression with each person's record, or network, the published networks."},
+		{Name: "start", Type: options.Choice, Default: "builtin", Choices: []string{"builtin", "neutral"},
+			Summary: "What a short history shrinks toward: builtin, fitted on PSP course programs, or neutral, fitted on nothing."},
 	}, networkOptions)...)
 	return []*Function{{
 		Name: "psp_fit", Group: Fit, Args: []string{"source"}, Options: fit, scalar: pspFit,
-		Summary: "Learns phase times from one row for each finished project. It reads the minutes in code and, where present, analysis, design, test and total; " +
+		Summary: "Learns phase times from one row for each finished project. It reads the minutes in code and, where present, " +
+			"analysis, design, test and total; " +
 			"loc or planned or both; and optionally familiarity, complexity, level (0 to 7), person and seq. " +
 			"Rows whose code is NULL or 0, with neither loc nor planned, or with a total below their phases are skipped and counted.",
 		Example: "SELECT model_text(psp_fit('programs'))",
@@ -47,13 +55,15 @@ func pspFunctions() []*Function {
 	}, {
 		Name: "psp_predict", Group: PSP, Args: []string{"model", "inputs"}, Options: []options.Spec{level}, rows: pspPredict,
 		Columns: []string{"phase", "minutes", "low", "high", "note"},
-		Summary: "Returns the minutes of analysis, design, code, test, other (where the history has such time) and their total. The inputs are loc or planned or both, " +
+		Summary: "Returns the minutes of analysis, design, code, test, other (where the history has such time) and their total. " +
+			"The inputs are loc or planned or both, " +
 			"and optionally familiarity, complexity, level and person; a missing rating counts as 4. A NULL model means the built-in starting point.",
 		Example: "SELECT * FROM psp_predict(NULL, '{loc: 150}')",
 	}, {
 		Name: "psp_backtest", Group: PSP, Args: []string{"source"}, Options: append(slices.Clone(fit), level), rows: pspBacktest,
 		Columns: []string{"id", "phase", "actual", "prediction", "low", "high"},
-		Summary: "Predicts each project of a history as psp_fit would, without seeing it or its author's later work. A phase with no recorded time has no row.",
+		Summary: "Predicts each project of a history as psp_fit would, without seeing it or its author's later work. " +
+			"A phase with no recorded time has no row.",
 		Example: "SELECT phase, mdmre(actual, prediction) FROM psp_backtest('programs') GROUP BY phase",
 	}, {
 		Name: "model_history", Group: Models, Args: []string{"model"}, rows: modelHistory,
@@ -83,7 +93,10 @@ func (c *call) pspOptions() (psp.Options, error) {
 		o.Network.Hidden = make([]int, len(sizes))
 		for l, text := range sizes {
 			size, err := strconv.Atoi(text)
-			o.Network.Hidden[l], ok = size, ok && err == nil && size >= 1 && size <= 200
+			o.Network.Hidden[l] = size
+			if err != nil || size < 1 || size > 200 {
+				ok = false
+			}
 		}
 		if !ok || len(sizes) < 1 || len(sizes) > 4 {
 			return o, fmt.Errorf("option hidden is %.60s, but must list 1 to 4 layers of 1 to 200 units, as in [25, 25]", c.opts.Node("hidden").JSON())
@@ -115,7 +128,7 @@ func pspFit(c *call) (host.Value, error) {
 
 // planFields points to a plan's numbers, in the order of planNames.
 func planFields(p *psp.Plan) [5]*float64 {
-	return [...]*float64{&p.LOC, &p.Ratings[0], &p.Ratings[1], &p.Ratings[2], &p.Planned}
+	return [...]*float64{&p.LOC, &p.Ratings[psp.Familiarity], &p.Ratings[psp.Complexity], &p.Ratings[psp.Level], &p.Planned}
 }
 
 var planNames = []string{"loc", "familiarity", "complexity", "level", "planned"}
@@ -142,7 +155,8 @@ func (c *call) pspPlan(i int) (psp.Plan, error) {
 		return p, err
 	}
 	for k, name := range names {
-		if name = strings.ToLower(name); seen[name] {
+		name = strings.ToLower(name)
+		if seen[name] {
 			return p, fmt.Errorf("input %.60s is given twice; keep one", name)
 		}
 		seen[name] = true
@@ -176,7 +190,7 @@ func pspPredict(c *call) (rows host.Rows, err error) {
 		return nil, err
 	}
 	c.remark(notes...)
-	if level := plan.Ratings[2]; level > 0 && level < 1 {
+	if level := plan.Ratings[psp.Level]; level > 0 && level < 1 {
 		c.remark(fmt.Sprintf("the input level is the programmer's, from 0 to 7; for the ranges' level, give '{level: %v}' as the third argument", level))
 	}
 	var result [][]host.Value
@@ -190,7 +204,8 @@ func pspPredict(c *call) (rows host.Rows, err error) {
 		case e.Minutes == 0:
 			remarks = "the history has no " + psp.Phases[phase] + " time"
 		}
-		result = append(result, []host.Value{host.Text(psp.Phases[phase]), host.Real(e.Minutes), host.Real(e.Low), host.Real(e.High), host.TextOrNull(remarks)})
+		result = append(result, []host.Value{host.Text(psp.Phases[phase]), host.Real(e.Minutes), host.Real(e.Low), host.Real(e.High),
+			host.TextOrNull(remarks)})
 	}
 	return host.Listed(result), nil
 }
@@ -213,7 +228,8 @@ func pspBacktest(c *call) (host.Rows, error) {
 	places := make([]int, table.All.Rows)
 	hasOther := false
 	for i := range history {
-		places[history[i].Row], hasOther = i+1, hasOther || history[i].Minutes[psp.Other] > 0
+		places[history[i].Row] = i + 1
+		hasOther = hasOther || history[i].Minutes[psp.Other] > 0
 	}
 	next := 0
 	return func(row []host.Value) bool {
@@ -224,7 +240,8 @@ func pspBacktest(c *call) (host.Rows, error) {
 				continue
 			}
 			e := predictions[i][phase]
-			copy(row, []host.Value{table.IDs.At(at), host.Text(psp.Phases[phase]), host.Real(history[i].Minutes[phase]), host.Real(e.Minutes), host.Real(e.Low), host.Real(e.High)})
+			copy(row, []host.Value{table.IDs.At(at), host.Text(psp.Phases[phase]), host.Real(history[i].Minutes[phase]),
+				host.Real(e.Minutes), host.Real(e.Low), host.Real(e.High)})
 			next++
 			return true
 		}

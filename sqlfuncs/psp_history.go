@@ -47,14 +47,18 @@ func (c *call) pspHistory(mostRows int) (*source.Table, psp.History, psp.Options
 		return nil, nil, o, err
 	}
 	history, notes := psp.NewHistory(projects)
-	if c.remark(notes...); len(history) == 0 {
-		return nil, nil, o, fmt.Errorf("no row can be learnt from (%s); a project needs code, and loc or planned; rename columns with a SELECT", strings.Join(notes, "; "))
+	c.remark(notes...)
+	if len(history) == 0 {
+		return nil, nil, o, fmt.Errorf("no row can be learnt from (%s); a project needs code, and loc or planned; rename columns with a SELECT",
+			strings.Join(notes, "; "))
 	}
 	if o.Networks {
 		all := len(history)
-		if history = history.ForNetworks(); len(history) == 0 {
+		history = history.ForNetworks()
+		if len(history) == 0 {
 			return nil, nil, o, errors.New("the networks need rows with loc above 0; without sizes, use method: personal")
-		} else if len(history) < all {
+		}
+		if len(history) < all {
 			c.remark(fmt.Sprintf("skipped %d of %d rows: the networks need loc above 0", all-len(history), all))
 		}
 		for i := range history {

@@ -25,7 +25,8 @@ func pspTeam(t *testing.T, rows int) *sqltest.DB {
 		values = append(values, fmt.Sprintf("(%d, 'p%d', %d, %d, %d, %d, %d, %f, %f, %f, %f)", i+1, level, i/8, loc, familiarity, complexity, level,
 			minutes(0.1, 5-familiarity/2+complexity/4), minutes(0.1, 1+complexity/2+loc/1300), code, minutes(0.05, 6-level/2-familiarity/4)))
 	}
-	db.Exec("CREATE TABLE h(id INTEGER PRIMARY KEY, person, seq, loc, familiarity, complexity, level, analysis, design, code, test); INSERT INTO h VALUES " + strings.Join(values, ","))
+	db.Exec("CREATE TABLE h(id INTEGER PRIMARY KEY, person, seq, loc, familiarity, complexity, level, analysis, design, code, test)")
+	db.Exec("INSERT INTO h VALUES " + strings.Join(values, ","))
 	return db
 }
 
@@ -39,7 +40,8 @@ func pspWantNote(t *testing.T, db *sqltest.DB, part string) {
 func TestPSPCodeTime(t *testing.T) {
 	db := sqltest.Open(t)
 	// 500 × (1.85 + 0.2 + 0.16 + 0.33 − 0.1)
-	db.Want("SELECT round(psp_code_time(500, 4, 3, 5), 6), round(psp_code_time(500, NULL, 3, 5), 6), psp_code_time(NULL, 1, 1, 1), round(psp_code_time(50, 0, 0, 0), 6)", "1220|1220||93.5")
+	db.Want("SELECT round(psp_code_time(500, 4, 3, 5), 6), round(psp_code_time(500, NULL, 3, 5), 6)", "1220|1220")
+	db.Want("SELECT psp_code_time(NULL, 1, 1, 1), round(psp_code_time(50, 0, 0, 0), 6)", "|93.5")
 	pspWantNote(t, db, "familiarity is missing")
 	pspWantNote(t, db, "extrapolated")
 	db.WantError("SELECT psp_code_time(500, 4, 8, 5)", "complexity is 8", "0 to 7")
@@ -50,7 +52,8 @@ func TestPSPNetworksLearnAConsistentHistory(t *testing.T) {
 	db := pspTeam(t, 400)
 	db.Exec("SELECT model_save('n', psp_fit('h', '{method: network}'))")
 	accuracies := db.Floats("SELECT held_out_accuracy FROM model_history('n') WHERE epoch = 100")
-	if t.Log("held-out accuracy:", accuracies); len(accuracies) != 3 || slices.Min(accuracies) < 0.8 {
+	t.Log("held-out accuracy:", accuracies)
+	if len(accuracies) != 3 || slices.Min(accuracies) < 0.8 {
 		t.Error("want three of at least 0.8")
 	}
 	db.Want("SELECT model_load('n') = psp_fit('h', '{method: network}'), model_text('n') LIKE '%test ÷ code, in the published ranges%'", "1|1")
@@ -78,23 +81,27 @@ func TestPSPPredict(t *testing.T) {
 	}
 	// By construction, p0 takes 2 minutes a line and p7 takes 0.6.
 	for person, want := range map[string]float64{"p0": 2000, "p7": 600} {
-		if got := db.Float("SELECT minutes FROM psp_predict('p', json_object('loc', 1000, 'person', ?)) WHERE phase = 'code'", person); !sqltest.Near(got, want, 0.2) {
+		got := db.Float("SELECT minutes FROM psp_predict('p', json_object('loc', 1000, 'person', ?)) WHERE phase = 'code'", person)
+		if !sqltest.Near(got, want, 0.2) {
 			t.Errorf("%s: got %v, want about %v", person, got, want)
 		}
 	}
-	widths := db.Floats(`SELECT high - low FROM (SELECT 0.5 AS l UNION SELECT 0.7 UNION SELECT 0.8 UNION SELECT 0.95), psp_predict(NULL, '{planned: 90}', json_object('level', l))
+	widths := db.Floats(`SELECT high - low FROM (SELECT 0.5 AS l UNION SELECT 0.7 UNION SELECT 0.8 UNION SELECT 0.95),
+		psp_predict(NULL, '{planned: 90}', json_object('level', l))
 		WHERE phase = 'total' ORDER BY l`)
 	if !slices.IsSorted(widths) || len(slices.Compact(widths)) != 4 {
 		t.Errorf("ranges do not widen with the level: %v", widths)
 	}
 	// A first own estimate must not cost a person their record.
-	db.Want("SELECT count(DISTINCT minutes) FROM (SELECT NULL AS x UNION SELECT 60), psp_predict('p', json_object('loc', 900, 'person', 'p0', 'planned', x)) WHERE phase = 'total'", "1")
+	db.Want("SELECT count(DISTINCT minutes) FROM (SELECT NULL AS x UNION SELECT 60), "+
+		"psp_predict('p', json_object('loc', 900, 'person', 'p0', 'planned', x)) WHERE phase = 'total'", "1")
 	pspWantNote(t, db, "from loc alone")
 	db.Exec("SELECT * FROM psp_predict('p', '{loc: 300, person: nobody, complexty: 3}')")
 	pspWantNote(t, db, `"nobody" has no record`)
 	pspWantNote(t, db, `ignored the input "complexty"`)
 	db.Want("SELECT model_text('p') LIKE '%p7, n = 20%'", "1")
-	db.Want(`SELECT minutes, note FROM psp_predict(psp_fit('SELECT 60 AS planned, 50 AS code'), '{planned: 60}') WHERE phase = 'test'`, "0|the history has no test time")
+	db.Want(`SELECT minutes, note FROM psp_predict(psp_fit('SELECT 60 AS planned, 50 AS code'), '{planned: 60}')
+		WHERE phase = 'test'`, "0|the history has no test time")
 }
 
 func TestPSPWorkUnlikeTheStartingPoint(t *testing.T) {
@@ -112,7 +119,8 @@ func TestPSPBacktestNeverLooksAhead(t *testing.T) {
 		for _, history := range []string{"SELECT * FROM h ORDER BY loc", "SELECT * FROM h WHERE person = 'p3' ORDER BY loc"} {
 			db := pspTeam(t, 96)
 			upTo := func(seq string) string {
-				return db.Text("SELECT id, phase, prediction, low, high FROM psp_backtest(?, ?) b JOIN h USING (id) WHERE person = 'p3' AND seq <= "+seq+" ORDER BY 1, 2", history, options)
+				return db.Text("SELECT id, phase, prediction, low, high FROM psp_backtest(?, ?) b JOIN h USING (id) "+
+					"WHERE person = 'p3' AND seq <= "+seq+" ORDER BY 1, 2", history, options)
 			}
 			early, all := upTo("6"), upTo("99")
 			db.Exec("UPDATE h SET code = 9 * code, test = 0 WHERE person = 'p3' AND seq >= 6")

@@ -145,7 +145,8 @@ func (t *trainer) score(data Data) Epoch {
 	for p, inputs := range data.Patterns {
 		a, on := answer{outputs: slices.Clone(t.net.forward(inputs, t.values))}, 0
 		for j, z := range a.outputs {
-			if a.squares += z * z; z > 0.5 {
+			a.squares += z * z
+			if z > 0.5 {
 				a.class, on = j, on+1
 			}
 		}
@@ -157,7 +158,8 @@ func (t *trainer) score(data Data) Epoch {
 	measure := func(rows []Row) (squares, accuracy float64) {
 		for _, row := range rows {
 			a := &answers[row.Pattern]
-			if squares += a.squares + 1 - 2*a.outputs[row.Class]; a.class == row.Class {
+			squares += a.squares + 1 - 2*a.outputs[row.Class]
+			if a.class == row.Class {
 				accuracy++
 			}
 		}

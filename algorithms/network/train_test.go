@@ -72,7 +72,8 @@ var exclusiveOr = Data{Patterns: [][]float64{{0, 0}, {0, 1}, {1, 0}, {1, 1}}, Cl
 
 func TestWithoutBiasesTheyStayZero(t *testing.T) {
 	n, _, err := Train(t.Context(), exclusiveOr, Options{Hidden: []int{4}, Epochs: 10, Rate: 0.2}, nil)
-	if _, biases := parameters(n); err != nil || slices.ContainsFunc(biases, func(b *float64) bool { return *b != 0 }) {
+	_, biases := parameters(n)
+	if err != nil || slices.ContainsFunc(biases, func(b *float64) bool { return *b != 0 }) {
 		t.Errorf("got %v, %v", n, err)
 	}
 }

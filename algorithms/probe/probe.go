@@ -33,17 +33,18 @@ type Estimate struct {
 // EstimateSize estimates the actual size by the first method that qualifies,
 // or by the one that force names.
 func (h History) EstimateSize(proxy float64, force string) (Estimate, error) {
-	q := quantity{name: "size", actual: h.Size, slope: [2]float64{0.5, 2}, bases: []base{{"plan_size", h.Plan}, {"proxy_size", h.Proxy}}}
+	q := quantity{name: "size", actual: h.Size, leastSlope: 0.5, mostSlope: 2,
+		bases: []base{{"plan_size", h.Plan}, {"proxy_size", h.Proxy}}}
 	return h.estimate(q, proxy, force)
 }
 
 // EstimateTime is EstimateSize for the time.
 func (h History) EstimateTime(proxy float64, force string) (Estimate, error) {
-	q := quantity{name: "time", actual: h.Time, slope: [2]float64{0, math.Inf(1)},
+	q := quantity{name: "time", actual: h.Time, mostSlope: math.Inf(1),
 		bases: []base{{"proxy_size", h.Proxy}, {"plan_size", h.Plan}, {"actual_size", h.Size}}}
 	if size, time := pairs(h.Size, h.Time); size != nil {
 		rate := floats.Sum(time) / floats.Sum(size)
-		q.slope = [2]float64{0.5 * rate, 1.5 * rate}
+		q.leastSlope, q.mostSlope = 0.5*rate, 1.5*rate
 	}
 	return h.estimate(q, proxy, force)
 }
@@ -54,10 +55,10 @@ type base struct {
 }
 
 type quantity struct {
-	name   string
-	actual []float64
-	slope  [2]float64 // the bounds of a believable β1
-	bases  []base     // what method C divides by, in order of preference
+	name                  string
+	actual                []float64
+	leastSlope, mostSlope float64 // the bounds of a believable β1
+	bases                 []base  // what method C divides by, in order of preference
 }
 
 func (h History) estimate(q quantity, proxy float64, force string) (Estimate, error) {
@@ -107,8 +108,8 @@ func (q quantity) qualify(e Estimate) error {
 		return fmt.Errorf("r is %.2f, below 0.7", e.R)
 	case math.Abs(e.Beta0) >= 0.25*e.Value:
 		return fmt.Errorf("beta0 is %.4g, not within 25%% of the estimate %.4g", e.Beta0, e.Value)
-	case e.Beta1 < q.slope[0] || e.Beta1 > q.slope[1]:
-		return fmt.Errorf("beta1 is %.3g, outside %.3g to %.3g", e.Beta1, q.slope[0], q.slope[1])
+	case e.Beta1 < q.leastSlope || e.Beta1 > q.mostSlope:
+		return fmt.Errorf("beta1 is %.3g, outside %.3g to %.3g", e.Beta1, q.leastSlope, q.mostSlope)
 	}
 	return nil
 }

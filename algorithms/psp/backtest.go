@@ -52,7 +52,9 @@ func (b *backtest) group(ctx context.Context, members []int) (err error) {
 		unseen[i] = true
 	}
 	slices.SortStableFunc(members, func(i, j int) int { return b.place[i] - b.place[j] })
-	m, fitted := &Model{Personal: &Personal{Equations: b.options.Start.Equations, Shares: b.options.Start.Shares, People: map[string]Record{}}}, 0
+	start := b.options.Start
+	m := &Model{Personal: &Personal{Equations: start.Equations, Shares: start.Shares, People: map[string]Record{}}}
+	fitted := 0
 	var train History
 	for done, i := range members {
 		if known := len(b.History) - len(members) + done; float64(known) > growth*float64(fitted) {
@@ -76,7 +78,8 @@ func (b *backtest) group(ctx context.Context, members []int) (err error) {
 			m.Personal.People[p.Person] = r
 		}
 		unseen[i] = false
-		if b.meter.Advance(1); done%1024 == 0 && ctx.Err() != nil {
+		b.meter.Advance(1)
+		if done%1024 == 0 && ctx.Err() != nil {
 			return ctx.Err()
 		}
 	}

@@ -69,7 +69,7 @@ func startingPoint(t *testing.T, h History) *Personal {
 	// of other people's work: hold that term at its value in mid-course.
 	for q := range m.Equations {
 		c := &m.Equations[q].Coefficients
-		c[0], c[6] = round(c[0]+c[6]/5), 0
+		c[constant], c[experience] = round(c[constant]+c[experience]/5), 0
 	}
 	return m
 }
@@ -89,7 +89,8 @@ func (s *score) add(actual float64, e Estimate) {
 	if !(actual > 0) {
 		return
 	}
-	if s.errors = append(s.errors, math.Abs(e.Minutes-actual)/actual); e.Low <= actual && actual <= e.High {
+	s.errors = append(s.errors, math.Abs(e.Minutes-actual)/actual)
+	if e.Low <= actual && actual <= e.High {
 		s.covered++
 	}
 }
@@ -106,14 +107,14 @@ func TestStartingPoint(t *testing.T) {
 		}
 		return
 	}
-	for _, amounts := range [][2]float64{{30, 0}, {900, 0}, {0, 60}, {0, 2000}, {50, 400}, {700, 300}} {
+	for _, given := range []struct{ loc, planned float64 }{{30, 0}, {900, 0}, {0, 60}, {0, 2000}, {50, 400}, {700, 300}} {
 		p := Unknown()
-		p.LOC, p.Planned = amounts[0], amounts[1]
+		p.LOC, p.Planned = given.loc, given.planned
 		for _, r := range []Record{{}, {Projects: 3, Errors: [equations]tally{{1, 2}, {1, 2}, {1, 2}}}} {
 			want := Start().predict(&r, p, 0.8)
 			for phase, e := range got.predict(&r, p, 0.8) {
 				if w := want[phase]; math.Abs(e.Minutes-w.Minutes)+math.Abs(e.Low-w.Low)+math.Abs(e.High-w.High) > 1e-3*w.Minutes {
-					t.Errorf("%v, %s: got %v, start.json gives %v; run with -update", amounts, Phases[phase], e, w)
+					t.Errorf("%v, %s: got %v, start.json gives %v; run with -update", given, Phases[phase], e, w)
 				}
 			}
 		}
@@ -188,7 +189,8 @@ func TestAccuracyOfShortHistories(t *testing.T) {
 	start, odd := startingPoint(t, h.where(even)), h.where(func(p Project) bool { return !even(p) })
 	var scores [4]score
 	for i, p := range odd {
-		if p.Planned = math.NaN(); i%7 != 0 || i < 5 || odd[i-5].Person != p.Person {
+		p.Planned = math.NaN()
+		if i%7 != 0 || i < 5 || odd[i-5].Person != p.Person {
 			continue
 		}
 		for j, n := range []int{0, 1, 2, 5} {

@@ -43,7 +43,8 @@ func Fit(ctx context.Context, h History, o Options) (m *Model, err error) {
 	if o.Start == nil {
 		o.Start = Start()
 	}
-	if m = new(Model); o.Networks {
+	m = new(Model)
+	if o.Networks {
 		m.Networks, err = fitNetworks(ctx, h, o)
 	} else {
 		m.Personal, err = fitPersonal(ctx, h, o.Start)
@@ -53,9 +54,10 @@ func Fit(ctx context.Context, h History, o Options) (m *Model, err error) {
 
 // Predict estimates a plan with ranges at the given level, and notes what it assumed.
 func (m *Model) Predict(p Plan, level float64) (prediction Prediction, notes []string, err error) {
-	switch err := p.Check(); {
-	case err != nil:
+	if err := p.Check(); err != nil {
 		return prediction, nil, err
+	}
+	switch {
 	case m.Networks != nil && !(p.LOC > 0):
 		return prediction, nil, errors.New("the networks need loc, the planned size, above 0")
 	case m.Networks != nil:

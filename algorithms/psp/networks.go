@@ -14,7 +14,8 @@ import (
 )
 
 const (
-	inputCount = 12
+	bitCount   = 3 // for each value
+	inputCount = bitCount * (1 + len(Ratings))
 	rangeCount = 10
 )
 
@@ -48,14 +49,14 @@ type Ratio struct {
 }
 
 // bits spells 0 to 7 so that the count of ones never falls.
-var bits = [8][3]float64{{0, 0, 0}, {0, 0, 1}, {0, 1, 0}, {1, 0, 0}, {0, 1, 1}, {1, 0, 1}, {1, 1, 0}, {1, 1, 1}}
+var bits = [8][bitCount]float64{{0, 0, 0}, {0, 0, 1}, {0, 1, 0}, {1, 0, 0}, {0, 1, 1}, {1, 0, 1}, {1, 1, 0}, {1, 1, 1}}
 
 // encode gives three bits each to the size's range (below 400, then steps of
 // 300) and the ratings.
 func (p Plan) encode() (inputs [inputCount]float64) {
 	copy(inputs[:], bits[int(min(max((p.LOC-100)/300, 0), 7))][:])
 	for j := range p.Ratings {
-		copy(inputs[3+3*j:], bits[int(math.Round(p.rating(j)))][:])
+		copy(inputs[bitCount*(1+j):], bits[int(math.Round(p.rating(j)))][:])
 	}
 	return inputs
 }
@@ -125,7 +126,7 @@ func fitNetworks(ctx context.Context, h History, o Options) (*Networks, error) {
 		predicted := m.minutes(heldOut[i].Plan)
 		missed.add(&heldOut[i].Minutes, &predicted)
 	}
-	m.Spread = missed.spread(o.Start.Equations[bySize].Spreads[0])
+	m.Spread = missed.spread(o.Start.Equations[bySize].Spreads[newcomer])
 	return m, nil
 }
 
@@ -148,7 +149,8 @@ func newRatio(phase int, ratios []float64) Ratio {
 	}
 	r.Published = ratios[(n-1)*4/5] < (rangeCount-1)/perUnit && ratios[n/2] >= 1/perUnit
 	for i := range r.Cuts {
-		if r.Cuts[i] = ratios[(i+1)*n/rangeCount]; r.Published {
+		r.Cuts[i] = ratios[(i+1)*n/rangeCount]
+		if r.Published {
 			r.Cuts[i] = float64(i+1) / perUnit
 		}
 	}
@@ -159,7 +161,8 @@ func newRatio(phase int, ratios []float64) Ratio {
 			high = r.Cuts[i]
 			count, _ = slices.BinarySearch(ratios, high)
 		}
-		if r.Values[i] = (low + high) / 2; count > 0 {
+		r.Values[i] = (low + high) / 2
+		if count > 0 {
 			r.Values[i] = frame.Median(ratios[:count])
 		}
 		low, ratios = high, ratios[count:]
@@ -180,7 +183,8 @@ func (r *Ratio) train(ctx context.Context, train, heldOut History, o network.Opt
 				pattern, patterns[inputs] = len(data.Patterns), len(data.Patterns)
 				data.Patterns = append(data.Patterns, slices.Clone(inputs[:]))
 			}
-			rows = append(rows, network.Row{Pattern: pattern, Class: sort.Search(len(r.Cuts), func(c int) bool { return r.Cuts[c] > ratio })})
+			class := sort.Search(len(r.Cuts), func(c int) bool { return r.Cuts[c] > ratio })
+			rows = append(rows, network.Row{Pattern: pattern, Class: class})
 		}
 		return rows
 	}

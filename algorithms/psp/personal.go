@@ -29,7 +29,7 @@ type Personal struct {
 type Record struct {
 	Projects int              `json:"n"`
 	Errors   [equations]tally `json:"errors"`
-	Usual    [2]tally         `json:"usual"`
+	Usual    [amounts]tally   `json:"usual"`
 	Shares   [Total]tally     `json:"shares"`
 	// anyone stands for an author who is not named, and so need not be new.
 	anyone bool
@@ -52,6 +52,14 @@ func (r *Record) add(p *Project) {
 	for phase := range r.Shares {
 		if root := p.rootShare(phase); !math.IsNaN(root) {
 			r.Shares[phase].add(root, shareDecay)
+		}
+	}
+}
+
+func (r *Record) round() {
+	for _, tallies := range [][]tally{r.Errors[:], r.Usual[:], r.Shares[:]} {
+		for j, t := range tallies {
+			tallies[j] = tally{round(t.sum), round(t.weight)}
 		}
 	}
 }
@@ -93,7 +101,7 @@ func (m *Personal) split(r *Record, total float64) (minutes [Total + 1]float64) 
 func (m *Personal) choose(r *Record, p Plan) (q int, weight float64) {
 	known := func(q int) float64 {
 		if r.Projects > 0 {
-			return r.Errors[q][1]
+			return r.Errors[q].weight
 		}
 		return float64(m.Equations[q].Rows)
 	}
@@ -118,14 +126,7 @@ func (m *Personal) predict(r *Record, p Plan, level float64) Prediction {
 	}
 	q, weight := m.choose(r, p)
 	total := math.Exp(weight*logTotal(q) + (1-weight)*logTotal(p.equation()))
-	return m.Equations[q].Spreads[seasoned(r.Errors[q][1] > 0)].around(m.split(r, total), level)
-}
-
-func seasoned(hasRecord bool) int {
-	if hasRecord {
-		return 1
-	}
-	return 0
+	return m.Equations[q].Spreads[standing(r.Errors[q].weight > 0)].around(m.split(r, total), level)
 }
 
 // record finds the plan's author, in any letter case. A model of one person
@@ -136,7 +137,8 @@ func (m *Personal) record(person string) (r Record, notes []string) {
 	}
 	var matches []string
 	for name := range m.People {
-		if strings.EqualFold(name, person) || len(m.People) == 1 && (name == "" || person == "") {
+		onlyOne := len(m.People) == 1 && (name == "" || person == "")
+		if onlyOne || strings.EqualFold(name, person) {
 			matches = append(matches, name)
 		}
 	}
@@ -156,7 +158,7 @@ func (m *Personal) assumptions(r *Record, p Plan) (notes []string) {
 	q, weight := m.choose(r, p)
 	e := &m.Equations[q]
 	for j, rating := range p.Ratings {
-		switch used := e.Coefficients[3+j] != 0; {
+		switch used := e.Coefficients[firstRating+j] != 0; {
 		case used && math.IsNaN(rating):
 			notes = append(notes, missingRating(j))
 		case !used && !math.IsNaN(rating):
@@ -183,7 +185,8 @@ func fitPersonal(ctx context.Context, h History, start *Personal) (*Personal, er
 				roots.add(root, 1)
 			}
 		}
-		if roots[0] > 0 || roots[1] > 0 && phase != Other {
+		// A phase that is always 0 keeps a small share, but other time must have been seen.
+		if roots.sum > 0 || roots.weight > 0 && phase != Other {
 			m.Shares[phase] = round(roots.toward(start.Shares[phase], shareShrink))
 		}
 	}
@@ -197,13 +200,11 @@ func fitPersonal(ctx context.Context, h History, start *Personal) (*Personal, er
 	}
 	var r Record
 	for i := range h {
-		if m.observe(&r, &h[i]); i+1 == len(h) || h.starts(i+1) {
-			for _, tallies := range [][]tally{r.Errors[:], r.Usual[:], r.Shares[:]} {
-				for j, t := range tallies {
-					tallies[j] = tally{round(t[0]), round(t[1])}
-				}
-			}
-			m.People[h[i].Person], r = r, Record{}
+		m.observe(&r, &h[i])
+		if i+1 == len(h) || h.starts(i+1) {
+			r.round()
+			m.People[h[i].Person] = r
+			r = Record{}
 		}
 	}
 	return m, ctx.Err()
@@ -224,7 +225,8 @@ func (m *Personal) fitEquation(ctx context.Context, h History, q int) error {
 		r.add(&h[i])
 	}
 	e := &m.Equations[q]
-	if e.Rows = 0; len(examples) == 0 {
+	e.Rows = 0
+	if len(examples) == 0 {
 		return nil
 	}
 	missed, err := e.fit(ctx, examples)
@@ -233,18 +235,19 @@ func (m *Personal) fitEquation(ctx context.Context, h History, q int) error {
 	}
 	// Quantiles are settled long before this many errors of each kind.
 	const enough = 20_000
-	var kinds [2]misses
-	var seen, count [2]int
+	var kinds [standings]misses
+	var seen, count [standings]int
 	for i := range examples {
-		count[seasoned(!examples[i].first)]++
+		count[standing(!examples[i].first)]++
 	}
 	for i, at := 0, 0; i < len(h); i++ {
 		if h.starts(i) {
 			r = Record{}
 		}
 		if h[i].serves(q) {
-			kind := seasoned(!examples[at].first)
-			if seen[kind]++; seen[kind]%(1+count[kind]/enough) == 0 {
+			kind := standing(!examples[at].first)
+			seen[kind]++
+			if seen[kind]%(1+count[kind]/enough) == 0 {
 				predicted := m.split(&r, math.Exp(examples[at].y-missed[at]))
 				kinds[kind].add(&h[i].Minutes, &predicted)
 			}

@@ -22,8 +22,15 @@ const (
 // Phases names the phases.
 var Phases = [Total + 1]string{"analysis", "design", "code", "test", "other", "total"}
 
+// The ratings, in the order of a plan.
+const (
+	Familiarity = iota
+	Complexity
+	Level
+)
+
 // Ratings names the ratings, each from 0 to 7.
-var Ratings = [3]string{"familiarity", "complexity", "level"}
+var Ratings = [...]string{Familiarity: "familiarity", Complexity: "complexity", Level: "level"}
 
 // Limit is the greatest size or number of minutes.
 const Limit = 1e9
@@ -35,13 +42,13 @@ const usualRating = 4
 type Plan struct {
 	Person       string
 	LOC, Planned float64
-	Ratings      [3]float64
+	Ratings      [len(Ratings)]float64
 }
 
 // Unknown returns the plan of which nothing is known.
 func Unknown() Plan {
 	nan := math.NaN()
-	return Plan{LOC: nan, Planned: nan, Ratings: [3]float64{nan, nan, nan}}
+	return Plan{LOC: nan, Planned: nan, Ratings: [...]float64{nan, nan, nan}}
 }
 
 // Check names a value that is out of range.
@@ -97,22 +104,24 @@ type History []Project
 // NewHistory orders checked projects, and drops those that cannot be learnt
 // from, with notes that count them. It reuses the slice.
 func NewHistory(projects []Project) (History, []string) {
-	reasons := [...]string{"no code time", "neither loc nor planned", "a total below the phases"}
+	const noCode, noAmount, shortTotal = 0, 1, 2
+	reasons := [...]string{noCode: "no code time", noAmount: "neither loc nor planned", shortTotal: "a total below the phases"}
 	var skipped [len(reasons)]int
 	var logged [Other]bool
 	h := History(projects[:0])
 	for i, p := range projects {
 		sum := p.sum()
-		if p.Row = i; math.IsNaN(p.Minutes[Total]) {
+		p.Row = i
+		if math.IsNaN(p.Minutes[Total]) {
 			p.Minutes[Total] = sum
 		}
 		switch {
 		case !(p.Minutes[Code] > 0):
-			skipped[0]++
+			skipped[noCode]++
 		case !(p.LOC > 0 || p.Planned > 0):
-			skipped[1]++
+			skipped[noAmount]++
 		case p.Minutes[Total] < sum*(1-rounding):
-			skipped[2]++
+			skipped[shortTotal]++
 		default:
 			for phase := range logged {
 				logged[phase] = logged[phase] || !math.IsNaN(p.Minutes[phase])
@@ -152,7 +161,8 @@ func (p *Project) sum() (sum float64) {
 
 // findOther leaves Other unknown where the remainder may hide a missing phase.
 func (p *Project) findOther(logged [Other]bool) {
-	if p.Minutes[Other] = p.Minutes[Total] - p.sum(); p.Minutes[Other] <= rounding*p.Minutes[Total] {
+	p.Minutes[Other] = p.Minutes[Total] - p.sum()
+	if p.Minutes[Other] <= rounding*p.Minutes[Total] {
 		p.Minutes[Other] = 0
 		return
 	}
@@ -169,7 +179,7 @@ func (h History) starts(i int) bool { return i == 0 || h[i].Person != h[i-1].Per
 // CodeTime is the published formula for the minutes of coding,
 // LOC × (1.85 + 0.0004 LOC + 0.04 familiarity + 0.11 complexity − 0.02 level).
 func CodeTime(p Plan) float64 {
-	return p.LOC * (1.85 + 0.0004*p.LOC + 0.04*p.rating(0) + 0.11*p.rating(1) - 0.02*p.rating(2))
+	return p.LOC * (1.85 + 0.0004*p.LOC + 0.04*p.rating(Familiarity) + 0.11*p.rating(Complexity) - 0.02*p.rating(Level))
 }
 
 func missingRating(j int) string { return Ratings[j] + " is missing, taken as 4" }

@@ -9,11 +9,11 @@ import (
 // Span is the ground that an equation was learnt on. Its slopes say nothing of
 // what lies beyond: there the total grows in proportion to loc and planned.
 type Span struct {
-	// Sloped holds the low and high logarithm of loc, then of planned, between
+	// Sloped holds the logarithms of loc, then of planned, between
 	// which the slopes apply. A short history's stays near the starting point's.
-	Sloped [2][2]float64 `json:"sloped"`
+	Sloped [amounts]interval `json:"sloped"`
 	// Known is Sloped, widened to hold all but the history's largest few values.
-	Known [2][2]float64 `json:"known"`
+	Known [amounts]interval `json:"known"`
 	// Newest is the experience term of the least experienced authors.
 	Newest float64 `json:"newest"`
 	// Typical holds the means of the terms that describe the author.
@@ -24,7 +24,7 @@ type Span struct {
 func newSpan(examples []example, prior *Span) *Span {
 	const priorRows, rare, enough = 8, 0.01, 50_000
 	var values []float64
-	ends := func(term int) [2]float64 {
+	ends := func(term int) interval {
 		values = values[:0]
 		for i := 0; i < len(examples); i += 1 + len(examples)/enough {
 			values = append(values, examples[i].x[term])
@@ -32,18 +32,16 @@ func newSpan(examples []example, prior *Span) *Span {
 		slices.Sort(values)
 		// The largest few are too sparse to bear a slope out. The smallest stay
 		// in, because small work has overheads and does not shrink in proportion.
-		return [2]float64{values[0], values[len(values)-1-int(rare*float64(len(values)))]}
+		return interval{values[0], values[len(values)-1-int(rare*float64(len(values)))]}
 	}
-	s, n := &Span{Newest: round(ends(experience)[1])}, float64(len(examples))
-	for j := range s.Sloped {
-		own := ends(1 + j)
-		for side, x := range own {
-			if prior != nil {
-				x = tally{n * x, n}.toward(prior.Sloped[j][side], priorRows)
-			}
-			s.Sloped[j][side] = round(x)
+	s, n := &Span{Newest: round(ends(experience).high)}, float64(len(examples))
+	for amount := range amounts {
+		own := ends(firstAmount + amount)
+		sloped := own
+		if prior != nil {
+			sloped = own.toward(prior.Sloped[amount], n, priorRows)
 		}
-		s.Known[j] = [2]float64{min(round(own[0]), s.Sloped[j][0]), max(round(own[1]), s.Sloped[j][1])}
+		s.Sloped[amount], s.Known[amount] = sloped.rounded(), sloped.hull(own).rounded()
 	}
 	for j := range s.Typical {
 		sum := 0.0
@@ -61,11 +59,13 @@ func (s *Span) confine(in *inputs) {
 		return
 	}
 	in.x[experience] = min(in.x[experience], s.Newest)
-	for j, ends := range s.Sloped {
-		inside := min(max(in.x[1+j], ends[0]), ends[1])
-		in.x[1+j], in.beyond[j] = inside, in.x[1+j]-inside
+	for amount, sloped := range s.Sloped {
+		own, usual := &in.x[firstAmount+amount], &in.x[firstUsual+amount]
+		inside := sloped.clamp(*own)
+		in.beyond[amount] = *own - inside
+		*own = inside
 		// A usual value starts from 0, wherever the span lies.
-		in.x[usual+j] = min(max(in.x[usual+j], min(ends[0], 0)), max(ends[1], 0))
+		*usual = sloped.hull(interval{}).clamp(*usual)
 	}
 }
 
@@ -76,11 +76,16 @@ func (s *Span) notes(p Plan, q int) (notes []string) {
 	}
 	const slack = 1e-5 // the ends are rounded
 	x := p.terms(q, &Record{})
-	for j, ends := range s.Known {
-		if x[1+j] < ends[0]-slack || x[1+j] > ends[1]+slack {
-			notes = append(notes, fmt.Sprintf("%s is outside the %.0f to %.0f that the model learnt from, so the estimate is scaled in proportion and may miss by more than its range",
-				equationNames[j], units[j]*math.Exp(ends[0]), units[j]*math.Exp(ends[1])))
+	for amount, known := range s.Known {
+		if own := x[firstAmount+amount]; math.Abs(own-known.clamp(own)) > slack {
+			notes = append(notes, fmt.Sprintf("%s is outside the %s that the model learnt from, "+
+				"so the estimate is scaled in proportion and may miss by more than its range", amountNames[amount], spell(amount, known)))
 		}
 	}
 	return notes
+}
+
+// spell gives an interval of an amount's term in lines or minutes.
+func spell(amount int, logs interval) string {
+	return fmt.Sprintf("%.0f to %.0f", units[amount]*math.Exp(logs.low), units[amount]*math.Exp(logs.high))
 }

@@ -14,11 +14,14 @@ const (
 )
 
 // levels are those at which errors are stored.
-var levels = [...]float64{LeastLevel, 0.8, 0.9, MostLevel}
+var levels = [...]float64{LeastLevel, usualLevel: 0.8, 0.9, MostLevel}
+
+// usualLevel is the place of the 80% range in levels.
+const usualLevel = 1
 
 // Spread holds, for each phase and level, the low and the high quantile of
 // log(actual ÷ prediction).
-type Spread [Total + 1][len(levels)][2]float64
+type Spread [Total + 1][len(levels)]interval
 
 // misses collects log(actual ÷ prediction) for each phase.
 type misses [Total + 1][]float64
@@ -43,16 +46,19 @@ func (m *misses) spread(prior Spread) Spread {
 			continue
 		}
 		for l, level := range levels {
-			for side, p := range [2]float64{(1 - level) / 2, (1 + level) / 2} {
-				// The k-th of n errors has k/(n+1) of future ones below it.
-				at := min(max(p*(n+1)-1, 0), n-1)
-				below, above := values[int(at)], values[int(math.Ceil(at))]
-				q := below + (above-below)*(at-math.Floor(at))
-				prior[phase][l][side] = round((n*q + priorRows*prior[phase][l][side]) / (n + priorRows))
-			}
+			own := interval{quantile(values, (1-level)/2), quantile(values, (1+level)/2)}
+			prior[phase][l] = own.toward(prior[phase][l], n, priorRows).rounded()
 		}
 	}
 	return prior
+}
+
+// quantile takes the k-th of n sorted errors to have k/(n+1) of future ones below it.
+func quantile(sorted []float64, p float64) float64 {
+	n := float64(len(sorted))
+	at := min(max(p*(n+1)-1, 0), n-1)
+	below, above := sorted[int(at)], sorted[int(math.Ceil(at))]
+	return below + (above-below)*(at-math.Floor(at))
 }
 
 func deviations(level float64) float64 { return distuv.UnitNormal.Quantile((1 + level) / 2) }
@@ -69,16 +75,17 @@ func (s *Spread) around(minutes [Total + 1]float64, level float64) (p Prediction
 		part = (deviations(level) - deviations(levels[l-1])) / (deviations(levels[l]) - deviations(levels[l-1]))
 	}
 	for phase, x := range minutes {
-		bound := func(side int) float64 { return (1-part)*s[phase][l-1][side] + part*s[phase][l][side] }
+		inner, outer := s[phase][l-1], s[phase][l]
+		low, high := (1-part)*inner.low+part*outer.low, (1-part)*inner.high+part*outer.high
 		// Errors that all fell to one side do not rule out the other.
 		const leastSide = 0.2
-		low, high := bound(0), bound(1)
 		least := leastSide * max(high-low, 0)
 		p[phase] = Estimate{Minutes: x, Low: x * math.Exp(min(low, -least)), High: x * math.Exp(max(high, least))}
 	}
 	// A phase is no longer than the total, and an only phase is the total.
 	for phase, x := range minutes[:Total] {
-		if p[phase].High = min(p[phase].High, p[Total].High); x >= minutes[Total]*(1-rounding) {
+		p[phase].High = min(p[phase].High, p[Total].High)
+		if x >= minutes[Total]*(1-rounding) {
 			p[phase] = p[Total]
 		}
 	}

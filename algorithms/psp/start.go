@@ -32,12 +32,14 @@ func Neutral() *Personal {
 	for phase := range spread {
 		for l, level := range levels {
 			half := round(deviation * deviations(level))
-			spread[phase][l] = [2]float64{-half, half}
+			spread[phase][l] = interval{-half, half}
 		}
 	}
-	m, constant := &Personal{}, math.Log(200)
-	for q, coefficients := range [equations]terms{{constant, 1}, {constant, 0, 1}, {constant, 0, 1}} {
-		m.Equations[q] = Equation{Coefficients: coefficients, Shrink: 2, Decay: 0.9, Scale: 0.5, Spreads: [2]Spread{spread, spread}}
+	m := &Personal{}
+	for q, amount := range [equations]int{bySize: size, byPlan: ownEstimate, byBoth: ownEstimate} {
+		coefficients := terms{constant: math.Log(units[ownEstimate])}
+		coefficients[firstAmount+amount] = 1
+		m.Equations[q] = Equation{Coefficients: coefficients, Shrink: 2, Decay: 0.9, Scale: 0.5, Spreads: [...]Spread{spread, spread}}
 	}
 	for phase := range m.Shares {
 		m.Shares[phase] = math.Sqrt(1.0 / Total)

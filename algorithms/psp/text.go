@@ -8,7 +8,10 @@ import (
 	"strings"
 )
 
-var equationNames = [equations]string{"loc", "planned", "both loc and planned"}
+var (
+	amountNames   = [amounts]string{size: "loc", ownEstimate: "planned"}
+	equationNames = [equations]string{bySize: "loc", byPlan: "planned", byBoth: "both loc and planned"}
+)
 
 // Text describes the model for a person to read.
 func (m *Model) Text() string {
@@ -23,24 +26,25 @@ func (m *Model) Text() string {
 
 func (m *Personal) describe(text *strings.Builder) {
 	text.WriteString("Personal method. The total in minutes, after n earlier projects, is\n")
-	factors := [termCount]string{1: "(loc/100)^%.3f", "(planned/200)^%.3f", 6: "exp(%.3f/(1 + n))",
-		7: "(usual loc/100)^%.3f", 8: "(usual planned/200)^%.3f"}
+	factors := [termCount]string{
+		firstAmount + size: "(loc/100)^%.3f", firstAmount + ownEstimate: "(planned/200)^%.3f", experience: "exp(%.3f/(1 + n))",
+		firstUsual + size: "(usual loc/100)^%.3f", firstUsual + ownEstimate: "(usual planned/200)^%.3f",
+	}
 	for j, name := range Ratings {
-		factors[3+j] = "exp(%.3f × (" + name + " - 4))"
+		factors[firstRating+j] = "exp(%.3f × (" + name + " - 4))"
 	}
 	for q, e := range m.Equations {
-		fmt.Fprintf(text, "\nfrom %s (%d projects):\n  %.1f", equationNames[q], e.Rows, math.Exp(e.Coefficients[0]))
+		fmt.Fprintf(text, "\nfrom %s (%d projects):\n  %.1f", equationNames[q], e.Rows, math.Exp(e.Coefficients[constant]))
 		for j, c := range e.Coefficients {
-			if j > 0 && c != 0 {
+			if j != constant && c != 0 {
 				fmt.Fprintf(text, " × "+factors[j], c)
 			}
 		}
-		within := e.Spreads[1][Total][1]
-		fmt.Fprintf(text, " × personal factor\n  80%% range, with a record: × %.2f to × %.2f\n", math.Exp(within[0]), math.Exp(within[1]))
-		for j := range units {
-			if e.Span != nil && (q == j || q == byBoth) {
-				ends := e.Span.Sloped[j]
-				fmt.Fprintf(text, "  in proportion to %s outside %.0f to %.0f\n", equationNames[j], units[j]*math.Exp(ends[0]), units[j]*math.Exp(ends[1]))
+		within := e.Spreads[veteran][Total][usualLevel]
+		fmt.Fprintf(text, " × personal factor\n  80%% range, with a record: × %.2f to × %.2f\n", math.Exp(within.low), math.Exp(within.high))
+		for amount, name := range amountNames {
+			if e.Span != nil && reads(q, amount) {
+				fmt.Fprintf(text, "  in proportion to %s outside %s\n", name, spell(amount, e.Span.Sloped[amount]))
 			}
 		}
 	}
