@@ -136,13 +136,21 @@ var sharedCases = map[string]func(*testing.T, *sqltest.DB, sharedLearner){
 }
 
 func TestEveryLearner(t *testing.T) {
-	for name, l := range sharedLearners {
-		for behaviour, check := range sharedCases {
-			t.Run(name+"/"+behaviour, func(t *testing.T) {
-				db := sqltest.Open(t)
-				syntheticProjects(db, "p", 120, 1)
-				check(t, db, l)
-			})
+	projects := func(t *testing.T) *sqltest.DB {
+		db := sqltest.Open(t)
+		syntheticProjects(db, "p", 120, 1)
+		return db
+	}
+	for behaviour, check := range sharedCases {
+		for name, l := range sharedLearners {
+			t.Run(name+"/"+behaviour, func(t *testing.T) { check(t, projects(t), l) })
+		}
+		checkPSP, written := pspCases[behaviour]
+		if !written {
+			t.Fatalf("pspCases lacks %q", behaviour)
+		}
+		for name, l := range pspLearners {
+			t.Run(name+"/"+behaviour, func(t *testing.T) { checkPSP(t, projects(t), l) })
 		}
 	}
 }
