@@ -61,6 +61,7 @@ const pure = host.Deterministic | host.Innocuous
 var catalog = slices.Concat(
 	measureFunctions(),
 	aprioriFunctions(),
+	auditFunctions(),
 	characterizeFunctions(),
 	clusterFunctions(),
 	examineFunctions(),
