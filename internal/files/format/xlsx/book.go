@@ -14,6 +14,10 @@ import (
 	"strings"
 
 	"github.com/klauspost/compress/flate"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"github.com/reckon/reckon/internal/note"
 )
 
 // Limits on a workbook once unpacked. Its sheets are streamed, but the other
@@ -47,6 +51,11 @@ type sheet struct {
 	hidden bool
 }
 
+// continuesAs reports whether reckon would give the sheet's next part such a name.
+func (s sheet) continuesAs(name string) bool {
+	return strings.HasSuffix(name, fmt.Sprintf(" (%d)", len(s.parts)+1))
+}
+
 type relationship struct {
 	ID     string `xml:"Id,attr"`
 	Type   string `xml:"Type,attr"`
@@ -57,14 +66,15 @@ type relationship struct {
 func Open(r io.ReaderAt, size int64) (*Book, error) {
 	archive, err := zip.NewReader(r, size)
 	if err != nil {
-		return nil, fmt.Errorf("it is not a workbook, or is cut short (%w); save it again as .xlsx, or name its --format", err)
+		return nil, note.Refuse(fmt.Errorf("it is not a workbook, or is cut short (%w)", err), "save it again as .xlsx, or name its {}", note.OptFormat.Set())
 	}
 	archive.RegisterDecompressor(zip.Deflate, func(r io.Reader) io.ReadCloser { return flate.NewReader(bufio.NewReaderSize(r, 64<<10)) })
 	b := &Book{parts: map[string]*zip.File{}}
 	var unpacked uint64
 	for _, part := range archive.File {
 		// The zip reader fails a part that outgrows the size it declares.
-		if unpacked += min(part.UncompressedSize64, MaxUnpacked+1); unpacked > MaxUnpacked {
+		unpacked += min(part.UncompressedSize64, MaxUnpacked+1)
+		if unpacked > MaxUnpacked {
 			return nil, fmt.Errorf("the workbook unpacks to more than the limit of %d GB; save its sheets as CSV", MaxUnpacked>>30)
 		}
 		b.parts[strings.ToLower(strings.ReplaceAll(part.Name, `\`, "/"))] = part
@@ -108,11 +118,12 @@ func (b *Book) openPart(name string, limit uint64) (*tokens, error) {
 	if err != nil {
 		return nil, damaged(name, err)
 	}
-	return newTokens(name, r), nil
+	// A part is UTF-8, or UTF-16 with a byte order mark.
+	return &tokens{part: name, source: transform.NewReader(r, unicode.BOMOverride(transform.Nop))}, nil
 }
 
 // decode unmarshals a small part, if the workbook has it.
-func decode[T any](b *Book, name string, into *T) error {
+func (b *Book) decode[T any](name string, into *T) error {
 	if b.parts[strings.ToLower(name)] == nil {
 		return nil
 	}
@@ -120,7 +131,9 @@ func decode[T any](b *Book, name string, into *T) error {
 	if err != nil {
 		return err
 	}
-	if err := xml.NewDecoder(part.source).Decode(into); err != nil {
+	decoder := xml.NewDecoder(part.source)
+	decoder.CharsetReader = func(_ string, decoded io.Reader) (io.Reader, error) { return decoded, nil }
+	if err := decoder.Decode(into); err != nil {
 		return damaged(name, err)
 	}
 	return nil
@@ -132,7 +145,7 @@ func (b *Book) relationships(part string) ([]relationship, error) {
 	var list struct {
 		Links []relationship `xml:"Relationship"`
 	}
-	err := decode(b, folder+"_rels/"+name+".rels", &list)
+	err := b.decode(folder+"_rels/"+name+".rels", &list)
 	for i, link := range list.Links {
 		target, absolute := strings.CutPrefix(link.Target, "/")
 		if !absolute {
@@ -160,7 +173,7 @@ func (b *Book) readWorkbook(part string) error {
 	}
 	var properties struct{ Application string }
 	links, err := b.relationships(part)
-	if err := errors.Join(err, decode(b, part, &workbook), decode(b, "docProps/app.xml", &properties)); err != nil {
+	if err := errors.Join(err, b.decode(part, &workbook), b.decode("docProps/app.xml", &properties)); err != nil {
 		return err
 	}
 	b.Exact = properties.Application == Application
@@ -185,10 +198,13 @@ func (b *Book) readWorkbook(part string) error {
 	}
 	for i, s := range workbook.Sheets {
 		target, ok := worksheets[s.Link]
-		if last := len(b.sheets) - 1; ok && last >= 0 && full[i-1] && strings.HasSuffix(s.Name, fmt.Sprintf(" (%d)", len(b.sheets[last].parts)+1)) {
+		if !ok {
+			continue
+		}
+		if last := len(b.sheets) - 1; last >= 0 && full[i-1] && b.sheets[last].continuesAs(s.Name) {
 			b.sheets[last].parts = append(b.sheets[last].parts, target)
-		} else if ok {
-			b.sheets = append(b.sheets, sheet{s.Name, []string{target}, s.State == "hidden" || s.State == "veryHidden"})
+		} else {
+			b.sheets = append(b.sheets, sheet{name: s.Name, parts: []string{target}, hidden: s.State == "hidden" || s.State == "veryHidden"})
 		}
 		delete(worksheets, s.Link)
 	}
@@ -209,7 +225,7 @@ func (b *Book) readShared(part string) error {
 			if len(b.shared) == MaxShared/16 {
 				return fmt.Errorf("the workbook has more than the limit of %d different texts; save its sheets as CSV", len(b.shared))
 			}
-			b.shared = append(b.shared, t.richText("si"))
+			b.shared = append(b.shared, strings.Clone(t.richText("si")))
 		}
 	}
 	return t.err

@@ -3,6 +3,8 @@ package xlsx
 import (
 	"fmt"
 	"strconv"
+
+	"github.com/reckon/reckon/internal/note"
 )
 
 // hidden records the values that a spreadsheet would not show.
@@ -31,26 +33,30 @@ func (h *hidden) readColumns(t *tokens) {
 }
 
 // see is told of each cell with a value.
-func (h *hidden) see(row, column int, place string) {
-	if h.row && row != h.lastRow {
-		if h.rows, h.lastRow = h.rows+1, row; h.rows == 1 {
-			h.firstRow = row
+func (h *hidden) see(at place) {
+	if h.row && at.row != h.lastRow {
+		if h.rows == 0 {
+			h.firstRow = at.row
 		}
+		h.rows++
+		h.lastRow = at.row
 	}
-	if h.columns != nil && h.columns[column] && h.inColumn == "" {
-		h.inColumn = place
+	if h.columns != nil && h.columns[at.column] && h.inColumn == "" {
+		h.inColumn = at.String()
 	}
 }
 
-func (h *hidden) notes() (notes []string) {
+func (h *hidden) notes() (notes []note.Hint) {
 	if h.sheet {
-		notes = append(notes, "the sheet is hidden, but is imported; --sheet chooses sheets")
+		remedy := note.Advise("{} chooses sheets", note.OptSheet.Set())
+		notes = append(notes, note.Hint{Kind: note.Remark, Text: "the sheet is hidden, but is imported", Remedy: remedy})
 	}
 	if h.rows > 0 {
-		notes = append(notes, fmt.Sprintf("hidden or filtered rows, as row %d, are imported too (%d)", h.firstRow, h.rows))
+		text := fmt.Sprintf("hidden or filtered rows, as row %d, are imported too (%d)", h.firstRow, h.rows)
+		notes = append(notes, note.Hint{Kind: note.Suspect, Text: text})
 	}
 	if h.inColumn != "" {
-		notes = append(notes, "hidden columns, as that of "+h.inColumn+", are imported too")
+		notes = append(notes, note.Hint{Kind: note.Remark, Text: "hidden columns, as that of " + h.inColumn + ", are imported too"})
 	}
 	return notes
 }

@@ -1,6 +1,7 @@
 package xlsx
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -8,10 +9,8 @@ import (
 	"strings"
 
 	"github.com/reckon/reckon/internal/files/cell"
+	"github.com/reckon/reckon/internal/note"
 )
-
-// maxColumns is the width of a sheet.
-const maxColumns = 16384
 
 // Rows reads the rows of one sheet.
 type Rows struct {
@@ -55,15 +54,17 @@ func (b *Book) Extent(sheet int) (width, height int, err error) {
 }
 
 // Notes says which cells have been read as NULL, and which were hidden.
-func (r *Rows) Notes() (notes []string) {
+func (r *Rows) Notes() (notes []note.Hint) {
 	if r.failed != "" {
-		notes = append(notes, "cells that show an error, as "+r.failed+", are NULL")
+		notes = append(notes, note.Hint{Kind: note.Suspect, Text: "cells that show an error, as " + r.failed + ", are NULL"})
 	}
 	if r.uncomputed != "" {
-		notes = append(notes, "formulas with no stored result, as "+r.uncomputed+", are NULL; open and save the workbook in a spreadsheet to compute them")
+		remedy := note.Advise("open and save the workbook in a spreadsheet to compute them")
+		notes = append(notes, note.Hint{Kind: note.Suspect, Text: "formulas with no stored result, as " + r.uncomputed + ", are NULL", Remedy: remedy})
 	}
 	if r.merged != "" {
-		notes = append(notes, "merged cells, as "+r.merged+", have their value in their first row only, and NULL below it")
+		text := "merged cells, as " + r.merged + ", have their value in their first row only, and NULL below it"
+		notes = append(notes, note.Hint{Kind: note.Suspect, Text: text})
 	}
 	return append(notes, r.hidden.notes()...)
 }
@@ -87,101 +88,126 @@ func (r *Rows) next() (cell.Row, error) {
 	for r.ahead == 0 {
 		switch {
 		case !t.next():
-			if t.err != nil {
-				return cell.Row{}, t.err
-			}
-			return cell.Row{}, io.EOF
+			return cell.Row{}, cmp.Or(t.err, io.EOF)
 		case t.opens("col"):
 			r.hidden.readColumns(t)
 		case t.opens("row"):
 			r.hidden.row = isTrue(t.attribute("hidden"))
 			number, _ := strconv.Atoi(t.attribute("r"))
-			if r.ahead = max(number, r.line+1); r.ahead > r.line+1 {
+			r.ahead = max(number, r.line+1)
+			if r.ahead > r.line+1 {
 				return cell.Row{Line: r.line + 1}, nil
 			}
 		case t.opens("mergeCell") && r.merged == "":
-			const letters = "ABCDEFGHIJKLMNOPQRSTUVWXYZ"
-			from, to, _ := strings.Cut(t.attribute("ref"), ":")
-			if top, _ := strconv.Atoi(strings.TrimLeft(from, letters)); top > r.filled && strconv.Itoa(top) != strings.TrimLeft(to, letters) {
-				r.merged = t.attribute("ref")
-			}
+			r.readMerge(t.attribute("ref"))
 		}
 	}
-	r.line, r.ahead, r.cells = r.ahead, 0, r.cells[:0]
-	for column := -1; t.next() && !t.closes("row"); {
-		if !t.opens("c") {
-			continue
-		}
-		place := t.attribute("r")
-		if column = max(column+1, columnOf(place)); column >= maxColumns {
-			return cell.Row{}, damaged(t.part, fmt.Errorf("row %d is wider than a sheet", r.line))
-		}
-		if c := r.readCell(place); c.Kind != cell.Null {
-			r.cells = append(append(r.cells, make([]cell.Cell, column-len(r.cells))...), c)
-			r.hidden.see(r.line, column, place)
-		}
-	}
+	r.line, r.ahead = r.ahead, 0
+	r.readCells()
 	if r.filled == 0 && len(r.cells) > 0 {
 		r.filled = r.line
 	}
 	return cell.Row{Line: r.line, Cells: r.cells}, t.err
 }
 
-// columnOf returns the column of a reference such as AB12, from 0, or -1.
-func columnOf(place string) int {
-	column := 0
-	for i := 0; i < len(place) && place[i] >= 'A' && column <= maxColumns; i++ {
-		column = column*26 + int(place[i]&0x1f)
+// readMerge keeps a range such as A2:A4 if it joins rows below the first.
+func (r *Rows) readMerge(cells string) {
+	from, to, _ := strings.Cut(cells, ":")
+	if top := rowOf(from); top > r.filled && top != rowOf(to) {
+		r.merged = cells
 	}
-	return column - 1
 }
 
-func (r *Rows) readCell(place string) cell.Cell {
-	t, kind := r.t, r.t.attribute("t")
-	var format style
-	if s := t.attribute("s"); s != "" {
-		if i, err := strconv.Atoi(s); err == nil && i >= 0 && i < len(r.book.styles) {
-			format = r.book.styles[i]
+// readCells reads the row whose tag has just opened.
+func (r *Rows) readCells() {
+	t := r.t
+	r.cells = r.cells[:0]
+	at := place{row: r.line, column: -1}
+	for t.until("row") {
+		if !t.opens("c") {
+			continue
+		}
+		t.spent = 0
+		stored := readStored(t)
+		at.column = max(at.column+1, columnOf(stored.reference))
+		if at.column >= maxColumns {
+			t.fail(fmt.Errorf("row %d is wider than a sheet", r.line))
+			return
+		}
+		if c := r.toCell(&stored, at); c.Kind != cell.Null {
+			for len(r.cells) < at.column {
+				r.cells = append(r.cells, cell.Cell{})
+			}
+			r.cells = append(r.cells, c)
+			r.hidden.see(at)
 		}
 	}
-	text, formula, inline := "", false, false
-	for t.within() && !t.closes("c") {
+}
+
+// stored is a cell as the sheet holds it (ECMA-376 part 1, 18.3.1.4).
+type stored struct {
+	reference, kind, style string
+	text                   string
+	hasValue, hasFormula   bool
+}
+
+// readStored reads the cell whose tag has just opened.
+func readStored(t *tokens) (s stored) {
+	for _, a := range t.attributes {
+		switch a.name {
+		case "r":
+			s.reference = a.value
+		case "t":
+			s.kind = a.value
+		case "s":
+			s.style = a.value
+		}
+	}
+	for t.until("c") {
 		switch {
 		case t.opens("v"):
-			t.text = t.text[:0]
-			t.appendText()
-			text = string(t.text)
+			s.text, s.hasValue = t.content(), true
 		case t.opens("is"):
-			text, inline = t.richText("is"), true
+			s.text, s.kind, s.hasValue = t.richText("is"), "inlineStr", true
 		case t.opens("f"):
-			formula = true
+			s.hasFormula = true
 		}
 	}
+	return s
+}
+
+func (r *Rows) toCell(s *stored, at place) cell.Cell {
+	format := r.book.style(s.style)
 	switch {
-	case inline:
-	case text == "":
-		if formula && kind != "str" && r.uncomputed == "" {
-			r.uncomputed = place
+	case s.kind == "inlineStr" && s.hasValue:
+		return r.book.text(s.text, format)
+	case s.text == "":
+		givesEmptyText := s.kind == "str" && s.hasValue
+		if s.hasFormula && !givesEmptyText && r.uncomputed == "" {
+			r.uncomputed = at.String()
 		}
-		return cell.Cell{}
-	case kind == "s":
-		i, err := strconv.Atoi(text)
-		if err != nil || i < 0 || i >= len(r.book.shared) {
-			t.err = damaged(t.part, fmt.Errorf("the text of cell %s is missing", place))
-			return cell.Cell{}
+	case s.kind == "s":
+		i, err := strconv.Atoi(cell.Trim(s.text))
+		if err == nil && i >= 0 && i < len(r.book.shared) {
+			return r.book.text(r.book.shared[i], format)
 		}
-		text = r.book.shared[i]
-	case kind == "e":
+		r.t.fail(fmt.Errorf("the text of cell %s is missing", at))
+	case s.kind == "e":
 		if r.failed == "" {
-			r.failed = text + " in " + place
+			r.failed = s.text + " in " + at.String()
 		}
-		return cell.Cell{}
-	case kind == "str" || kind == "d":
-		text = unescape(text)
+	case s.kind == "str":
+		return r.book.text(unescape(s.text), format)
+	case s.kind == "d":
+		return isoCell(cell.Trim(s.text), format)
 	default:
-		return r.book.number(text, format)
+		return r.book.number(cell.Trim(s.text), format)
 	}
-	if r.book.Exact && format.text {
+	return cell.Cell{}
+}
+
+func (b *Book) text(text string, s style) cell.Cell {
+	if b.Exact && s.text {
 		return cell.Cell{Kind: cell.Exact, Text: text}
 	}
 	return cell.Cell{Kind: cell.Loose, Text: cell.Trim(strings.ReplaceAll(text, "\r\n", "\n"))}

@@ -1,8 +1,6 @@
 package xlsx
 
 import (
-	"fmt"
-	"math"
 	"strconv"
 	"strings"
 
@@ -17,6 +15,8 @@ const TextFormat = 49
 // style is what a number format says about the meaning of a cell.
 type style struct {
 	date, clock, text bool
+	// elapsed marks a length of time, whose hours, minutes or seconds stand in brackets.
+	elapsed bool
 	// padding is the width of a format such as 00000, which shows a code.
 	padding int
 }
@@ -30,7 +30,7 @@ func (b *Book) readStyles(part string) error {
 		Custom []format `xml:"numFmts>numFmt"`
 		Cells  []format `xml:"cellXfs>xf"`
 	}
-	if err := decode(b, part, &sheet); err != nil {
+	if err := b.decode(part, &sheet); err != nil {
 		return err
 	}
 	custom := map[int]style{}
@@ -48,13 +48,35 @@ func (b *Book) readStyles(part string) error {
 	return nil
 }
 
-// builtIn follows ECMA-376 part 1, 18.8.30, with its East Asian dates.
-func builtIn(id int) style {
-	clock := id >= 18 && id <= 22 || id >= 45 && id <= 47 || id == 32 || id == 33
-	date := id >= 14 && id <= 17 || id == 22 || !clock && (id >= 27 && id <= 36 || id >= 50 && id <= 58)
-	return style{date: date, clock: clock, text: id == TextFormat}
+// style returns the style at a position, as a cell's attribute spells it.
+func (b *Book) style(position string) style {
+	if position == "" {
+		return style{}
+	}
+	if i, err := strconv.Atoi(position); err == nil && i >= 0 && i < len(b.styles) {
+		return b.styles[i]
+	}
+	return style{}
 }
 
+// builtIn follows ECMA-376 part 1, 18.8.30, with its East Asian dates.
+func builtIn(id int) style {
+	switch id {
+	case 14, 15, 16, 17, 27, 28, 29, 30, 31, 34, 35, 36, 50, 51, 52, 53, 54, 55, 56, 57, 58:
+		return style{date: true}
+	case 18, 19, 20, 21, 32, 33, 45, 47:
+		return style{clock: true}
+	case 22:
+		return style{date: true, clock: true}
+	case 46:
+		return style{elapsed: true}
+	case TextFormat:
+		return style{text: true}
+	}
+	return style{}
+}
+
+// parseFormat reads a format's code (ECMA-376 part 1, 18.8.31).
 func parseFormat(code string) (s style) {
 	// A spreadsheet allows a format 255 characters.
 	if len(code) > 1024 {
@@ -64,37 +86,32 @@ func parseFormat(code string) (s style) {
 		return style{padding: len(code)}
 	}
 	parser := nfp.NumberFormatParser()
-	month := false
+	var letters string
 	for _, section := range parser.Parse(code) {
 		for _, item := range section.Items {
-			if item.TType == nfp.TokenTypeDateTimes || item.TType == nfp.TokenTypeElapsedDateTimes {
-				letters := strings.ToLower(item.TValue)
-				s.date = s.date || strings.ContainsAny(letters, "yd")
-				s.clock = s.clock || strings.ContainsAny(letters, "hs") || item.TType == nfp.TokenTypeElapsedDateTimes
-				month = month || strings.Contains(letters, "m")
+			switch item.TType {
+			case nfp.TokenTypeElapsedDateTimes:
+				return style{elapsed: true}
+			case nfp.TokenTypeDateTimes:
+				letters += strings.ToLower(item.TValue)
 			}
 		}
 	}
-	s.date = s.date || month && !s.clock
+	s.clock = strings.ContainsAny(letters, "hs")
+	showsMonth := strings.Contains(letters, "m") && !s.clock // beside hours or seconds, m is minutes
+	s.date = strings.ContainsAny(letters, "yd") || showsMonth
 	return s
 }
 
 // number gives a numeric cell the meaning that its format shows.
 func (b *Book) number(text string, s style) cell.Cell {
-	if s != (style{}) {
-		x, err := strconv.ParseFloat(text, 64)
-		switch {
-		case err != nil || x < 0:
-		case s.date:
-			if iso, ok := cell.FromSerial(x, b.from1904, s.clock); ok {
-				return cell.Cell{Kind: cell.Date, Text: iso}
-			}
-		case s.clock && x < 1e6:
-			seconds := int(math.Round(x * 86400))
-			return cell.Cell{Kind: cell.Exact, Text: fmt.Sprintf("%02d:%02d:%02d", seconds/3600, seconds/60%60, seconds%60)}
-		case len(text) < s.padding && strings.Trim(text, "0123456789") == "":
-			return cell.Cell{Kind: cell.Loose, Text: strings.Repeat("0", s.padding-len(text)) + text}
+	if s.date || s.clock || s.elapsed {
+		if c, ok := b.serialCell(text, s); ok {
+			return c
 		}
+	}
+	if len(text) < s.padding && strings.Trim(text, "0123456789") == "" {
+		return cell.Cell{Kind: cell.Loose, Text: strings.Repeat("0", s.padding-len(text)) + text}
 	}
 	return cell.Cell{Kind: cell.Number, Text: text}
 }

@@ -1,117 +1,238 @@
 package xlsx
 
 import (
-	"bufio"
-	"encoding/xml"
 	"errors"
+	"html"
 	"io"
-	"strconv"
 	"strings"
+	"unicode/utf8"
 )
 
-// maxElement bounds one cell or shared string, in bytes of XML. A cell holds
-// 32,767 characters.
-const maxElement = 4 << 20
+const (
+	// maxElement bounds one cell or shared string, in bytes of XML. A cell holds 32,767 characters.
+	maxElement = 4 << 20
+	// blockSize is how much of a part is unpacked at a time.
+	blockSize = 128 << 10
+)
 
-// tokens walks a large part tag by tag.
+var errTooLong = errors.New("a cell is far longer than a spreadsheet allows")
+
+// tokens walks a large part tag by tag. It stands in for encoding/xml, which
+// would take three quarters of an import's time, and like that package's
+// RawToken it leaves nesting and namespaces unchecked. What it returns are
+// slices of the unpacked text.
 type tokens struct {
-	part    string
-	source  io.Reader
-	budget  *io.LimitedReader
-	decoder *xml.Decoder
-	token   xml.Token
-	text    []byte
-	err     error
+	part   string
+	source io.Reader
+	block  []byte
+	rest   string // unpacked and not yet walked
+	spent  int    // bytes since next was called
+	err    error
+
+	// name is that of the current tag, without its prefix.
+	name       string
+	closing    bool
+	empty      bool // the tag closes itself, and will come again as a closing tag
+	attributes []attribute
+	// before is the text between the previous tag and this one, as XML spells it.
+	before string
 }
 
-func newTokens(part string, source io.Reader) *tokens {
-	budget := &io.LimitedReader{R: source}
-	return &tokens{part: part, source: source, budget: budget, decoder: xml.NewDecoder(bufio.NewReaderSize(budget, 64<<10))}
-}
+type attribute struct{ name, value string }
 
-// next moves to the next token. At a failure it sets err.
-func (t *tokens) next() bool {
-	t.budget.N = maxElement
-	return t.within()
-}
+func (t *tokens) opens(name string) bool { return t.name == name && !t.closing }
 
-// within is next inside one element, all of which shares a budget.
-func (t *tokens) within() bool {
-	if t.err != nil {
-		return false
-	}
-	var err error
-	if t.token, err = t.decoder.RawToken(); t.budget.N <= 0 {
-		err = errors.New("a cell is far longer than a spreadsheet allows")
-	}
-	if err != nil && !errors.Is(err, io.EOF) {
-		t.err = damaged(t.part, err)
-	}
-	return err == nil
-}
-
-func (t *tokens) opens(name string) bool {
-	start, ok := t.token.(xml.StartElement)
-	return ok && start.Name.Local == name
-}
-
-func (t *tokens) closes(name string) bool {
-	end, ok := t.token.(xml.EndElement)
-	return ok && end.Name.Local == name
-}
+func (t *tokens) closes(name string) bool { return t.name == name && t.closing }
 
 // attribute returns an attribute of the tag that has just opened.
 func (t *tokens) attribute(name string) string {
-	start, _ := t.token.(xml.StartElement)
-	for _, a := range start.Attr {
-		if a.Name.Local == name {
-			return a.Value
+	for _, a := range t.attributes {
+		if a.name == name {
+			return a.value
 		}
 	}
 	return ""
 }
 
-// appendText adds the characters up to the next tag to t.text.
-func (t *tokens) appendText() {
-	for t.within() {
-		data, ok := t.token.(xml.CharData)
-		if !ok {
-			return
+// fail ends the walk, unless it has failed already.
+func (t *tokens) fail(cause error) {
+	if t.err == nil {
+		t.err = damaged(t.part, cause)
+	}
+}
+
+// next moves to the next tag. At a failure it sets err.
+func (t *tokens) next() bool {
+	t.spent = 0
+	return t.advance()
+}
+
+// until moves to the next tag inside the named element, all of which shares one budget.
+func (t *tokens) until(end string) bool {
+	if !t.advance() {
+		t.fail(io.ErrUnexpectedEOF)
+		return false
+	}
+	return !t.closes(end)
+}
+
+func (t *tokens) advance() bool {
+	if t.empty {
+		t.closing, t.empty, t.before = true, false, ""
+		return true
+	}
+	for t.err == nil {
+		if n := t.scan(t.rest); n > 0 {
+			t.rest = t.rest[n:]
+			t.spent += n
+			return true
 		}
-		t.text = append(t.text, data...)
-	}
-}
-
-// richText joins the runs of a string up to the named closing tag, without their phonetic guides.
-func (t *tokens) richText(end string) string {
-	t.text = t.text[:0]
-	for phonetic := false; t.within() && !t.closes(end); {
-		if phonetic = phonetic && !t.closes("rPh") || t.opens("rPh"); !phonetic && t.opens("t") {
-			t.appendText()
+		if !t.fill() {
+			break
 		}
 	}
-	return unescape(string(t.text))
+	return false
 }
 
-// LooksEscaped reports whether text starts like _x000D, so that a writer must escape its underscore.
-func LooksEscaped(text string) bool {
-	return len(text) >= len("_x000D") && text[:2] == "_x" && strings.Trim(text[2:6], "0123456789abcdefABCDEF") == ""
-}
-
-// unescape decodes _x000D_, the format's way to write any character.
-func unescape(text string) string {
-	if !strings.Contains(text, "_x") {
-		return text
+// fill unpacks more of the part, and reports whether there was any.
+func (t *tokens) fill() bool {
+	if t.spent+len(t.rest) > maxElement {
+		t.fail(errTooLong)
+		return false
 	}
+	if t.block == nil {
+		t.block = make([]byte, blockSize)
+	}
+	n := 0
+	var err error
+	for n < blockSize && err == nil { // io.ReadFull would hide a part that is cut short
+		var read int
+		read, err = t.source.Read(t.block[n:])
+		n += read
+	}
+	if err != nil && !errors.Is(err, io.EOF) {
+		t.fail(err)
+	} else if n == 0 && strings.Contains(t.rest, "<") && !strings.HasSuffix(strings.TrimSpace(t.rest), "-->") {
+		t.fail(io.ErrUnexpectedEOF)
+	}
+	t.rest += string(t.block[:n])
+	return n > 0
+}
+
+// scan reads the first tag of text and returns where it ends, or 0 if text does not hold all of it.
+func (t *tokens) scan(text string) int {
+	for at := 0; ; {
+		if at < len(text) && text[at] != '<' {
+			gap := strings.IndexByte(text[at:], '<')
+			if gap < 0 {
+				return 0
+			}
+			at += gap
+		}
+		if at+1 >= len(text) {
+			return 0
+		}
+		if mark := text[at+1]; mark != '!' && mark != '?' {
+			t.before = text[:at]
+			return t.scanTag(text, at+1)
+		}
+		_, after, found := cutAside(text[at:])
+		if !found {
+			return 0
+		}
+		at = len(text) - len(after)
+	}
+}
+
+// scanTag is scan for a tag whose name or slash is at a position.
+func (t *tokens) scanTag(text string, at int) int {
+	t.closing = text[at] == '/'
+	if t.closing {
+		at++
+	}
+	start := at
+	for ; at < len(text) && !endsName[text[at]]; at++ {
+		if text[at] == ':' {
+			start = at + 1
+		}
+	}
+	t.name, t.attributes = text[start:at], t.attributes[:0]
+	for start = at; at < len(text); at++ {
+		switch c := text[at]; c {
+		case '>':
+			t.empty = !t.closing && text[at-1] == '/'
+			return at + 1
+		case '"', '\'':
+			end := at + 1
+			for end < len(text) && text[end] != c {
+				end++
+			}
+			t.attributes = append(t.attributes, attribute{attributeName(text[start:at]), text[at+1 : end]})
+			at, start = end, end+1
+		}
+	}
+	return 0
+}
+
+var endsName = [256]bool{' ': true, '\t': true, '\r': true, '\n': true, '/': true, '>': true}
+
+// attributeName takes the name from what stands before an attribute's value, as in ` r=`.
+func attributeName(text string) string {
+	for text != "" && text[0] <= ' ' {
+		text = text[1:]
+	}
+	for text != "" && (text[len(text)-1] <= ' ' || text[len(text)-1] == '=') {
+		text = text[:len(text)-1]
+	}
+	return text
+}
+
+// cutAside cuts a comment, instruction, declaration or CDATA section from the
+// start of text. Only the last stands for any characters.
+func cutAside(text string) (characters, after string, found bool) {
+	if section, ok := strings.CutPrefix(text, "<![CDATA["); ok {
+		return strings.Cut(section, "]]>")
+	}
+	end := ">"
+	if strings.HasPrefix(text, "<!--") {
+		end = "-->"
+	} else if strings.HasPrefix(text, "<?") {
+		end = "?>"
+	}
+	_, after, found = strings.Cut(text, end)
+	return "", after, found
+}
+
+// content returns the characters between the tag that has just opened and the next.
+func (t *tokens) content() string {
+	if !t.advance() {
+		return ""
+	}
+	for i := range len(t.before) {
+		if c := t.before[i]; c == '&' || c == '<' || c == '\r' || c >= utf8.RuneSelf {
+			return t.decode(t.before)
+		}
+	}
+	return t.before
+}
+
+var lineEnds = strings.NewReplacer("\r\n", "\n", "\r", "\n")
+
+// decode returns the characters that the text between two tags stands for.
+func (t *tokens) decode(text string) string {
+	if !utf8.ValidString(text) {
+		t.fail(errors.New("its text is neither UTF-8 nor UTF-16"))
+	}
+	text = lineEnds.Replace(text)
 	var out strings.Builder
-	for i := 0; i < len(text); i++ {
-		if rest := text[i:]; LooksEscaped(rest) && strings.HasPrefix(rest[6:], "_") {
-			code, _ := strconv.ParseUint(rest[2:6], 16, 16)
-			out.WriteRune(rune(code))
-			i += 6
-		} else {
-			out.WriteByte(text[i])
+	for {
+		plain, _, hasAside := strings.Cut(text, "<")
+		out.WriteString(html.UnescapeString(plain))
+		if !hasAside {
+			return out.String()
 		}
+		characters, after, _ := cutAside(text[len(plain):])
+		out.WriteString(characters)
+		text = after
 	}
-	return out.String()
 }
