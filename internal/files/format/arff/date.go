@@ -24,7 +24,7 @@ type datePart struct {
 	text   string
 }
 
-func isLetter(r rune) bool { return r|0x20 >= 'a' && r|0x20 <= 'z' }
+func isLetter(r rune) bool { return r >= 'a' && r <= 'z' || r >= 'A' && r <= 'Z' }
 
 // span returns the length of the start of text whose characters are all in a class.
 func span(text string, in func(rune) bool) int {
@@ -46,8 +46,10 @@ func compileDate(format string) (datePattern, error) {
 		default:
 			n := span(rest, func(r rune) bool { return r == rune(c) })
 			part, rest = datePart{c, rest[:n]}, rest[n:]
-			if c == 'Y' || c == 'D' && strings.Contains(format, "M") {
-				part.letter |= 0x20
+			if c == 'Y' {
+				part.letter = 'y'
+			} else if c == 'D' && strings.Contains(format, "M") {
+				part.letter = 'd'
 			}
 			p.clock = p.clock || c == 'H' || c == 'h'
 		}
@@ -68,7 +70,8 @@ func (p datePattern) parse(text string) (iso string, ok bool) {
 		case letter == 'E':
 			ok = n > 0
 		case letter == 'a':
-			if ok = n == 2; strings.EqualFold(text[:n], "pm") {
+			ok = n == len("pm")
+			if strings.EqualFold(text[:n], "pm") {
 				field['a'] = 12
 			}
 		case letter == 'M' && len(part.text) >= 3:
@@ -82,7 +85,8 @@ func (p datePattern) parse(text string) (iso string, ok bool) {
 				n = min(n, len(part.text))
 			}
 			field[letter], _ = strconv.Atoi(text[:n])
-			if ok = n > 0 && n <= 4; letter == 'y' && n == 2 && len(part.text) <= 2 {
+			ok = n > 0 && n <= len("yyyy")
+			if letter == 'y' && n == len("yy") && len(part.text) <= len("yy") {
 				field['y'] = cell.FullYear(field['y'])
 			}
 		}
@@ -94,11 +98,14 @@ func (p datePattern) parse(text string) (iso string, ok bool) {
 	hour := field['H']
 	if hour == 0 {
 		// Files write hh for the 24-hour clock too, when they have no AM or PM.
-		if hour = field['h']; strings.Contains(p.source, "a") {
+		hour = field['h']
+		if strings.Contains(p.source, "a") {
 			hour = hour%12 + field['a']
 		}
 	}
 	t := time.Date(field['y'], time.Month(field['M']), field['d'], hour, field['m'], field['s'], field['S']*1e6, time.UTC)
-	ok = text == "" && int(t.Month()) == field['M'] && t.Day() == field['d'] && t.Hour() == hour && t.Minute() == field['m'] && t.Second() == field['s']
+	dayExists := int(t.Month()) == field['M'] && t.Day() == field['d']
+	timeExists := t.Hour() == hour && t.Minute() == field['m'] && t.Second() == field['s']
+	ok = text == "" && dayExists && timeExists
 	return cell.ISO(t.AddDate(0, 0, field['D']-1), p.clock || zone != "") + zone, ok
 }

@@ -33,27 +33,36 @@ func (l *lexer) accept(c byte) bool {
 	return ok
 }
 
-// hasComma reports whether a comma stands outside quotes and comments.
-func (l *lexer) hasComma() bool {
-	for ahead := *l; !ahead.done(); {
-		if _, err := ahead.token(","); err != nil || ahead.accept(',') {
-			return true
-		}
+// skipCommas passes commas, which Weka takes for space.
+func (l *lexer) skipCommas() {
+	for l.accept(',') {
+		continue
 	}
-	return false
 }
 
-// token reads quoted text, or up to a space or one of stops.
-func (l *lexer) token(stops string) (token, error) {
-	return l.until(func(c byte) bool { return c == ' ' || c == '\t' || strings.IndexByte(stops, c) >= 0 })
+// stops is a set of characters that end unquoted text, as a comment always does.
+type stops [256]bool
+
+func stopsAt(characters string) *stops {
+	s := &stops{'%': true}
+	for _, c := range []byte(characters) {
+		s[c] = true
+	}
+	return s
 }
 
-// value reads quoted text, or up to a comma or, if braced, a closing brace.
-func (l *lexer) value(braced bool) (token, error) {
-	return l.until(func(c byte) bool { return c == ',' || braced && c == '}' })
-}
+var (
+	// endsWord is Weka's rule. Files written by hand or by script also leave
+	// spaces in a value or commas in a name unquoted, and need the others.
+	endsWord        = stopsAt(" \t,{}")
+	endsValue       = stopsAt(",")
+	endsBracedValue = stopsAt(",}")
+	endsName        = stopsAt(" \t{")
+	endsType        = stopsAt(" \t,[(")
+)
 
-func (l *lexer) until(stop func(c byte) bool) (token, error) {
+// token reads quoted text, or up to one of the stops.
+func (l *lexer) token(stop *stops) (token, error) {
 	if l.done() {
 		return token{}, nil
 	}
@@ -62,7 +71,7 @@ func (l *lexer) until(stop func(c byte) bool) (token, error) {
 		return l.quoted()
 	}
 	end := 0
-	for end < len(rest) && rest[end] != '%' && !stop(rest[end]) {
+	for end < len(rest) && !stop[rest[end]] {
 		end++
 	}
 	*l = lexer(rest[end:])
@@ -99,7 +108,8 @@ const (
 
 // AppendQuoted writes text as one ARFF value, quoted where it must be.
 func AppendQuoted(out []byte, text string) []byte {
-	if text != "" && text != "?" && !strings.ContainsAny(text, escaped+" ,{}") && !strings.ContainsFunc(text, func(r rune) bool { return r < ' ' || r > '~' }) {
+	printable := !strings.ContainsFunc(text, func(r rune) bool { return r < ' ' || r > '~' })
+	if printable && text != "" && text != "?" && !strings.ContainsAny(text, escaped+" ,{}") {
 		return append(out, text...)
 	}
 	out = append(out, '\'')
