@@ -1,10 +1,10 @@
 package jsonrows
 
 import (
-	"fmt"
 	"slices"
 
 	"github.com/reckon/reckon/internal/files/cell"
+	"github.com/reckon/reckon/internal/note"
 )
 
 const (
@@ -111,9 +111,12 @@ func (c *columns) leaveOut(k *key) {
 	}
 }
 
-func (c *columns) notes() (notes []string) {
+func (c *columns) notes() (notes []note.Hint) {
 	for _, name := range c.partial {
-		notes = append(notes, fmt.Sprintf("column %s holds too many different keys for each to be a column; json_each reads them all from its text", name))
+		notes = append(notes, note.Hint{
+			Kind: note.Remark, Column: name, Text: "column " + name + " holds too many different keys for each to be a column",
+			Remedy: note.Advise("json_each reads them all from its text"),
+		})
 	}
 	return notes
 }

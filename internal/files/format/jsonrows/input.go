@@ -9,6 +9,7 @@ import (
 	"io"
 
 	"github.com/reckon/reckon/internal/files/textfile"
+	"github.com/reckon/reckon/internal/note"
 )
 
 // newDecoder leaves repeated keys to the reader, which names the record, and
@@ -39,7 +40,11 @@ func (in *input) Read(p []byte) (int, error) {
 }
 
 // explain words a failure of the decoder that reads in, with its line.
+// A refusal of valid JSON is in its words already.
 func (in *input) explain(d *jsontext.Decoder, err error) error {
+	if _, refused := errors.AsType[*note.Refusal](err); refused {
+		return err
+	}
 	line := in.newlines + 1
 	if errors.Is(err, io.ErrUnexpectedEOF) {
 		if in.lastByte == '\n' {

@@ -5,16 +5,11 @@ package jsonrows
 import (
 	"encoding/json/jsontext"
 	"errors"
-	"fmt"
 	"io"
 
 	"github.com/reckon/reckon/internal/files/cell"
+	"github.com/reckon/reckon/internal/note"
 )
-
-// refusal is valid JSON that is no table.
-type refusal struct{ error }
-
-func refuse(format string, args ...any) error { return refusal{fmt.Errorf(format, args...)} }
 
 // Reader reads records. Each key becomes a column when it first appears.
 type Reader struct {
@@ -31,7 +26,7 @@ type Reader struct {
 	rowDepth int
 
 	record record
-	notes  []string
+	notes  []note.Hint
 }
 
 // NewReader reads decoded text. With lines set, no object is taken to wrap rows.
@@ -46,7 +41,12 @@ func NewReader(text io.Reader, lines bool) (*Reader, error) {
 func (r *Reader) Fields() []cell.Field { return r.record.fields }
 
 // Notes says how the rows were found, and which nested keys got no column.
-func (r *Reader) Notes() []string { return append(r.record.notes(), r.notes...) }
+func (r *Reader) Notes() []note.Hint { return append(r.record.notes(), r.notes...) }
+
+// guess notes how the rows were found.
+func (r *Reader) guess(text string, remedy note.Remedy) {
+	r.notes = append(r.notes, note.Hint{Kind: note.Guess, Text: text, Remedy: remedy})
+}
 
 // Next returns the next record, or io.EOF. Its slice of cells is reused.
 func (r *Reader) Next() (cell.Row, error) {
@@ -62,9 +62,6 @@ func (r *Reader) Next() (cell.Row, error) {
 		case errors.Is(err, io.EOF):
 			return cell.Row{}, io.EOF
 		default:
-			if _, refused := errors.AsType[refusal](err); refused {
-				return cell.Row{}, err
-			}
 			return cell.Row{}, r.input.explain(r.file, err)
 		}
 	}
@@ -88,7 +85,7 @@ func (r *Reader) step() (found bool, err error) {
 	if err != nil {
 		return false, err
 	}
-	return false, r.record.refuse("%s is not an object; a table is an array of objects, or one object a line", cell.Quote(string(value)))
+	return false, r.record.refuse(cell.Quote(string(value))+" is not an object", "a table is an array of objects, or one object a line")
 }
 
 // enterArray reads an array that is a row or the header, or steps into one that lists rows.
@@ -101,10 +98,10 @@ func (r *Reader) enterArray() (found bool, err error) {
 	case depth == r.rowDepth:
 		return true, r.record.readArray(r.from)
 	case depth < r.rowDepth && r.from == r.file:
-		return false, r.record.refuse("a second table follows the first; keep each in a file of its own")
+		return false, r.record.refuse("a second table follows the first", "keep each in a file of its own")
 	case len(r.record.fields) == 0 && r.from.PeekKind() == '"' && (depth > 1 || r.lines):
 		r.started, r.rowDepth = true, depth
-		r.notes = append(r.notes, "the first array names the columns")
+		r.guess("the first array names the columns", note.Remedy{})
 		return false, r.record.readNames(r.from)
 	}
 	return false, nil

@@ -57,7 +57,7 @@ var examples = map[string]struct{ text, want string }{
 	"failed page":       {`{"isLast":false,"issues":[{"a":1}]} {"errorMessages":["no"]}`, `error: record 2: a page has no array under the key "issues"`},
 	"two headers":       {`[["a"],[1]] [["a"],[2]]`, "error: record 2: a second table"},
 	"list of words":     {`["a","b"]`, "error: record 1: \"\\\"a\\\"\" is not an object"},
-	"short row":         {`[["a","b"],[1]]`, "error: record 1: 1 values, but 2"},
+	"short row":         {`[["a","b"],[1]]`, "error: record 1: 1 value, but the header has 2"},
 	"late fault":        {"[\n" + strings.Repeat("{\"a\":1},\n", 5000) + "{\"a\":\n\nNaN},\n" + strings.Repeat("{},\n", 5000), "error: line 5004: not valid"},
 	"fault after all":   {"{\"issues\":[{\"a\":1}]}\n\n```\n", "error: line 3: not valid"},
 	"cut":               {"[\n{\"a\":1},\n{\"a\":\n", "error: line 3: the JSON ends"},

@@ -2,9 +2,12 @@ package jsonrows
 
 import (
 	"encoding/json/jsontext"
+	"errors"
+	"fmt"
 	"strings"
 
 	"github.com/reckon/reckon/internal/files/cell"
+	"github.com/reckon/reckon/internal/note"
 )
 
 // record reads one record at a time into the columns met so far.
@@ -23,8 +26,9 @@ type span struct {
 	start, end int
 }
 
-func (r *record) refuse(format string, args ...any) error {
-	return refuse("record %d: "+format, append([]any{r.count + 1}, args...)...)
+// refuse places a fault at the record being read.
+func (r *record) refuse(fault, advice string) error {
+	return note.At("record", r.count+1, note.Refuse(errors.New(fault), advice))
 }
 
 // readObject reads a record that is an object.
@@ -40,10 +44,10 @@ func (r *record) readObject(d *jsontext.Decoder) error {
 		}
 		k := r.find(&r.root, previous, quoted)
 		if k == nil {
-			return r.refuse("more than %d different keys; a table's rows share their keys", maxKeys)
+			return r.refuse(fmt.Sprintf("more than %d different keys", maxKeys), "a table's rows share their keys")
 		}
 		if k.seenIn > r.count {
-			return r.refuse("the key %s stands twice; rename one", cell.Quote(k.name))
+			return r.refuse("the key "+cell.Quote(k.name)+" stands twice", "rename one")
 		}
 		if err := r.readValue(d, k); err != nil {
 			return err
@@ -67,7 +71,8 @@ func (r *record) readArray(d *jsontext.Decoder) error {
 		}
 	}
 	if n != len(r.header) {
-		return r.refuse("%d values, but %d columns are named; start with an array of names, and give each row a value for each", n, len(r.header))
+		fault := fmt.Sprintf("%s, but the header has %d", note.Count(n, "value"), len(r.header))
+		return r.refuse(fault, "start with an array of names, and give each row a value for each")
 	}
 	_, err := d.ReadToken()
 	return err
@@ -81,7 +86,7 @@ func (r *record) readNames(d *jsontext.Decoder) error {
 			return err
 		}
 		if quoted.Kind() != '"' || len(r.header) == maxKeys {
-			return r.refuse("%s names no column; start with an array of up to %d names", cell.Quote(string(quoted)), maxKeys)
+			return r.refuse(cell.Quote(string(quoted))+" names no column", fmt.Sprintf("start with an array of up to %d names", maxKeys))
 		}
 		r.addHeader(unquote(string(quoted)))
 	}

@@ -3,9 +3,12 @@ package jsonrows
 import (
 	"bytes"
 	"encoding/json/jsontext"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
+
+	"github.com/reckon/reckon/internal/note"
 )
 
 // pagingKeys mark an object as one page of the answer of Jira, GitHub or Redmine.
@@ -58,6 +61,8 @@ func tablesAmong(members []member) (keys []string) {
 	return keys
 }
 
+func noTable(cause error) error { return note.Refuse(cause, "a table is an array of objects") }
+
 // readFrom takes the next rows from JSON text, until it ends.
 func (r *Reader) readFrom(rows []byte) { r.from = newDecoder(bytes.NewBuffer(rows)) }
 
@@ -83,12 +88,14 @@ func (r *Reader) unwrap() error {
 		return nil
 	case len(tables) == 1 && (alone || paged):
 		r.pageKey = tables[0]
-		r.notes = append(r.notes, fmt.Sprintf("the rows are those under the key %q; --format jsonl reads the whole object as one row", r.pageKey))
+		remedy := note.Advise("{} reads the whole object as one row", note.OptFormat.To("jsonl"))
+		r.guess(fmt.Sprintf("the rows are those under the key %q", r.pageKey), remedy)
 		return r.openPage(members)
 	case !alone:
 		return nil
 	case len(tables) > 1:
-		return refuse("it holds several tables, under the keys %s; import one, as in jq .%s FILE | reckon import DB -", strings.Join(tables, ", "), tables[0])
+		cause := errors.New("it holds several tables, under the keys " + strings.Join(tables, ", "))
+		return note.Refuse(cause, "take one out, as jq ."+tables[0]+" does, and import that")
 	}
 	return r.openByKey(members)
 }
@@ -97,7 +104,7 @@ func (r *Reader) unwrap() error {
 func (r *Reader) openPage(members []member) error {
 	rows := valueOf(members, r.pageKey)
 	if rows.Kind() != '[' {
-		return r.record.refuse("a page has no array under the key %q, unlike the first; fetch it again", r.pageKey)
+		return r.record.refuse(fmt.Sprintf("a page has no array under the key %q, unlike the first", r.pageKey), "fetch it again")
 	}
 	r.readFrom(rows)
 	return nil
@@ -133,10 +140,10 @@ func (r *Reader) openByKey(members []member) error {
 	}
 	first := membersOf(members[0].value)
 	if len(first) > 0 && strings.Trim(first[0].key, "0123456789") != "" {
-		r.notes = append(r.notes, `each key of the outer object is a row, named in the column "key"`)
+		r.guess(`each key of the outer object is a row, named in the column "key"`, note.Remedy{})
 		return r.openRows(members)
 	}
-	r.notes = append(r.notes, "each key of the outer object is a column")
+	r.guess("each key of the outer object is a column", note.Remedy{})
 	return r.openColumns(members, first)
 }
 
@@ -145,7 +152,7 @@ func (r *Reader) openRows(members []member) error {
 	var rows []byte
 	for _, m := range members {
 		if m.value.Kind() != '{' {
-			return refuse("the key %q holds no object, unlike the first; a table is an array of objects", m.key)
+			return noTable(fmt.Errorf("the key %q holds no object, unlike the first", m.key))
 		}
 		rows, _ = jsontext.AppendQuote(append(rows, `{"key":`...), m.key)
 		rest := inside(m.value)
@@ -162,7 +169,7 @@ func (r *Reader) openRows(members []member) error {
 // The first column's members give the labels.
 func (r *Reader) openColumns(columns, labels []member) error {
 	if len(columns) > maxKeys {
-		return refuse("more than %d different keys; a table is an array of objects", maxKeys)
+		return noTable(fmt.Errorf("more than %d different keys", maxKeys))
 	}
 	rows := make([][]byte, len(labels))
 	separator := byte('[')
@@ -170,7 +177,7 @@ func (r *Reader) openColumns(columns, labels []member) error {
 		r.record.addHeader(column.key)
 		values := membersOf(column.value)
 		if !slices.EqualFunc(values, labels, func(a, b member) bool { return a.key == b.key }) {
-			return refuse("the columns %q and %q do not hold the same rows; a table is an array of objects", columns[0].key, column.key)
+			return noTable(fmt.Errorf("the columns %q and %q do not hold the same rows", columns[0].key, column.key))
 		}
 		for i, m := range values {
 			rows[i] = append(append(rows[i], separator), m.value...)
