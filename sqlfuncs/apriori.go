@@ -123,7 +123,8 @@ func (c *call) basketItems() (transactions int, items []apriori.Item, err error)
 	}
 	baskets := table.Column(names[0])
 	if skipped := table.All.Rows - moments.Of(baskets.Values).N; skipped > 0 {
-		c.remark(fmt.Sprintf("skipped %d of %d rows, which have no %s", skipped, table.All.Rows, baskets.Name))
+		text := fmt.Sprintf("skipped %d of %d rows, which have no %s", skipped, table.All.Rows, baskets.Name)
+		c.note(note.Note{Kind: note.Skipped, Column: baskets.Name, Text: text})
 	}
 	items = apriori.BasketItems(baskets, table.Column(names[1]))
 	concluded := c.opts.Names("consequent")
@@ -178,7 +179,7 @@ func (c *call) tableItems() (transactions int, items []apriori.Item, err error) 
 		}
 	}
 	if numeric != nil {
-		c.remark(fmt.Sprintf("numeric, so cut into intervals of equal %s: %s", c.opts.Choice("bins"), note.List(numeric)))
+		c.note(note.Note{Kind: note.Guess, Text: "numeric, so cut into intervals of equal " + c.opts.Choice("bins") + ": " + note.Few(numeric)})
 	}
 	if constant != nil {
 		c.remark("any rule may conclude a constant column; leave out with ignore: " + note.List(constant))
@@ -245,7 +246,8 @@ func (c *call) binned(column frame.Column, cuts discretize.Cuts) (_ frame.Column
 		binned.Levels = cuts.Labels()
 	}
 	for i, x := range column.Values {
-		if binned.Values[i] = x; !frame.Missing(x) {
+		binned.Values[i] = x
+		if !frame.Missing(x) {
 			binned.Values[i] = float64(cuts.Bin(x))
 		}
 	}

@@ -49,10 +49,12 @@ func (s *session) newCall(f *Function) *call {
 // begin takes one call's arguments, and splits off and checks its options.
 func (c *call) begin(args []host.Value, stamp uint64) error {
 	text := ""
-	// An object in an optional argument's place is the options.
-	if last := len(args) - 1; last >= c.least && c.function.takesOptions() &&
-		(last == c.most || strings.HasPrefix(strings.TrimSpace(args[last].Bytes()), "{")) {
-		args, text = args[:last], args[last].String()
+	if last := len(args) - 1; last >= c.least && c.function.takesOptions() {
+		// An object in an optional argument's place is the options.
+		isObject := strings.HasPrefix(strings.TrimSpace(args[last].Bytes()), "{")
+		if last == c.most || isObject {
+			args, text = args[:last], args[last].String()
+		}
 	}
 	if len(args) < c.least || len(args) > c.most {
 		return fmt.Errorf("wrong number of arguments; call it as %s", c.function.Signature())
@@ -142,7 +144,7 @@ var (
 	idOption      = options.Spec{Name: "id", Type: options.Text, Summary: "The column that identifies rows."}
 	seedOption    = options.Spec{Name: "seed", Type: options.Integer, Default: "1", Summary: "The seed of every random choice."}
 	columnOptions = []options.Spec{
-		{Name: "features", Type: options.Names, Summary: "The only columns to use. By default, all but identifiers."},
+		{Name: "features", Type: options.Names, Summary: "The only columns to use. By default, all but identifiers and those that give the target away."},
 		{Name: "ignore", Type: options.Names, Summary: "Columns to leave out."},
 		{Name: "categorical", Type: options.Names, Summary: "Columns whose numbers are labels."},
 		idOption,
@@ -157,7 +159,7 @@ func fitOptions(own ...options.Spec) []options.Spec {
 func (c *call) seed() uint64 { return uint64(c.opts.Int("seed")) }
 
 // read loads the source in argument i, adding the column options to request,
-// and notes the columns that it leaves out.
+// and notes the columns that it leaves out and the values that look wrong.
 func (c *call) read(i int, request source.Request) (*source.Table, error) {
 	text, err := c.text(i)
 	if err != nil {
@@ -168,13 +170,14 @@ func (c *call) read(i int, request source.Request) (*source.Table, error) {
 	}
 	request.Ignore = slices.Concat(request.Ignore, c.opts.Names("ignore"))
 	request.Categorical = slices.Concat(request.Categorical, c.opts.Names("categorical"))
-	request.ID = c.opts.Text("id")
+	request.ID, request.Identify = c.opts.Text("id"), slices.Contains(c.function.Columns, "id")
 	table, err := source.Read(c.conn, text, request)
 	if err != nil {
 		return nil, err
 	}
-	if c.remark(table.Notes...); !request.AsIs {
-		c.noteMissingCodes(table, request.Targets)
+	c.note(table.Notes...)
+	if !request.AsIs {
+		c.noteSuspects(table, request.Targets)
 	}
 	return table, nil
 }
@@ -207,7 +210,8 @@ func (c *call) compute(work func(ctx context.Context) error) error {
 		case <-tick.C:
 			if c.conn.Interrupted() {
 				cancel()
-			} else if shown = c.hooks.Progress != nil; shown {
+			} else if c.hooks.Progress != nil {
+				shown = true
 				c.hooks.Progress(c.function.Name, min(meter.Fraction(), 0.99))
 			}
 		}

@@ -53,9 +53,6 @@ func columnList(x frame.Frame) host.Value {
 
 func characterizeRows(c *call) (host.Rows, error) {
 	h, err := c.history(0)
-	if err == nil {
-		err = c.noteLeaks(h)
-	}
 	if err != nil {
 		return nil, err
 	}

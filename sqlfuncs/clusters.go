@@ -36,8 +36,9 @@ func clusterFunctions() []*Function {
 	}, {
 		Name: "model_clusters", Group: Models, Args: []string{"model"}, rows: modelClusters,
 		Columns: []string{"cluster", "n", "inertia", "feature", "mean", "stddev"},
-		Summary: "Describes each cluster of a k-means or rules model in the data's own units, leaving NULLs out. A category has a row " +
-			"column=level for each level, whose mean is its share. inertia is the cluster's own, in the scaled and weighted coordinates.",
+		Summary: "Describes each cluster of a k-means or rules model in the data's own units. A number's NULLs are left out. A category has a row " +
+			"column=level for each level, whose mean is its share of the cluster, and likewise one for NULL if it has any. " +
+			"inertia is the cluster's own, in the scaled and weighted coordinates.",
 		Example: "SELECT * FROM model_clusters(kmeans_fit('projects', '{features: [size, effort], k: 3}'))",
 	}, {
 		Name: "find_outliers", Group: Examine, Args: []string{"source"}, rows: findOutliers, Columns: []string{"id", "score", "reason"},
@@ -129,8 +130,29 @@ func kmeansFit(c *call) (host.Value, error) {
 	if err != nil {
 		return host.Null, err
 	}
+	c.noteOmissions("left out", fit.LeftOut)
+	c.noteClusterInputs(table.Features, fit.Model)
 	c.remark(fit.Notes...)
 	return c.fitted("kmeans", "", table, table.All.Rows, fit.Model)
+}
+
+// noteClusterInputs says how the categories and the NULLs of a model's columns entered the clusters.
+func (c *call) noteClusterInputs(f frame.Frame, m *kmeans.Model) {
+	var categories, gaps []string
+	for _, field := range m.Fields {
+		if field.Categorical {
+			categories = append(categories, field.Name)
+		}
+		if missing := f.Rows - frame.CountKnown(f.Columns[f.Index(field.Name)].Values); missing > 0 {
+			gaps = append(gaps, fmt.Sprintf("%s is missing in %d of %d rows", field.Name, missing, f.Rows))
+		}
+	}
+	if gaps != nil {
+		c.note(note.Note{Kind: note.Guess, Text: note.Few(gaps) + "; a number takes its mean, and a category the overall mix"})
+	}
+	if categories != nil {
+		c.remark("categorical, so entered as one indicator for each category: " + note.Few(categories))
+	}
 }
 
 // clusters returns those of the model in argument 0.
@@ -164,10 +186,12 @@ func modelClusters(c *call) (host.Rows, error) {
 		}
 		for j, f := range cluster.Profile {
 			field := summary.Fields[j]
-			for level, share := range f.Shares {
+			for level, share := range f.SharesOfAll(cluster.N) {
 				add(field.Name+"="+field.Levels[level], host.Real(share), host.Null)
 			}
 			switch {
+			case field.Categorical && f.Unknown > 0:
+				add(field.Name+" IS NULL", host.Real(float64(f.Unknown)/float64(cluster.N)), host.Null)
 			case f.Known > 1:
 				add(field.Name, host.Real(f.Mean), host.Real(f.StdDev))
 			case f.Known == 1:
@@ -192,14 +216,17 @@ func findOutliers(c *call) (host.Rows, error) {
 	var scales []outliers.Scale
 	var found []outliers.Outlier
 	err = c.compute(func(ctx context.Context) (err error) {
-		if scales, err = outliers.Scales(ctx, columns, c.opts.Bool("log")); err == nil {
-			scales, err = outliers.WithoutZeros(ctx, columns, scales, c.opts.Bool("log"))
+		scales, err = outliers.Scales(ctx, columns, c.opts.Bool("log"))
+		if err != nil {
+			return err
 		}
-		if err == nil {
-			found = outliers.Find(scales, threshold)
-			slices.SortFunc(found, func(a, b outliers.Outlier) int { return cmp.Or(cmp.Compare(b.Score(), a.Score()), a.Row-b.Row) })
+		scales, err = outliers.WithoutZeros(ctx, columns, scales, c.opts.Bool("log"))
+		if err != nil {
+			return err
 		}
-		return err
+		found = outliers.Find(scales, threshold)
+		slices.SortFunc(found, func(a, b outliers.Outlier) int { return cmp.Or(cmp.Compare(b.Score(), a.Score()), a.Row-b.Row) })
+		return nil
 	})
 	// Samuelson's inequality: a lone far value inflates the deviation it is judged by.
 	if n := float64(table.All.Rows); (n-1)/math.Sqrt(n) <= threshold {

@@ -109,7 +109,7 @@ func TestIdentifiersAreLeftOutUnlessNamed(t *testing.T) {
 			left = append(left, name[:strings.Index(name, ":")])
 		}
 	}
-	if got, want := strings.Join(left, " "), "k ticket_id no title day"; got != want {
+	if got, want := strings.Join(left, " "), "k ticket_id, no title day"; got != want {
 		t.Errorf("left out %q, want %q", got, want)
 	}
 	if notes := strings.Join(db.Notes, "\n"); !strings.Contains(notes, "team_id is named like a code") {
@@ -123,7 +123,7 @@ func TestIdentifiersAreLeftOutUnlessNamed(t *testing.T) {
 func TestAFitSaysWhenNoInputVaries(t *testing.T) {
 	db := sqltest.Open(t)
 	db.Exec("CREATE TABLE d AS SELECT 1 AS one, NULL AS blank, iif(i % 2, 1, NULL) AS flag, i % 5 AS x, i * i AS y FROM " + countTo(30))
-	db.Want("SELECT model_text(linear_fit('d', 'y', '{ignore: [x]}')) LIKE '%coalesce(\"flag\", 0)%no input is left%'", "1")
+	db.Want("SELECT model_text(linear_fit('d', 'y', '{ignore: [x]}')) LIKE '%no input is left%coalesce(\"flag\", 0)%'", "1")
 	db.Want("SELECT model_text(linear_fit('d', 'y')) LIKE '%no input is left%'", "0")
 }
 

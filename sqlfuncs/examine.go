@@ -24,7 +24,8 @@ func examineFunctions() []*Function {
 		Columns: []string{"name", "kind", "n", "missing", "distinct_values", "min", "median", "max", "relevance", "note"},
 		Summary: "Describes each column as a fit would see it; n counts the values present. relevance is the share of the target's variation " +
 			"that the column explains alone. note flags columns that give the target away, identifiers, constants, stray words, codes " +
-			"that probably mean missing, categories that differ only in case and, on the target or first column, repeated rows.",
+			"that probably mean missing, values that dwarf the rest, categories that differ only in case and, on the target or first column, " +
+			"repeated rows.",
 		Example: "SELECT name, kind, missing, round(relevance, 2), note FROM profile_columns('projects', 'effort')",
 	}, {
 		Name: "find_analogues", Group: Examine, Args: []string{"source", "inputs"}, rows: findAnalogues,
@@ -35,7 +36,8 @@ func examineFunctions() []*Function {
 		}, columnOptions...),
 		Summary: "Ranks a source's rows by their distance from the inputs, nearest first, over the columns that the inputs give a value. " +
 			"Numbers count in standard deviations and a different category as 1. A row's NULL counts as far as a random row would be.",
-		Example: "SELECT name, effort, distance\n  FROM find_analogues('projects', '{size: 400, lang: 3GL, platform: web}') JOIN projects USING (id)\n  ORDER BY distance LIMIT 3",
+		Example: "SELECT name, effort, distance\n" +
+			"  FROM find_analogues('projects', '{size: 400, lang: 3GL, platform: web}') JOIN projects USING (id)\n  ORDER BY distance LIMIT 3",
 	}}
 }
 
@@ -48,7 +50,7 @@ func profileColumns(c *call) (host.Rows, error) {
 	if err != nil {
 		return nil, err
 	}
-	all, target := table.All, frame.Column{}
+	all, target := table.AsFitted(), frame.Column{}
 	if c.given(1) {
 		target = table.Column(request.Targets[0])
 	}
@@ -60,13 +62,14 @@ func profileColumns(c *call) (host.Rows, error) {
 	summaries, relevance := make([]profile.Summary, len(all.Columns)), slices.Repeat([]float64{math.NaN()}, len(all.Columns))
 	var leaks []profile.Leak
 	var repeats int
+	wild := make([]string, len(all.Columns))
 	err = c.compute(func(ctx context.Context) (err error) {
 		if leaks, err = profile.Leaks(ctx, inputs, target); err != nil {
 			return err
 		}
 		repeats = source.Repeats(described)
 		return parallel.For(ctx, len(all.Columns), func(j int) error {
-			summaries[j] = profile.Describe(all.Columns[j])
+			summaries[j], wild[j] = profile.Describe(all.Columns[j]), wildValues(table, all.Columns[j])
 			if target.Values != nil && !target.Categorical && all.Columns[j].Name != target.Name {
 				relevance[j] = profile.Relevance(all.Columns[j], target.Values)
 			}
@@ -77,8 +80,18 @@ func profileColumns(c *call) (host.Rows, error) {
 		return nil, err
 	}
 	add := func(j int, note string) { summaries[j].Notes = append(summaries[j].Notes, note) }
+	withheld := profile.Withheld(inputs, leaks)
 	for _, leak := range leaks {
-		add(all.Index(inputs.Columns[leak.Column].Name), "leak: it "+leak.Reason)
+		text := "leak: it " + leak.Reason
+		if slices.Contains(withheld, leak.Column) && !c.opts.Has("features") {
+			text += ", so fits leave it out"
+		}
+		add(all.Index(inputs.Columns[leak.Column].Name), text)
+	}
+	for j, text := range wild {
+		if text != "" {
+			add(j, text)
+		}
 	}
 	if repeats > 0 && len(described.Columns) > 0 {
 		add(max(all.Index(target.Name), 0), fmt.Sprintf("repeated rows: %d, identifiers apart", repeats))
@@ -87,6 +100,9 @@ func profileColumns(c *call) (host.Rows, error) {
 		column, s, kind := all.Columns[j], summaries[j], "numeric"
 		if column.Categorical {
 			kind = "categorical"
+		}
+		if table.Codes[column.Name] {
+			s.Notes = append(s.Notes, "it is named like a code, so its numbers are labels")
 		}
 		if doubt := table.Doubts[column.Name]; doubt != "" {
 			s.Notes = append([]string{doubt}, s.Notes...)
@@ -127,7 +143,7 @@ func findAnalogues(c *call) (host.Rows, error) {
 		return nil, errors.New("the inputs give no value for any column of the source; name at least one, as in '{size: 400}'")
 	}
 	if unused := slices.DeleteFunc(wanted, func(name string) bool { return x.Index(name) >= 0 }); len(unused) > 0 {
-		c.remark("not compared, being ignored or absent from the source: " + note.List(unused))
+		c.note(note.Note{Kind: note.LeftOut, Text: "not compared, being ignored or absent from the source: " + note.List(unused)})
 	}
 	in := newInputs(x.Fields())
 	positions, err := in.match(names)
@@ -138,7 +154,8 @@ func findAnalogues(c *call) (host.Rows, error) {
 		return nil, err
 	}
 	for _, g := range in.gaps {
-		c.remark("no row has the given " + in.Fields[g.field].Name)
+		name := in.Fields[g.field].Name
+		c.note(note.Note{Kind: note.Suspect, Column: name, Text: "no row has the given " + name})
 	}
 	distances := analogy.Distances(x, in.row, c.opts.Bool("log"))
 	order := frame.Order(distances)

@@ -2,52 +2,77 @@ package sqlfuncs
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/reckon/reckon/algorithms/frame"
+	"github.com/reckon/reckon/algorithms/kmeans"
 	"github.com/reckon/reckon/algorithms/regress"
 	"github.com/reckon/reckon/internal/note"
 )
 
-// fitNotes says what a fit guessed or could not do.
-func fitNotes(h *history, m *regress.Model) []string {
-	var notes, empty, constant, gaps []string
-	varies := false
+// noteFit says what a fit guessed or could not do. The model has been trimmed to the inputs that it uses.
+func (c *call) noteFit(h *history, m *regress.Model) {
+	var useless []frame.Omission
+	var gaps []string
 	for _, column := range h.X.Columns {
-		known := frame.CountKnown(column.Values)
-		low, high := frame.Span(column.Values)
-		switch varies = varies || low < high; {
-		case known == 0:
-			empty = append(empty, column.Name)
-		case low == high && known < len(h.Y):
-			notes = append(notes, "nothing to learn from "+column.Name+": it is "+frame.DescribeConstant(column))
-		case low == high:
-			constant = append(constant, column.Name)
-		case known < len(h.Y):
-			gaps = append(gaps, fmt.Sprintf("%s (%d)", column.Name, len(h.Y)-known))
+		used := slices.ContainsFunc(m.Fields, func(f frame.Field) bool { return f.Name == column.Name })
+		sameness, missing := frame.Sameness(column), len(h.Y)-frame.CountKnown(column.Values)
+		switch {
+		// Some methods tell a lone label from its absence.
+		case sameness == frame.ConstantOrMissing && used:
+		case sameness != frame.Varies:
+			useless = append(useless, frame.Omission{Column: column, Cause: sameness})
+		case used && missing > 0:
+			gaps = append(gaps, fmt.Sprintf("%s (%d)", column.Name, missing))
 		}
 	}
-	if empty != nil {
-		notes = append(notes, "nothing to learn from columns that hold only NULL: "+note.List(empty))
-	}
-	if constant != nil {
-		notes = append(notes, "nothing to learn from columns that never vary: "+note.List(constant))
-	}
+	c.noteOmissions("nothing to learn from", useless)
 	if gaps != nil {
-		notes = append(notes, "filled missing values with a typical one in "+note.List(gaps))
+		c.note(note.Note{Kind: note.Guess, Text: "filled missing values with a typical one in " + note.Few(gaps)})
 	}
-	if !varies {
-		notes = append(notes, "no input is left to learn from, so every estimate is the same")
+	if len(useless) == len(h.X.Columns) {
+		c.note(note.Note{Kind: note.Suspect, Text: "no input is left to learn from, so every estimate is the same"})
 	}
 	if pooled := len(m.Groups) - (len(m.Estimators) - 1); pooled > 0 {
-		notes = append(notes, fmt.Sprintf("the pooled model serves %s of %s with fewer than %d rows (min_group)",
-			note.Count(pooled, "value"), m.Fields[m.By].Name, h.settings.MinGroup))
+		by := m.Fields[m.By].Name
+		text := fmt.Sprintf("the pooled model serves %s of %s with fewer than %d rows (min_group)", note.Count(pooled, "value"), by, h.settings.MinGroup)
+		c.note(note.Note{Kind: note.Remark, Column: by, Text: text})
 	}
 	if len(h.Y) < regress.RowsFor(m.Level) {
-		notes = append(notes, noRange(m))
+		c.remark(noRange(m))
 	}
-	return append(notes, m.Estimators[0].Notes...)
+	c.remark(m.Estimators[0].Notes...)
 }
 
 func noRange(m *regress.Model) string {
 	return fmt.Sprintf("no range: level %g needs at least %d training rows", m.Level, regress.RowsFor(m.Level))
+}
+
+// sharedReasons word each cause for several columns.
+var sharedReasons = map[frame.Cause]string{
+	frame.Empty:             "they have no values",
+	frame.Constant:          "they are constant",
+	frame.ConstantOrMissing: "they are constant apart from their NULLs; where NULL is the other value, select coalesce(column, 0)",
+	frame.TooManyLevels:     fmt.Sprintf("they have more than %d categories", kmeans.MaxLevels),
+	frame.Weightless:        "their weight is 0",
+}
+
+// noteOmissions gives the unused columns a note for each cause, which starts with the given words.
+func (c *call) noteOmissions(start string, omissions []frame.Omission) {
+	var findings note.Findings
+	byCause := map[frame.Cause]note.Finding{}
+	for _, o := range omissions {
+		if _, seen := byCause[o.Cause]; !seen {
+			byCause[o.Cause] = note.Finding{Kind: note.LeftOut, One: start + " %s: " + o.Reason(), Many: start + " %s: " + sharedReasons[o.Cause]}
+		}
+		findings.Add(byCause[o.Cause], o.Column.Name)
+	}
+	c.note(findings.Notes()...)
+}
+
+// fitNotes is noteFit as sentences.
+func fitNotes(h *history, m *regress.Model) []string {
+	var c call
+	c.noteFit(h, m)
+	return note.Strings(c.notes)
 }

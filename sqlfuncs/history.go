@@ -16,7 +16,8 @@ import (
 // Values beyond this would overflow when squared and summed.
 const largestValue = 1e100
 
-// history is a source ready for regression: its rows that have a target.
+// history is a source ready for regression: its rows that have a target, and its
+// inputs that do not give the target away.
 type history struct {
 	regress.Data
 	settings regress.Settings
@@ -43,6 +44,17 @@ func (h *history) keep(rows []int) {
 	h.rows = rows
 }
 
+// keepInputs narrows the history to some of its inputs, given in ascending order.
+func (h *history) keepInputs(columns []int) {
+	var logged []int
+	for at, j := range columns {
+		if slices.Contains(h.settings.Logs.Inputs, j) {
+			logged = append(logged, at)
+		}
+	}
+	h.X, h.settings.Logs.Inputs = h.X.Select(columns), logged
+}
+
 // column returns any column that was read, for the history's rows.
 func (h *history) column(name string) frame.Column {
 	column := h.table.Column(name)
@@ -62,7 +74,8 @@ func (c *call) keepKnown(h *history, name string) error {
 	if len(known) == 0 {
 		return fmt.Errorf("no row has a value of %s; choose another column, or fill it in", column.Name)
 	}
-	c.remark(fmt.Sprintf("skipped %s with no %s", note.Count(len(h.Y)-len(known), "row"), column.Name))
+	skipped := note.Count(len(h.Y)-len(known), "row")
+	c.note(note.Note{Kind: note.Skipped, Column: column.Name, Text: "skipped " + skipped + " with no " + column.Name})
 	h.keep(known)
 	return nil
 }
@@ -104,5 +117,14 @@ func (c *call) history(i int, extras ...string) (*history, error) {
 	}
 	h.settings = regress.Settings{By: by, MinGroup: c.opts.Int("min_group"), Level: c.opts.Number("level"), Seed: c.seed()}
 	h.settings.Logs, err = h.logs(c.opts.Node("log"))
-	return h, err
+	if err != nil {
+		return nil, err
+	}
+	kept, err := c.withholdLeaks(h.X, []frame.Column{frame.Numbers(h.Target, h.Y)}, []string{by})
+	if err != nil {
+		return nil, err
+	}
+	h.keepInputs(kept)
+	c.noteMismatches(h)
+	return h, nil
 }

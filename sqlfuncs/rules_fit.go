@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -19,7 +20,8 @@ import (
 var (
 	binCountOption = options.Spec{Name: "bin_count", Type: options.Integer, Default: "3", Min: 2, Max: discretize.MaxBins,
 		Summary: "Intervals of a column under width or frequency."}
-	cutsOption = options.Spec{Name: "cuts", Type: options.Free, Summary: "{column: [cut, …]}: your own boundaries. A value on a cut goes up."}
+	cutsOption = options.Spec{Name: "cuts", Type: options.Free,
+		Summary: "{column: [cut, …]}: the only boundaries for that column. A value on a cut goes up."}
 )
 
 func fraction(name, value, summary string) options.Spec {
@@ -66,10 +68,11 @@ func (c *call) givenCuts(f frame.Frame) (map[string]discretize.Cuts, error) {
 		texts, _ := value.Names()
 		cuts := make(discretize.Cuts, len(texts))
 		for i, text := range texts {
-			var ok bool
-			if cuts[i], ok = (options.Node{Text: text}).Number(); !ok {
+			cut, ok := options.Node{Text: text}.Number()
+			if !ok {
 				return false
 			}
+			cuts[i] = cut
 		}
 		given[f.Columns[j].Name] = cuts
 		return len(cuts) > 0 && cuts.Valid()
@@ -103,12 +106,14 @@ func (c *call) outcomeNames() ([]string, error) {
 		quoted = quoted != (r == '"')
 		return r == ',' && !quoted
 	}) {
-		if name = strings.TrimSpace(name); len(name) > 1 && name[0] == '"' && name[len(name)-1] == '"' {
+		name = strings.TrimSpace(name)
+		if len(name) > 1 && name[0] == '"' && name[len(name)-1] == '"' {
 			name = strings.ReplaceAll(name[1:len(name)-1], `""`, `"`)
 		}
 		if slices.ContainsFunc(names, func(other string) bool { return strings.EqualFold(other, name) }) {
 			return nil, fmt.Errorf("the outcome %s is named twice; keep one", name)
-		} else if name != "" {
+		}
+		if name != "" {
 			names = append(names, name)
 		}
 	}
@@ -178,24 +183,23 @@ func rulesFit(c *call) (host.Value, error) {
 	if err != nil {
 		return host.Null, err
 	}
+	// Whoever gives an input its own cuts means it to be used.
+	kept, err := c.withholdLeaks(table.Features, outcomes.Columns, slices.Collect(maps.Keys(o.Cuts)))
+	if err != nil {
+		return host.Null, err
+	}
 	var fit rules.Result
-	var leaks []note.Note
 	err = c.compute(func(ctx context.Context) (err error) {
-		if fit, err = rules.Fit(ctx, table.Features, outcomes, o); err != nil {
-			return err
-		}
-		for _, outcome := range outcomes.Columns {
-			found, err := leakNotes(ctx, table.Features, outcome)
-			if err != nil {
-				return err
-			}
-			leaks = append(leaks, found...)
-		}
-		return nil
+		fit, err = rules.Fit(ctx, table.Features.Select(kept), outcomes, o)
+		return err
 	})
 	if err != nil {
 		return host.Null, err
 	}
+	if skipped := table.All.Rows - fit.Model.Rows; skipped > 0 {
+		c.note(note.Note{Kind: note.Skipped, Text: fmt.Sprintf("skipped %d of %d rows, which lack an outcome", skipped, table.All.Rows)})
+	}
+	c.noteOmissions("left out", fit.LeftOut)
 	if len(fit.Outliers) > 0 {
 		ids := make([]string, len(fit.Outliers))
 		for at, row := range fit.Outliers {
@@ -205,6 +209,5 @@ func rulesFit(c *call) (host.Value, error) {
 			len(ids), fit.Model.Rows, note.List(ids)))
 	}
 	c.remark(fit.Notes...)
-	c.note(leaks...)
 	return c.fitted("rules", strings.Join(names, ", "), table, fit.Model.Rows, fit.Model)
 }

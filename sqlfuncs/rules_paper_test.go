@@ -2,6 +2,7 @@ package sqlfuncs_test
 
 import (
 	"fmt"
+	"math"
 	"math/rand/v2"
 	"slices"
 	"strings"
@@ -10,11 +11,49 @@ import (
 	"github.com/reckon/reckon/sqlfuncs/sqltest"
 )
 
-// The expected rules are Table 1 of Moreno García, Ramos Román, García Peñalvo and
-// Toro Bonilla.
+// publishedRule is a row of Table 1 of Moreno García, Ramos Román, García Peñalvo and
+// Toro Bonilla, "An association rule mining method for estimating the impact of
+// project management policies on software quality, development time and effort".
+type publishedRule struct {
+	// policy has a digit for the interval of asimdy and of hiredy, from 0, and
+	// outcome one for each of jbszmd, schcdt and anerpt.
+	policy, outcome     string
+	confidence, support float64 // percentages
+}
+
+var table1 = []publishedRule{
+	{"10", "210", 100, 1.14}, {"00", "202", 86.67, 4.94}, {"00", "201", 69.77, 11.41}, {"00", "200", 69.23, 3.42},
+	{"10", "101", 88.24, 5.70}, {"10", "110", 100, 16.35}, {"11", "012", 100, 7.60}, {"10", "011", 100, 7.60},
+	{"10", "010", 100, 10.27}, {"11", "002", 100, 4.18}, {"11", "001", 100, 2.66},
+}
+
+// fillTable1 makes a synthetic table t of 263 runs that the published figures describe.
+func fillTable1(db *sqltest.DB) {
+	insides := [][]float64{{30, 80}, {15, 35}, {2000, 2300, 2600}, {400, 450}, {0.41, 0.44, 0.46}} // a value in each interval
+	db.Exec("CREATE TABLE t (asimdy, hiredy, jbszmd, schcdt, anerpt)")
+	add := func(intervals string, rows float64) {
+		var values []string
+		for column, digit := range intervals {
+			values = append(values, fmt.Sprint(insides[column][digit-'0']))
+		}
+		db.Exec(strings.Repeat("INSERT INTO t VALUES ("+strings.Join(values, ", ")+");", int(rows)))
+	}
+	anotherPolicy := map[string]string{"00": "10", "10": "00", "11": "00"}
+	for _, rule := range table1 {
+		both := math.Round(263 * rule.support / 100)
+		add(rule.policy+rule.outcome, both)
+		add(anotherPolicy[rule.policy]+rule.outcome, math.Round(100*both/rule.confidence)-both)
+	}
+	// The other runs share an outcome of no rule, under every policy.
+	add("00"+"111", 12)
+	add("01"+"111", 12)
+	add("10"+"111", 8)
+	add("11"+"111", 12)
+}
+
 func TestPolicyRulesGiveTable1(t *testing.T) {
 	db := sqltest.Open(t)
-	db.LoadCSV("t", sqltest.Reference(t, "rules/table1.csv"))
+	fillTable1(db)
 	db.Exec(`SELECT model_save('m', rules_fit('t', 'jbszmd, schcdt, anerpt', '{search: grid, direction: reverse, outliers: false,
 		features: [asimdy, hiredy], cuts: {asimdy: [55.22], hiredy: [29.785], jbszmd: [2107.5, 2439], schcdt: [422.91], anerpt: [0.427, 0.448]}}'))`)
 	words := [5][]string{
@@ -23,19 +62,16 @@ func TestPolicyRulesGiveTable1(t *testing.T) {
 		{"anerpt < 0.427", "0.427 <= anerpt < 0.448", "anerpt >= 0.448"},
 	}
 	var want []string
-	// Each rule is its interval of the five columns, then confidence and support.
-	for _, rule := range []string{
-		"10210 100.00 1.14", "00202 86.67 4.94", "00201 69.77 11.41", "00200 69.23 3.42", "10101 88.24 5.70", "10110 100.00 16.35",
-		"11012 100.00 7.60", "10011 100.00 7.60", "10010 100.00 10.27", "11002 100.00 4.18", "11001 100.00 2.66",
-	} {
+	for _, rule := range table1 {
 		var parts []string
-		for column, bin := range rule[:5] {
-			parts = append(parts, words[column][bin-'0'])
+		for column, digit := range rule.policy + rule.outcome {
+			parts = append(parts, words[column][digit-'0'])
 		}
-		want = append(want, strings.Join(parts, " and ")+rule[5:])
+		want = append(want, fmt.Sprintf("%s %.2f %.2f", strings.Join(parts, " and "), rule.confidence, rule.support))
 	}
 	slices.Sort(want)
-	db.Want("SELECT printf('%s and %s %.2f %.2f', antecedent, consequent, 100 * reverse_confidence, 100 * support) FROM model_rules('m') ORDER BY 1", strings.Join(want, "\n"))
+	db.Want("SELECT printf('%s and %s %.2f %.2f', antecedent, consequent, 100 * reverse_confidence, 100 * support) FROM model_rules('m') ORDER BY 1",
+		strings.Join(want, "\n"))
 	db.Want("SELECT sum(n), max(confidence) < 0.58 FROM model_rules('m')", "198|1")
 	wantRecount(t, db, "m", "t")
 }
@@ -49,7 +85,8 @@ func TestPolicyRulesHoldOnFreshRuns(t *testing.T) {
 		db.Exec(fmt.Sprintf("DROP TABLE IF EXISTS runs; CREATE TABLE runs AS SELECT * FROM simulate_policies(300, '{seed: %d}')", seed))
 		for i, options := range methods {
 			db.Rows("SELECT model_save(?, rules_fit('runs', 'jbszmd, schcdt, anerpt', ?))", fmt.Sprint("m", i), options)
-			figures := db.Floats("SELECT count(*), coalesce(avg(confidence), 0), total(n) / max(total(applies), 1), total(support) FROM rules_score(?, 'fresh')", fmt.Sprint("m", i))
+			figures := db.Floats(`SELECT count(*), coalesce(avg(confidence), 0), total(n) / max(total(applies), 1), total(support)
+				FROM rules_score(?, 'fresh')`, fmt.Sprint("m", i))
 			for j, x := range figures {
 				means[i][j] += x / 10
 			}
@@ -78,11 +115,13 @@ func TestPolicyRulesOnRealOverruns(t *testing.T) {
 	const fit = "rules_fit('earlier', 'overrun', '{want: {overrun: 1}, categorical: [RaisedByID, AssignedToID]}')"
 	db.Exec("SELECT model_save('m', " + fit + ")")
 	wantRecount(t, db, "m", "earlier")
-	t.Log("earlier, later, overruns in each:", db.Text(`SELECT (SELECT count(*) FROM earlier), count(*), (SELECT round(avg(overrun), 3) FROM earlier), round(avg(overrun), 3) FROM later`))
+	t.Log("earlier, later, overruns in each:", db.Text(`SELECT (SELECT count(*) FROM earlier), count(*),
+		(SELECT round(avg(overrun), 3) FROM earlier), round(avg(overrun), 3) FROM later`))
 	t.Log("rule, n, lift; later applies, n, lift\n" + db.Text(`SELECT rule, r.n, round(r.lift, 2), applies, s.n, round(s.lift, 2), antecedent
 		FROM model_rules('m') r JOIN rules_score('m', 'later') s USING (rule)`))
 	lift := db.Float("SELECT total(n) / total(applies) / (SELECT avg(overrun) FROM later) FROM rules_score('m', 'later')")
-	if t.Logf("together, later lift %.2f", lift); !(lift > 1) {
+	t.Logf("together, later lift %.2f", lift)
+	if !(lift > 1) {
 		t.Error("the rules do not carry over to later tasks")
 	}
 
@@ -94,7 +133,8 @@ func TestPolicyRulesOnRealOverruns(t *testing.T) {
 			empty++
 		}
 	}
-	if t.Logf("with the outcome shuffled, %d of 20 runs give no rule", empty); empty < 19 {
+	t.Logf("with the outcome shuffled, %d of 20 runs give no rule", empty)
+	if empty < 19 {
 		t.Error("want at least 19")
 	}
 }

@@ -37,12 +37,14 @@ type Result struct {
 	Model *Model
 	// Labels holds each row's cluster, counted from 0.
 	Labels []int32
-	Notes  []string
+	// LeftOut are the columns that took no part.
+	LeftOut []frame.Omission
+	Notes   []string
 }
 
 // Fit clusters the rows of f. Clusters are numbered from the largest.
 func Fit(ctx context.Context, f frame.Frame, o Options) (Result, error) {
-	f, axes, notes, err := chooseAxes(ctx, f, o)
+	f, axes, leftOut, err := chooseAxes(ctx, f, o)
 	if err != nil {
 		return Result{}, err
 	}
@@ -53,7 +55,9 @@ func Fit(ctx context.Context, f frame.Frame, o Options) (Result, error) {
 	distinct := p.distinct(max(o.MaxK, elbowSpan))
 	if len(distinct) < o.MinK {
 		return Result{}, fmt.Errorf("k is %d, but only %d rows are distinct; lower k", o.MinK, len(distinct))
-	} else if len(distinct) < o.MaxK {
+	}
+	var notes []string
+	if len(distinct) < o.MaxK {
 		notes = append(notes, fmt.Sprintf("only %d rows are distinct, so no larger k was tried", len(distinct)))
 	}
 	best, curve, err := p.search(ctx, o, distinct)
@@ -72,7 +76,7 @@ func Fit(ctx context.Context, f frame.Frame, o Options) (Result, error) {
 		return Result{}, err
 	}
 	m.prepare()
-	return Result{Model: m, Labels: labels, Notes: notes}, nil
+	return Result{Model: m, Labels: labels, LeftOut: leftOut, Notes: notes}, nil
 }
 
 // settle labels the points, and records the centres in order of size.

@@ -1,13 +1,13 @@
 package kmeans
 
 import (
+	"cmp"
 	"context"
 	"encoding/binary"
 	"errors"
 	"fmt"
 	"math"
 	"math/rand/v2"
-	"strings"
 
 	"github.com/reckon/reckon/algorithms/frame"
 	"github.com/reckon/reckon/algorithms/moments"
@@ -49,74 +49,63 @@ func newSpace(fields []frame.Field, axes []Axis) *space {
 	return s
 }
 
-// chooseAxes returns the columns that can tell rows apart and their axes, and
-// notes what it left out or filled in.
-func chooseAxes(ctx context.Context, f frame.Frame, o Options) (kept frame.Frame, axes []Axis, notes []string, err error) {
-	all, said := make([]Axis, len(f.Columns)), make([]string, len(f.Columns))
+// chooseAxes returns the columns that can tell rows apart, their axes, and the other columns.
+func chooseAxes(ctx context.Context, f frame.Frame, o Options) (kept frame.Frame, axes []Axis, leftOut []frame.Omission, err error) {
+	if len(f.Columns) == 0 {
+		return kept, nil, nil, errors.New("no column is left to cluster; name some in features")
+	}
+	all, causes := make([]Axis, len(f.Columns)), make([]frame.Cause, len(f.Columns))
 	err = parallel.For(ctx, len(all), func(j int) (err error) {
 		weight := 1.0
 		if o.Weights != nil {
 			weight = o.Weights[j]
 		}
-		all[j], said[j], err = newAxis(f.Columns[j], weight, o.Unscaled)
+		all[j], causes[j], err = newAxis(f.Columns[j], weight, o.Unscaled)
 		return err
 	})
 	if err != nil {
 		return kept, nil, nil, err
 	}
 	var columns []int
-	var categories []string
-	for j, axis := range all {
-		if axis.Scale > 0 {
-			if columns = append(columns, j); f.Columns[j].Categorical {
-				categories = append(categories, f.Columns[j].Name)
-			}
-		}
-		if said[j] != "" {
-			notes = append(notes, said[j])
+	for j, cause := range causes {
+		if cause == frame.Varies {
+			columns = append(columns, j)
+		} else {
+			leftOut = append(leftOut, frame.Omission{Column: f.Columns[j], Cause: cause})
 		}
 	}
-	if categories != nil {
-		notes = append(notes, "categorical, so entered as one indicator for each category: "+strings.Join(categories, ", "))
+	if columns == nil {
+		return kept, nil, nil, fmt.Errorf("no column tells the rows apart (%s); give a source with a column that varies", leftOut[0])
 	}
-	switch {
-	case len(all) == 0:
-		err = errors.New("no column is left to cluster; name some in features")
-	case columns == nil:
-		err = fmt.Errorf("no column tells the rows apart (%s); give a source with a column that varies", notes[0])
-	}
-	return f.Select(columns), frame.Take(all, columns), notes, err
+	return f.Select(columns), frame.Take(all, columns), leftOut, nil
 }
 
-// newAxis returns an axis with Scale 0 for a column that is left out.
-func newAxis(c frame.Column, weight float64, unscaled bool) (axis Axis, note string, err error) {
+// newAxis returns a column's axis, or the cause of its having none.
+func newAxis(c frame.Column, weight float64, unscaled bool) (axis Axis, cause frame.Cause, err error) {
 	m, err := moments.OfColumn(c)
 	switch {
 	case weight == 0:
-		return axis, "left out " + c.Name + ": its weight is 0", nil
+		return axis, frame.Weightless, nil
 	case err != nil:
-		return axis, "", err
-	case m.N == 0:
-		return axis, "left out " + c.Name + ": it has no values", nil
+		return axis, frame.Varies, err
 	case m.Squares < 1e-290:
-		return axis, "left out " + c.Name + ": it is " + frame.DescribeConstant(c), nil
+		// What varies by too little to square counts as constant.
+		return axis, cmp.Or(frame.Sameness(c), frame.Constant), nil
 	case len(c.Levels) > MaxLevels:
-		return axis, fmt.Sprintf("left out %s: it has more than %d categories", c.Name, MaxLevels), nil
+		return axis, frame.TooManyLevels, nil
 	}
-	variance, filler := m.Squares/float64(m.N), "its mean"
-	if axis.Mean = []float64{m.Mean}; c.Categorical {
-		axis.Mean, variance, filler = shares(c, nil, 1)[0], 1, "the overall mix of categories"
+	axis = Axis{Mean: []float64{m.Mean}, Scale: math.Sqrt(weight)}
+	variance := m.Squares / float64(m.N)
+	if c.Categorical {
+		axis.Mean, variance = shares(c, nil, 1)[0], 1
 		for _, share := range axis.Mean {
 			variance -= share * share
 		}
 	}
-	if axis.Scale = math.Sqrt(weight); !unscaled {
+	if !unscaled {
 		axis.Scale /= math.Sqrt(variance)
 	}
-	if missing := len(c.Values) - m.N; missing > 0 {
-		note = fmt.Sprintf("%s is missing in %d of %d rows, which take %s", c.Name, missing, len(c.Values), filler)
-	}
-	return axis, note, nil
+	return axis, frame.Varies, nil
 }
 
 // shares returns each level's share of the known values in each group.

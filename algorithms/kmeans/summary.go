@@ -10,6 +10,8 @@ import (
 	"strings"
 	"text/tabwriter"
 
+	"gonum.org/v1/gonum/floats"
+
 	"github.com/reckon/reckon/algorithms/discretize"
 	"github.com/reckon/reckon/algorithms/frame"
 	"github.com/reckon/reckon/algorithms/moments"
@@ -49,8 +51,19 @@ type Feature struct {
 	Known  int     `json:"known,omitempty"`
 	Mean   float64 `json:"mean,omitempty"`
 	StdDev float64 `json:"stddev,omitempty"`
-	// Shares holds the share of each level of a category.
-	Shares []float64 `json:"shares,omitempty"`
+	// Shares holds the share of each level among a category's known values, and
+	// Unknown counts its rows that have none.
+	Shares  []float64 `json:"shares,omitempty"`
+	Unknown int       `json:"unknown,omitempty"`
+}
+
+// SharesOfAll returns the share of each level among all the rows of the cluster.
+func (f Feature) SharesOfAll(rows int) []float64 {
+	shares := slices.Clone(f.Shares)
+	if f.Unknown > 0 {
+		floats.Scale(1-float64(f.Unknown)/float64(rows), shares)
+	}
+	return shares
 }
 
 // Describe sets the fields and profiles from f, whose rows have the given labels.
@@ -63,6 +76,11 @@ func (s *Summary) Describe(ctx context.Context, f frame.Frame, labels []int32) e
 		if c := f.Columns[j]; c.Categorical {
 			for k, mix := range shares(c, labels, len(s.Clusters)) {
 				s.Clusters[k].Profile[j].Shares = mix
+			}
+			for i, x := range c.Values {
+				if frame.Missing(x) {
+					s.Clusters[labels[i]].Profile[j].Unknown++
+				}
 			}
 		} else {
 			for k, m := range moments.ByGroup(c.Values, labels, len(s.Clusters)) {
@@ -109,7 +127,9 @@ func (s *Summary) Validate() error {
 		}
 	}
 	for k, c := range s.Clusters {
-		fits := func(f Feature, field frame.Field) bool { return len(f.Shares) == len(field.Levels) && f.StdDev >= 0 }
+		fits := func(f Feature, field frame.Field) bool {
+			return len(f.Shares) == len(field.Levels) && f.StdDev >= 0 && f.Unknown >= 0 && f.Unknown <= c.N
+		}
 		if c.N < 0 || !slices.EqualFunc(c.Profile, s.Fields, fits) {
 			return fmt.Errorf("cluster %d does not match the columns", k+1)
 		}
@@ -128,25 +148,34 @@ func (s *Summary) Text() string {
 	for k, c := range s.Clusters {
 		fmt.Fprintf(table, "\n\nCluster %d: %d rows", k+1, c.N)
 		for j, f := range c.Profile {
-			fmt.Fprintf(table, "\n  %s\t%s", s.Fields[j].Name, f.text(s.Fields[j]))
+			fmt.Fprintf(table, "\n  %s\t%s", s.Fields[j].Name, f.text(s.Fields[j], c.N))
 		}
 	}
 	_ = table.Flush() // a Builder takes every write
 	return text.String()
 }
 
-func (f Feature) text(field frame.Field) string {
+func (f Feature) text(field frame.Field, rows int) string {
 	if f.Known > 0 {
-		return short(f.Mean) + " ± " + short(f.StdDev)
+		text := short(f.Mean) + " ± " + short(f.StdDev)
+		if f.Known < rows {
+			text += fmt.Sprintf(", known in %d of the rows", f.Known)
+		}
+		return text
 	}
+	const mostShown = 3
 	var commonest []string
-	for left := slices.Clone(f.Shares); len(commonest) < 3 && len(left) > 0 && slices.Max(left) > 0; {
-		level := slices.Index(left, slices.Max(left))
+	left := f.SharesOfAll(rows)
+	for len(commonest) < mostShown && len(left) > 0 && slices.Max(left) > 0 {
+		level := floats.MaxIdx(left)
 		commonest = append(commonest, fmt.Sprintf("%s %.0f%%", field.Levels[level], 100*left[level]))
 		left[level] = 0
 	}
 	if commonest == nil {
 		return "no values"
+	}
+	if f.Unknown > 0 {
+		commonest = append(commonest, fmt.Sprintf("unknown %.0f%%", 100*float64(f.Unknown)/float64(rows)))
 	}
 	return strings.Join(commonest, ", ")
 }

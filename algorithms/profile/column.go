@@ -31,7 +31,9 @@ func Describe(column frame.Column) Summary {
 			sorted[i] = known[at]
 		}
 		s.Min, s.Median, s.Max = sorted[0], sorted[(n-1)/2]/2+sorted[n/2]/2, sorted[n-1]
-		s.Notes = MissingCodes(column)
+		for _, text := range MissingCodes(column) {
+			s.Notes = append(s.Notes, text+"; set it to NULL")
+		}
 		s.Distinct = len(slices.Compact(sorted))
 	}
 	switch {
@@ -46,23 +48,31 @@ func Describe(column frame.Column) Summary {
 }
 
 // MissingCodes flags a number at either end of a numeric column that probably
-// stands for no value: -1 or a row of nines, where the other values give no
-// reason to expect it.
+// stands for no value: -1, a row of nines or the largest integer, where the other
+// values give no reason to expect it.
 func MissingCodes(column frame.Column) []string {
+	if column.Categorical {
+		return nil
+	}
 	var notes []string
 	least, greatest := frame.Span(column.Values)
 	for _, code := range []float64{least, greatest} {
 		text := strconv.FormatFloat(code, 'f', -1, 64)
-		nines := strings.Trim(text, "-9") == ""
-		if column.Categorical || code != -1 && !nines {
+		if code == math.MaxInt64 {
+			text = strconv.Itoa(math.MaxInt64) // which a float rounds
+		}
+		isNines := strings.Trim(text, "-9") == ""
+		isLimit := code == math.MaxInt32 || code == math.MaxInt64
+		if code != -1 && !isNines && !isLimit {
 			continue
 		}
 		rest := slices.DeleteFunc(slices.Clone(column.Values), func(x float64) bool { return x == code })
 		low, high := frame.Span(rest)
 		apart := math.Abs(code) >= 99 && math.Abs(code) > 3*max(math.Abs(low), math.Abs(high))
 		// -1, 0, 1 is a scale of its own.
-		if onlyNegative := code < 0 && low >= 0 && high > 1; low < high && (onlyNegative || apart) {
-			notes = append(notes, fmt.Sprintf("%s (%d of the values) probably means missing; set it to NULL, or import with --null %[1]s", text, len(column.Values)-len(rest)))
+		onlyNegative := code < 0 && low >= 0 && high > 1
+		if low < high && (onlyNegative || apart) {
+			notes = append(notes, fmt.Sprintf("%s (%d of the values) probably means missing", text, len(column.Values)-len(rest)))
 		}
 	}
 	return notes

@@ -10,12 +10,8 @@ import (
 	"github.com/reckon/reckon/algorithms/frame"
 )
 
+// The search for parts tries this many sets of columns at most, on this many rows.
 const (
-	// Parts add up when they come this close to the total, which allows for
-	// rounding, in all but this share of the rows, which allows for slips.
-	closeEnough = 0.01
-	slips       = 0.1
-	// The search tries this many sets of columns at most, on this many rows.
 	mostSets = 20000
 	partRows = 100
 )
@@ -35,15 +31,21 @@ func partLeaks(inputs frame.Frame, target frame.Column, rows []int) []Leak {
 		return nil
 	}
 	var parts []part
-	nothing := make([]float64, len(rows))
+	nothing, everything := make([]float64, len(rows)), slices.Repeat([]float64{1}, len(rows))
 	for j, column := range inputs.Columns {
+		if column.Categorical {
+			continue
+		}
 		p := part{column: j, shares: make([]float64, len(rows))}
 		for k, i := range rows {
-			if !column.Categorical && column.Values[i] > 0 {
+			if !frame.Missing(column.Values[i]) {
 				p.shares[k] = column.Values[i] / target.Values[i]
 			}
 		}
-		if p.sum = floats.Sum(p.shares); p.sum > 0 && couldAddUp(p.shares, slices.Repeat([]float64{1}, len(rows))) && !couldAddUp(p.shares, nothing) {
+		p.sum = floats.Sum(p.shares)
+		fitsInside := p.sum > 0 && floats.Min(p.shares) >= 0 && couldAddUp(p.shares, everything)
+		isWhole := couldAddUp(p.shares, nothing)
+		if fitsInside && !isWhole {
 			parts = append(parts, p)
 		}
 	}
@@ -57,8 +59,9 @@ func partLeaks(inputs frame.Frame, target frame.Column, rows []int) []Leak {
 		names = append(names, inputs.Columns[j].Name)
 	}
 	var leaks []Leak
-	for _, j := range columns {
-		leaks = append(leaks, Leak{j, "gives " + target.Name + " away: " + strings.Join(names, " + ") + " adds up to it"})
+	reason := "gives " + target.Name + " away: " + strings.Join(names, " + ") + " adds up to it"
+	for k, j := range columns {
+		leaks = append(leaks, Leak{Column: j, Reason: reason, Partners: slices.Concat(columns[:k], columns[k+1:]), Certain: true})
 	}
 	return leaks
 }
@@ -77,7 +80,9 @@ func addingUp(parts []part, rows int) []part {
 	extend = func(sum []float64, from int) []part {
 		with := make([]float64, rows)
 		for k := from; k < len(parts) && tried < mostSets; k++ {
-			if tried++; !couldAddUp(floats.AddTo(with, sum, parts[k].shares), rest[k+1]) {
+			tried++
+			floats.AddTo(with, sum, parts[k].shares)
+			if !couldAddUp(with, rest[k+1]) {
 				continue
 			}
 			if couldAddUp(with, nothing) {

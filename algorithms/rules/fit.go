@@ -9,7 +9,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/reckon/reckon/algorithms/discretize"
 	"github.com/reckon/reckon/algorithms/frame"
@@ -35,7 +34,8 @@ type Options struct {
 	// Cut, if not nil, makes BinCount intervals in place of the clusters.
 	Cut      func(values []float64, bins int) discretize.Cuts
 	BinCount int
-	// Cuts are given boundaries, by the column's exact name.
+	// Cuts are given boundaries, by the column's exact name. Rules divide
+	// such a column nowhere else.
 	Cuts map[string]discretize.Cuts
 
 	// Grid makes every rule name an interval of each kept input, as the paper
@@ -70,7 +70,9 @@ type Result struct {
 	// Outliers are the rows that did not shape the intervals. Rules still count
 	// them, so that anyone can recount a rule on the source.
 	Outliers []int
-	Notes    []string
+	// LeftOut are the inputs that no rule could use.
+	LeftOut []frame.Omission
+	Notes   []string
 }
 
 // miner holds a fit in progress.
@@ -86,8 +88,9 @@ func (m *miner) note(format string, args ...any) {
 	m.Notes = append(m.Notes, fmt.Sprintf(format, args...))
 }
 
-// Fit mines rules from inputs to outcomes, which have the same rows. A model
-// with no rules is not an error: a note says what came closest.
+// Fit mines rules from inputs to outcomes, which have the same rows. Rows that
+// lack an outcome are skipped. A model with no rules is not an error: a note
+// says what came closest.
 func Fit(ctx context.Context, inputs, outcomes frame.Frame, o Options) (Result, error) {
 	m := &miner{Options: o}
 	rows, err := m.load(inputs, outcomes)
@@ -132,18 +135,18 @@ func Fit(ctx context.Context, inputs, outcomes frame.Frame, o Options) (Result, 
 // load sets up the data and attributes, and returns the rows that it kept.
 func (m *miner) load(inputs, outcomes frame.Frame) ([]int, error) {
 	for _, c := range outcomes.Columns {
-		if len(moments.Distinct(c.Values, 2)) == 1 && slices.ContainsFunc(c.Values, frame.Missing) {
+		if frame.Sameness(c) == frame.ConstantOrMissing {
 			return nil, fmt.Errorf("the outcome %s is %s", c.Name, frame.DescribeConstant(c))
 		}
 	}
 	rows := frame.Sequence(outcomes.Rows)
 	for _, c := range outcomes.Columns {
-		if rows = slices.DeleteFunc(rows, func(i int) bool { return frame.Missing(c.Values[i]) }); len(rows) == 0 {
+		rows = slices.DeleteFunc(rows, func(i int) bool { return frame.Missing(c.Values[i]) })
+		if len(rows) == 0 {
 			return nil, fmt.Errorf("no row has a value for %s and every other outcome; choose outcomes that are known", c.Name)
 		}
 	}
-	if skipped := outcomes.Rows - len(rows); skipped > 0 {
-		m.note("skipped %d of %d rows, which lack an outcome", skipped, outcomes.Rows)
+	if len(rows) < outcomes.Rows {
 		inputs, outcomes = inputs.Take(rows), outcomes.Take(rows)
 	}
 	for _, c := range outcomes.Columns {
@@ -153,21 +156,27 @@ func (m *miner) load(inputs, outcomes frame.Frame) ([]int, error) {
 	}
 	var columns []frame.Column
 	for _, c := range inputs.Columns {
-		switch distinct := len(moments.Distinct(c.Values, 2)); {
-		case distinct == 0:
-			m.note("left out %s: it has no values", c.Name)
-		case distinct == 1 && (!c.Categorical || !slices.ContainsFunc(c.Values, frame.Missing)):
-			m.note("left out %s: it is %s", c.Name, frame.DescribeConstant(c))
-		case len(c.Levels) > kmeans.MaxLevels:
-			m.note("left out %s: it has more than %d categories", c.Name, kmeans.MaxLevels)
-		default:
+		cause := frame.Sameness(c)
+		// A rule can tell a lone label from its absence.
+		if cause == frame.ConstantOrMissing && c.Categorical {
+			cause = frame.Varies
+		}
+		if len(c.Levels) > kmeans.MaxLevels {
+			cause = frame.TooManyLevels
+		}
+		if cause == frame.Varies {
 			columns = append(columns, c)
+		} else {
+			m.LeftOut = append(m.LeftOut, frame.Omission{Column: c, Cause: cause})
 		}
 	}
-	if m.inputs = len(columns); m.inputs == 0 {
-		return nil, errors.New(strings.Join(append([]string{
-			"no input is left: every column is an outcome, an identifier or constant; give a source with an input that varies",
-		}, m.Notes[:min(len(m.Notes), 3)]...), "; "))
+	m.inputs = len(columns)
+	if m.inputs == 0 {
+		message := "no input is left: every column is an outcome, an identifier or constant; give a source with an input that varies"
+		for _, omission := range m.LeftOut[:min(len(m.LeftOut), 3)] {
+			message += "; " + omission.String()
+		}
+		return nil, errors.New(message)
 	}
 	m.data = frame.New(append(columns, outcomes.Columns...)...)
 	m.Model = &Model{Rows: len(rows), Rules: []Rule{}}

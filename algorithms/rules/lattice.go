@@ -6,7 +6,7 @@ import (
 	"github.com/reckon/reckon/algorithms/discretize"
 )
 
-// axis is one numeric input of a lattice, cut at its quantiles.
+// axis is one numeric input of a lattice, cut at its quantiles or where the user said.
 type axis struct {
 	input int
 	cuts  discretize.Cuts
@@ -31,7 +31,10 @@ func (g *grower) newLattice(inputs []int, intervals, classes int) *lattice {
 	l := &lattice{width: classes + 1}
 	length := l.width
 	for _, j := range inputs {
-		a := axis{input: j, cuts: discretize.Frequency(thinned(g.columns[j].Values), intervals), stride: length}
+		a := axis{input: j, cuts: g.columns[j].given, stride: length}
+		if a.cuts == nil {
+			a.cuts = discretize.Frequency(thinned(g.columns[j].Values), intervals)
+		}
 		l.axes, length = append(l.axes, a), length*(a.size()+1)
 	}
 	l.real = make([]float64, length)
@@ -40,7 +43,8 @@ func (g *grower) newLattice(inputs []int, intervals, classes int) *lattice {
 		for _, a := range l.axes {
 			cell += (a.cuts.Bin(g.columns[a.input].Values[i]) + 1) * a.stride
 		}
-		if l.real[cell+classes]++; int(class) < classes {
+		l.real[cell+classes]++
+		if int(class) < classes {
 			l.real[cell+int(class)]++
 		}
 	}

@@ -25,11 +25,15 @@ func (g *grower) drivers(root *node) (inputs []int) {
 			inputs = append(inputs, n.split.input)
 		}
 	})
-	unsuited := func(j int) bool {
-		return g.columns[j].Categorical || slices.ContainsFunc(g.columns[j].Values, frame.Missing)
-	}
-	if len(inputs) < 2 || len(inputs) >= len(latticeIntervals) || slices.ContainsFunc(inputs, unsuited) {
+	if len(inputs) < 2 || len(inputs) >= len(latticeIntervals) {
 		return nil
+	}
+	for _, j := range inputs {
+		column := &g.columns[j]
+		tooManyCuts := len(column.given) >= latticeIntervals[len(inputs)]
+		if column.Categorical || tooManyCuts || slices.ContainsFunc(column.Values, frame.Missing) {
+			return nil
+		}
 	}
 	slices.Sort(inputs)
 	return inputs

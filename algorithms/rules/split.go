@@ -22,28 +22,49 @@ type slotted struct {
 	frame.Column
 	slots []uint16
 	count int
+	// given are the user's cuts, if any. The slots are then their intervals.
+	given discretize.Cuts
 }
 
-func newSlotted(c frame.Column) slotted {
-	s, a := slotted{Column: c, slots: make([]uint16, len(c.Values))}, discretize.Binned{Field: c.Field}
-	if !c.Categorical {
-		known := frame.Known(thinned(c.Values))
-		sorted := frame.Take(known, widen(frame.Order(known)))
-		if a.Cuts = slices.Compact(slices.Clone(sorted)); len(a.Cuts) > mostSlots {
-			a.Cuts = a.Cuts[:0]
-			for slot := range mostSlots {
-				a.Cuts = append(a.Cuts, sorted[slot*len(sorted)/mostSlots])
-			}
-			a.Cuts = slices.Compact(a.Cuts)
-		}
+func newSlotted(c frame.Column, given discretize.Cuts) slotted {
+	bins := discretize.Binned{Field: c.Field, Cuts: given}
+	if !c.Categorical && given == nil {
+		bins.Cuts = slotCuts(c.Values)
 	}
-	s.count = a.Bins() + 1
+	s := slotted{Column: c, slots: make([]uint16, len(c.Values)), count: bins.Bins() + 1, given: given}
 	for i, x := range c.Values {
-		if s.slots[i] = uint16(s.count - 1); !frame.Missing(x) {
-			s.slots[i] = uint16(a.Bin(x))
+		if frame.Missing(x) {
+			s.slots[i] = uint16(s.missingSlot())
+		} else {
+			s.slots[i] = uint16(bins.Bin(x))
 		}
 	}
 	return s
+}
+
+func (s *slotted) missingSlot() int { return s.count - 1 }
+
+// slotCuts returns a cut at each value or, where those are too many, at their quantiles.
+func slotCuts(values []float64) discretize.Cuts {
+	known := frame.Known(thinned(values))
+	sorted := frame.Take(known, widen(frame.Order(known)))
+	cuts := slices.Compact(slices.Clone(sorted))
+	if len(cuts) <= mostSlots {
+		return cuts
+	}
+	cuts = cuts[:mostSlots]
+	for slot := range cuts {
+		cuts[slot] = sorted[slot*len(sorted)/mostSlots]
+	}
+	return slices.Compact(cuts)
+}
+
+// cutBetween returns the boundary that parts two neighbouring values of different slots.
+func (s *slotted) cutBetween(below, above float64) float64 {
+	if s.given != nil {
+		return s.given[s.given.Bin(below)]
+	}
+	return discretize.Between(below, above)
 }
 
 func widen(positions []int32) []int {
@@ -108,7 +129,7 @@ func (g *grower) bestSplit(n *node, j int) split {
 		}
 		best.choices = math.Log(float64(last)) + logChoose(float64(last+1), float64(len(best.left)))
 		best.choices = min(best.choices, float64(last)*math.Ln2)
-	case present[last] == column.count-1:
+	case present[last] == column.missingSlot():
 		// Missing values join either side, which must also hold known ones.
 		try(present, 1, last-1)
 		try(append([]int{present[last]}, present[:last]...), 2, last)
@@ -135,7 +156,8 @@ func (t *tally) scan(order []int, first, last int) (at int, gain float64) {
 				left[class] = after
 			}
 		}
-		if size += t.sizes[slot]; i+1 >= first && min(size, rows-size) >= t.minLeaf {
+		size += t.sizes[slot]
+		if i+1 >= first && min(size, rows-size) >= t.minLeaf {
 			if saved := change + t.xlnx[rows] - t.xlnx[size] - t.xlnx[rows-size]; saved > gain+1e-7 {
 				at, gain = i+1, saved
 			}
@@ -152,7 +174,8 @@ func (g *grower) divide(rows []int32, s split) (sides [2][]int32, conditions [2]
 		c := &conditions[side]
 		c.Attribute = s.input
 		for _, slot := range slots {
-			if sideOf[slot] = uint8(side); slot == column.count-1 {
+			sideOf[slot] = uint8(side)
+			if slot == column.missingSlot() {
 				c.Missing = true
 			} else if column.Categorical {
 				c.Levels = append(c.Levels, slot)
@@ -163,14 +186,15 @@ func (g *grower) divide(rows []int32, s split) (sides [2][]int32, conditions [2]
 	below, above := math.Inf(-1), math.Inf(1)
 	for _, row := range rows {
 		side, x := sideOf[column.slots[row]], column.Values[row]
-		if sides[side] = append(sides[side], row); side == 0 && x > below {
+		sides[side] = append(sides[side], row)
+		if side == 0 && x > below {
 			below = x
 		} else if side == 1 && x < above {
 			above = x
 		}
 	}
 	if !column.Categorical {
-		cut := discretize.Between(below, above)
+		cut := column.cutBetween(below, above)
 		conditions[0].High, conditions[1].Low = &cut, &cut
 	}
 	return sides, conditions

@@ -63,7 +63,8 @@ func (m *miner) newGrower(ctx context.Context, t *target) (*grower, error) {
 		g.classes[i], g.xlnx[i+1] = own[class], float64(i+1)*math.Log(float64(i+1))
 	}
 	return g, parallel.For(ctx, m.inputs, func(j int) error {
-		g.columns[j] = newSlotted(m.data.Columns[j])
+		column := m.data.Columns[j]
+		g.columns[j] = newSlotted(column, m.Cuts[column.Name])
 		return nil
 	})
 }

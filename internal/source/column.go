@@ -44,6 +44,7 @@ type builder struct {
 
 	levels *levels // nil while the column is numeric
 	blobs  bool
+	reals  bool // some number came as a REAL
 }
 
 func newBuilder(name string, categorical bool) *builder {
@@ -63,18 +64,20 @@ func (b *builder) add(v host.Value) {
 	case b.levels != nil:
 		x = b.label(v.String())
 	case v.Kind == host.KindText:
-		var kind spelling
-		if x, kind = spell(v.Bytes()); kind == number {
+		if value, kind := spell(v.Bytes()); kind == number {
+			x = value
 			b.keepSpelling(v.Bytes())
 		} else {
 			b.becomeCategorical()
 			x = b.label(v.Bytes())
 		}
 	default:
-		if x = v.Float(); math.Abs(x) >= 1<<53 {
+		x = v.Float()
+		if math.Abs(x) >= 1<<53 {
 			b.addLarge(v)
 			return
 		}
+		b.reals = b.reals || v.Kind != host.KindInteger
 	}
 	b.values.add(x)
 	b.rows++
@@ -132,34 +135,4 @@ func (b *builder) finish() frame.Column {
 		column.Categorical, column.Levels = true, b.levels.labels
 	}
 	return column
-}
-
-// firstStray returns the row of the first word in a categorical column of which
-// at least 80% is numbers, or -1. Codes such as 007 are not words.
-func firstStray(column frame.Column) int {
-	kinds := make([]spelling, len(column.Levels))
-	for i, label := range column.Levels {
-		_, kinds[i] = spell(label)
-	}
-	if !slices.Contains(kinds, number) && !slices.Contains(column.Levels, "+Inf") && !slices.Contains(column.Levels, "-Inf") {
-		return -1
-	}
-	stray, known, numbers := -1, 0, 0
-	for i, x := range column.Values {
-		if frame.Missing(x) {
-			continue
-		}
-		known++
-		label, kind := column.Levels[int(x)], kinds[int(x)]
-		if kind == number || label == "+Inf" || label == "-Inf" {
-			numbers++
-		}
-		if kind == word && stray < 0 {
-			stray = i
-		}
-	}
-	if 5*numbers < 4*known {
-		return -1
-	}
-	return stray
 }

@@ -36,11 +36,13 @@ func Open(conn host.Conn, source string) (*Cursor, error) {
 		return nil, err
 	}
 	c := &Cursor{Columns: stmt.Columns(), conn: conn, stmt: stmt}
-	if c.key, err = primaryKey(conn, c.Columns); err != nil {
+	c.key, err = primaryKey(conn, c.Columns)
+	if err != nil {
 		c.Close()
 		return nil, err
 	}
-	if c.idColumn = c.Index("id"); c.idColumn < 0 {
+	c.idColumn = c.Index("id")
+	if c.idColumn < 0 {
 		c.idColumn = c.key
 	}
 	if c.idColumn < 0 && from != "" {
@@ -121,11 +123,12 @@ func primaryKey(conn host.Conn, columns []host.Column) (int, error) {
 		return -1, nil
 	}
 	info, err := host.Query(conn, "PRAGMA "+host.QuoteName(from.Database)+".table_info("+host.QuoteName(from.Table)+")")
-	keys := slices.DeleteFunc(info, func(row []host.Value) bool { return row[5].Int() == 0 })
+	const name, placeInKey = 1, 5 // of table_info's columns
+	keys := slices.DeleteFunc(info, func(row []host.Value) bool { return row[placeInKey].Int() == 0 })
 	if len(keys) != 1 {
 		return -1, err
 	}
-	return slices.IndexFunc(columns, func(c host.Column) bool { return c.Origin == keys[0][1].String() }), nil
+	return slices.IndexFunc(columns, func(c host.Column) bool { return c.Origin == keys[0][name].String() }), nil
 }
 
 // addRowid reads the rowid as well, where the source has one.

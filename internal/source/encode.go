@@ -58,7 +58,8 @@ func NewEncoder(fields []frame.Field) *Encoder {
 func (e *Encoder) Encode(j int, v host.Value) (float64, error) {
 	if known := e.levels[j]; known != nil {
 		if v.Kind == host.KindBlob {
-			return 0, fmt.Errorf("column %s: a BLOB, a list or an object is not a label; give text or a number, or NULL if it is unknown", e.Fields[j].Name)
+			return 0, failure("give text or a number, or NULL if it is unknown",
+				"column %s: a BLOB, a list or an object is not a label", e.Fields[j].Name)
 		}
 		if code := known.find(v.String()); code >= 0 {
 			return float64(code), nil
@@ -67,7 +68,7 @@ func (e *Encoder) Encode(j int, v host.Value) (float64, error) {
 	}
 	x, err := Number(v)
 	if err != nil {
-		return 0, fmt.Errorf("column %s: %w; give a number, or NULL if it is unknown", e.Fields[j].Name, err)
+		return 0, failure("give a number, or NULL if it is unknown", "column %s: %w", e.Fields[j].Name, err)
 	}
 	return x, nil
 }

@@ -35,9 +35,10 @@ func (l *levels) find(label string) int32 {
 	}
 	code, known := l.codes[label]
 	if !known {
-		if code, known = l.codes[frame.Twin(label)]; !known {
-			return -1
-		}
+		code, known = l.codes[frame.Twin(label)]
+	}
+	if !known {
+		return -1
 	}
 	*slot = code + 1
 	return code

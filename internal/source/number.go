@@ -33,7 +33,8 @@ func spell(text string) (float64, spelling) {
 		return 0, word
 	}
 	digits := strings.TrimLeft(text, "+-")
-	if len(digits) > 1 && digits[0] == '0' && digits[1] >= '0' && digits[1] <= '9' || whole && math.Abs(value) >= 1<<63 {
+	padded := len(digits) > 1 && digits[0] == '0' && digits[1] >= '0' && digits[1] <= '9'
+	if padded || whole && math.Abs(value) >= 1<<63 {
 		return value, code
 	}
 	return value, number

@@ -7,6 +7,7 @@ import (
 
 	"github.com/reckon/reckon/algorithms/frame"
 	"github.com/reckon/reckon/internal/host"
+	"github.com/reckon/reckon/internal/note"
 )
 
 // The limits of a source that is read into memory.
@@ -31,6 +32,9 @@ type Request struct {
 	// AsIs keeps identifiers, and takes a column with a stray word as
 	// categorical. Table.Doubts then says which they are.
 	AsIs bool
+	// Identify says that the ids will be shown, so it is worth looking for a column
+	// to take them from, and noting when there is none.
+	Identify bool
 }
 
 // Table is a source in memory.
@@ -40,11 +44,12 @@ type Table struct {
 	// All holds every column that was read, identifiers included.
 	All   frame.Frame
 	IDs   IDs
-	Notes []string
+	Notes []note.Note
 	// Doubts holds, under AsIs, what a fit would object to in each column.
 	Doubts map[string]string
-	// Identifiers holds the names of the columns that were found to be such.
-	Identifiers map[string]bool
+	// Identifiers holds the names of the columns that were found to be such, and
+	// Codes of those whose numbers were found to be labels.
+	Identifiers, Codes map[string]bool
 }
 
 // Column returns a column that was read. It is empty for any other name.
@@ -55,23 +60,33 @@ func (t *Table) Column(name string) frame.Column {
 	return frame.Column{}
 }
 
+// AsFitted returns All with its Codes as labels, which under AsIs they are not yet.
+func (t *Table) AsFitted() frame.Frame {
+	f := frame.New(slices.Clone(t.All.Columns)...)
+	for j, column := range f.Columns {
+		if t.Codes[column.Name] && !column.Categorical {
+			f.Columns[j] = asLabels(column, false)
+		}
+	}
+	return f
+}
+
 // Numbers returns the values of a column that was read and must be numeric.
 func (t *Table) Numbers(name string) ([]float64, error) {
 	column := t.Column(name)
+	if !column.Categorical {
+		return column.Values, nil
+	}
 	for i, x := range column.Values {
-		if !column.Categorical {
-			break
+		if frame.Missing(x) {
+			continue
 		}
-		if !frame.Missing(x) {
-			if _, kind := spell(column.Levels[int(x)]); kind != number {
-				return nil, fmt.Errorf("column %s must hold numbers, but %s holds the text %.40q", column.Name, t.IDs.Place(i), column.Levels[int(x)])
-			}
+		label := column.Levels[int(x)]
+		if _, kind := spell(label); kind != number {
+			return nil, fmt.Errorf("column %s must hold numbers, but %s holds the text %.40q", column.Name, t.IDs.Place(i), label)
 		}
 	}
-	if column.Categorical {
-		return nil, fmt.Errorf("column %s must hold numbers, but is declared categorical; select CAST(%[1]s AS REAL) in its place", column.Name)
-	}
-	return column.Values, nil
+	return nil, failure("select CAST("+column.Name+" AS REAL) in its place", "column %s must hold numbers, but is declared categorical", column.Name)
 }
 
 // Read loads a source, which must have at least one row.
@@ -91,16 +106,19 @@ func Read(conn host.Conn, source string, request Request) (*Table, error) {
 		nominal := strings.Contains(strings.ToUpper(column.Type), "NOMINAL")
 		builders[j] = newBuilder(column.Name, nominal || named(request.Categorical, column.Name))
 	}
-	table := &Table{Doubts: map[string]string{}, Identifiers: map[string]bool{}}
-	if err := table.fill(cursor, positions, builders); err != nil {
+	table := &Table{Doubts: map[string]string{}, Identifiers: map[string]bool{}, Codes: map[string]bool{}}
+	if err := table.fill(cursor, positions, builders, request.Identify); err != nil {
 		return nil, err
 	}
-	names := cursor.Names()
+	p, names := placer{Table: table, request: request}, cursor.Names()
+	onlyInput := len(request.Targets) > 0 && len(builders) == len(request.Targets)+1
 	for j, b := range builders {
-		if err := table.place(b, request, positions[j] == cursor.key, namesIndex(b.name, names)); err != nil {
+		declared := declaration{primaryKey: positions[j] == cursor.key, index: namesIndex(b.name, names), onlyInput: onlyInput}
+		if err := p.place(b, declared); err != nil {
 			return nil, err
 		}
 	}
+	table.Notes = append(table.Notes, p.findings.Notes()...)
 	return table, nil
 }
 
@@ -130,10 +148,10 @@ func (r *Request) choose(cursor *Cursor) ([]int, error) {
 	}
 	for _, name := range r.Features {
 		if named(r.Targets, name) {
-			return nil, fmt.Errorf("%s is an outcome to predict, so it cannot also be an input; remove it from features", name)
+			return nil, failure("remove it from features", "%s is an outcome to predict, so it cannot also be an input", name)
 		}
 		if named(r.Ignore, name) {
-			return nil, fmt.Errorf("%s is in both features and ignore; remove it from one", name)
+			return nil, failure("remove it from one", "%s is in both features and ignore", name)
 		}
 	}
 	var positions []int
@@ -158,8 +176,11 @@ func CheckSize(rows, columns int) error {
 	return nil
 }
 
-func (t *Table) fill(cursor *Cursor, positions []int, builders []*builder) error {
-	rows := 0
+func (t *Table) fill(cursor *Cursor, positions []int, builders []*builder, identify bool) error {
+	rows, ids := 0, &Identifier{cursor: cursor}
+	if identify {
+		ids = NewIdentifier(cursor, nil)
+	}
 	for {
 		row, err := cursor.Step()
 		if err != nil {
@@ -169,63 +190,21 @@ func (t *Table) fill(cursor *Cursor, positions []int, builders []*builder) error
 			break
 		}
 		rows++
-		t.IDs.Add(cursor.ID())
 		bytes := 0
 		for j, b := range builders {
 			b.add(row[positions[j]])
 			bytes += b.bytes
 		}
-		if err := t.IDs.Check(len(builders), bytes); err != nil {
+		if err := ids.Add(len(builders), bytes); err != nil {
 			return err
 		}
 	}
 	if rows == 0 {
 		return failure("check its WHERE clause, or import the data first", "the source has no rows")
 	}
-	t.All.Rows, t.Features.Rows = rows, rows
-	return nil
-}
-
-// place types a finished column and makes it a feature, or says why not.
-func (t *Table) place(b *builder, r Request, primaryKey, isIndex bool) error {
-	column := b.finish()
-	chosen := r.Features != nil || r.Optional != nil
-	essential := named(r.Targets, b.name) || named(r.Extras, b.name)
-	if b.blobs {
-		if chosen || essential {
-			return failure("select numbers or text", "column %s holds BLOBs", b.name)
-		}
-		t.Notes = append(t.Notes, fmt.Sprintf("left out %s: it holds BLOBs", b.name))
-		return nil
-	}
-	t.All.Columns = append(t.All.Columns, column)
-	feature, identifier := r.wants(b.name), ""
-	if feature && !chosen && (!essential || !b.declared) {
-		identifier = identifies(column, primaryKey, isIndex)
-	}
-	if column.Categorical && !b.declared {
-		if row := firstStray(column); row >= 0 {
-			stray := fmt.Sprintf("%s holds %.40q where the rest are numbers", t.IDs.Place(row), column.Levels[int(column.Values[row])])
-			if r.AsIs {
-				t.Doubts[b.name], identifier = stray, ""
-			} else if essential || !isKey(b.name, primaryKey) || identifier == "" {
-				return fmt.Errorf("column %s: %s; set it to NULL, or name the column in ignore or categorical", b.name, stray)
-			}
-		}
-	}
-	t.Identifiers[b.name] = identifier != ""
-	switch {
-	case identifier != "" && r.AsIs:
-		t.Doubts[b.name] = "treated as an identifier, which fits leave out: " + identifier
-	case identifier != "":
-		t.Notes = append(t.Notes, fmt.Sprintf("left out %s: %s (to use it as it is, list it with the other inputs in features)", b.name, identifier))
-		feature = false
-	}
-	if feature && !r.AsIs && looksCoded(column) {
-		t.Notes = append(t.Notes, b.name+" is named like a code but used as a quantity; if its numbers are labels, name it in categorical")
-	}
-	if feature {
-		t.Features.Columns = append(t.Features.Columns, column)
+	t.All.Rows, t.Features.Rows, t.IDs = rows, rows, ids.ids
+	if identify {
+		t.IDs, t.Notes = ids.Finish()
 	}
 	return nil
 }
