@@ -31,6 +31,7 @@ type call struct {
 	optionsText string
 	resolved    resolvedModels
 	pairs       []*pairBinding
+	forecasts   forecastCache
 	noted       map[string]bool
 }
 
