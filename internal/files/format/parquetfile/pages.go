@@ -7,6 +7,8 @@ import (
 	"fmt"
 	"io"
 
+	"github.com/parquet-go/parquet-go"
+	"github.com/parquet-go/parquet-go/compress"
 	"github.com/parquet-go/parquet-go/encoding/thrift"
 	"github.com/parquet-go/parquet-go/format"
 )
@@ -46,10 +48,12 @@ func largestPages(data io.ReaderAt, chunk *format.ColumnMetaData) (int64, error)
 		reader := new(thrift.CompactProtocol).NewReader(buffer)
 		if err := thrift.NewDecoder(reader).Decode(&header); err != nil {
 			return 0, err
-		} else if header.CompressedPageSize < 0 || header.UncompressedPageSize < 0 {
+		}
+		if header.CompressedPageSize < 0 || header.UncompressedPageSize < 0 {
 			return 0, errors.New("a page has a negative size")
 		}
-		if size := int64(max(header.UncompressedPageSize, header.CompressedPageSize)); header.Type == format.DictionaryPage {
+		size := int64(max(header.UncompressedPageSize, header.CompressedPageSize))
+		if header.Type == format.DictionaryPage {
 			dictionary += size
 		} else {
 			largest = max(largest, size)
@@ -57,4 +61,23 @@ func largestPages(data io.ReaderAt, chunk *format.ColumnMetaData) (int64, error)
 		at += int64(reader.BytesRead()) + int64(header.CompressedPageSize)
 	}
 	return dictionary + largest, nil
+}
+
+// tolerateEmptyPages reads no bytes as no values under every codec. Spark
+// writes a version 2 page of only nulls that way, and still marks it compressed.
+func tolerateEmptyPages() parquet.FileOption {
+	var codecs []compress.Codec
+	for code := format.Snappy; code <= format.Lz4Raw; code++ {
+		codecs = append(codecs, tolerant{parquet.LookupCompressionCodec(code)})
+	}
+	return parquet.FileCompressionCodecs(codecs...)
+}
+
+type tolerant struct{ compress.Codec }
+
+func (t tolerant) Decode(dst, src []byte) ([]byte, error) {
+	if len(src) == 0 {
+		return dst[:0], nil
+	}
+	return t.Codec.Decode(dst, src)
 }
