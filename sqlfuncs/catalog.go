@@ -72,6 +72,7 @@ var catalog = slices.Concat(
 	plotFunctions(),
 	predictFunctions(),
 	predictRowsFunctions(),
+	totalFunctions(),
 	probeFunctions(),
 	pspFunctions(),
 	rulesFitFunctions(),

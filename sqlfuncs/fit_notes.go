@@ -38,14 +38,10 @@ func (c *call) noteFit(h *history, m *regress.Model) {
 		text := fmt.Sprintf("the pooled model serves %s of %s with fewer than %d rows (min_group)", note.Count(pooled, "value"), by, h.settings.MinGroup)
 		c.note(note.Note{Kind: note.Remark, Column: by, Text: text})
 	}
-	if len(h.Y) < regress.RowsFor(m.Level) {
-		c.remark(noRange(m))
+	if doubt := m.RangeDoubt(m.Level); doubt != "" {
+		c.remark(doubt)
 	}
 	c.remark(m.Estimators[0].Notes...)
-}
-
-func noRange(m *regress.Model) string {
-	return fmt.Sprintf("no range: level %g needs at least %d training rows", m.Level, regress.RowsFor(m.Level))
 }
 
 // sharedReasons word each cause for several columns.
@@ -68,11 +64,4 @@ func (c *call) noteOmissions(start string, omissions []frame.Omission) {
 		findings.Add(byCause[o.Cause], o.Column.Name)
 	}
 	c.note(findings.Notes()...)
-}
-
-// fitNotes is noteFit as sentences.
-func fitNotes(h *history, m *regress.Model) []string {
-	var c call
-	c.noteFit(h, m)
-	return note.Strings(c.notes)
 }

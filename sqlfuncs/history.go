@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/reckon/reckon/algorithms/forest"
 	"github.com/reckon/reckon/algorithms/frame"
 	"github.com/reckon/reckon/algorithms/regress"
 	"github.com/reckon/reckon/internal/host"
@@ -87,6 +88,9 @@ func (c *call) history(i int, extras ...string) (*history, error) {
 		return nil, err
 	}
 	by := c.opts.Text("by")
+	if orderBy := c.opts.Text("order_by"); orderBy != "" {
+		extras = append(slices.Clip(extras), orderBy)
+	}
 	request := source.Request{Targets: []string{target}, Extras: extras}
 	if by != "" {
 		request.Extras, request.Categorical = append(extras, by), []string{by}
@@ -109,13 +113,16 @@ func (c *call) history(i int, extras ...string) (*history, error) {
 	if err := c.keepKnown(h, target); err != nil {
 		return nil, err
 	}
+	if err := c.placeInTime(h); err != nil {
+		return nil, err
+	}
 	for _, column := range append(slices.Clip(h.X.Columns), frame.Numbers(h.Target, h.Y)) {
 		if i := slices.IndexFunc(column.Values, func(x float64) bool { return math.Abs(x) > largestValue }); i >= 0 {
 			return nil, fmt.Errorf("column %s: %s holds %g, beyond the limit of %g; correct it or rescale the column",
 				column.Name, table.IDs.Place(h.position(i)), column.Values[i], largestValue)
 		}
 	}
-	h.settings = regress.Settings{By: by, MinGroup: c.opts.Int("min_group"), Level: c.opts.Number("level"), Seed: c.seed()}
+	h.settings = regress.Settings{By: by, MinGroup: c.opts.Int("min_group"), Level: c.opts.Number("level"), Grow: forest.Grow, Seed: c.seed()}
 	h.settings.Logs, err = h.logs(c.opts.Node("log"))
 	if err != nil {
 		return nil, err

@@ -164,7 +164,7 @@ func (c *call) loadObject(in *inputs, i int) error {
 
 // scan visits each row of the source in argument i, loaded into in. opened, if
 // not nil, first sees the source's columns.
-func (c *call) scan(i int, in *inputs, opened func(*source.Cursor), visit func(*source.Cursor, []host.Value, *inputs) error) error {
+func (c *call) scan(i int, in *inputs, opened func(*source.Cursor) error, visit func(*source.Cursor, []host.Value, *inputs) error) error {
 	text, err := c.text(i)
 	if err != nil {
 		return err
@@ -179,7 +179,9 @@ func (c *call) scan(i int, in *inputs, opened func(*source.Cursor), visit func(*
 		return err
 	}
 	if opened != nil {
-		opened(cursor)
+		if err := opened(cursor); err != nil {
+			return err
+		}
 	}
 	if err := cursor.UseID(c.opts.Text("id")); err != nil {
 		return err

@@ -105,7 +105,7 @@ func learnerFunctions() []*Function {
 		functions = append(functions, &Function{
 			Name: l.name + "_fit", Group: Fit, Args: []string{"source", "target"}, Example: l.example,
 			Summary: l.summary + " Rows with no target are skipped, and missing inputs are filled with a typical value.",
-			Options: fitOptions(slices.Concat(l.options, regressionOptions)...),
+			Options: fitOptions(slices.Concat(l.options, regressionOptions, []options.Spec{fitOrderOption})...),
 			scalar:  func(c *call) (host.Value, error) { return fitRegression(c, l) },
 		})
 	}

@@ -6,6 +6,7 @@ import (
 	"github.com/reckon/reckon/algorithms/frame"
 	"github.com/reckon/reckon/algorithms/regress"
 	"github.com/reckon/reckon/internal/host"
+	"github.com/reckon/reckon/internal/kinds"
 )
 
 func predictFunctions() []*Function {
@@ -41,11 +42,10 @@ func predict(c *call) (host.Value, error) {
 	if err != nil {
 		return host.Null, err
 	}
-	r, ok := p.(*regress.Model)
-	if !ok {
+	if m.kind.Result() == kinds.Number {
 		return label(p.Predict(m.inputs.row)), nil
 	}
-	value, floored := r.Floored(m.inputs.row)
+	value, floored := p.(*regress.Model).Floored(m.inputs.row)
 	if floored {
 		c.tell(flooredNote)
 	}

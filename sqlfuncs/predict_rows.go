@@ -1,11 +1,8 @@
 package sqlfuncs
 
 import (
-	"math"
-	"strings"
+	"fmt"
 
-	"github.com/reckon/reckon/algorithms/frame"
-	"github.com/reckon/reckon/algorithms/regress"
 	"github.com/reckon/reckon/internal/host"
 	"github.com/reckon/reckon/internal/options"
 	"github.com/reckon/reckon/internal/source"
@@ -13,139 +10,37 @@ import (
 
 func predictRowsFunctions() []*Function {
 	return []*Function{{
-		Name: "predict_rows", Group: Predict, Args: []string{"model", "source"}, Options: []options.Spec{idOption}, rows: predictRows,
-		Columns: []string{"id", "actual", "prediction", "low", "high", "zone", "note"},
-		Summary: "Predicts each row of a source. The id option defaults to the fit's, where the source has that column. actual is the row's own target, where the source has it. " +
+		Name: "predict_rows", Group: Predict, Args: []string{"model", "source"}, rows: predictRows,
+		Options: []options.Spec{idOption, rangeLevelOption, spentOption, limitOption},
+		Columns: []string{"id", "actual", "prediction", "low", "high", "zone", "note", "expected", "chance"},
+		Summary: "Predicts each row of a source, as predict_range does. The id option defaults to the fit's, where the source has that column. " +
+			"actual is the row's own target, where the source has it. " +
 			"For k-means and rules, prediction and zone are the cluster or rule, and there is no range.",
 		Example: "SELECT * FROM predict_rows('effort', 'backlog')",
 	}, {
 		Name: "predict_range", Group: Predict, Args: []string{"model", "inputs"}, rows: predictRange,
-		Columns: []string{"prediction", "low", "high", "zone", "note"},
-		Summary: "Returns one estimate with the range that holds the model's level of actual values. " +
-			"low and high are NULL when the model has too few rows, and note says so.",
+		Options: []options.Spec{rangeLevelOption, spentOption, limitOption},
+		Columns: []string{"prediction", "low", "high", "zone", "note", "expected", "chance"},
+		Summary: "Returns one estimate with its range. prediction is a typical outcome, and expected the mean, which is the one to add up. " +
+			"chance is the probability of staying at or under limit. A model of fewer than 3 rows has no range, and note says so.",
 		Example: "SELECT * FROM predict_range('effort', '{size: 400, lang: 3GL, platform: web, team: 5, experience: 3, reuse: 0.2}')",
 	}}
 }
 
-const flooredNote = "the equation gave zero or less, so the estimate is the smallest target seen in training"
-
-// scored is one row's prediction.
-type scored struct {
-	actual, prediction, low, high float64
-	zone                          int32
-	note                          int32 // position in the scorer's notes
-}
-
-// scorer predicts rows and words their notes, each different note once.
-type scorer struct {
-	*call
-	model      predictor
-	regression *regress.Model // nil for clusters and rules
-	outside    []string       // each input's note
-	notes      []string
-	known      map[string]int32
-	// reasons lists, by number, why the current row has a note.
-	reasons []byte
-	parts   []string
-}
-
-func (c *call) newScorer(p predictor) *scorer {
-	s := &scorer{call: c, model: p, notes: []string{""}, known: map[string]int32{}}
-	if s.regression, _ = p.(*regress.Model); s.regression != nil {
-		s.outside = make([]string, len(s.regression.Fields))
-	}
-	return s
-}
-
-// because adds a part to the current row's note. The number tells parts apart
-// more cheaply than their text would.
-func (s *scorer) because(field, reason int, text string) {
-	s.reasons, s.parts = append(s.reasons, byte(field), byte(field>>8), byte(reason)), append(s.parts, text)
-}
-
-// The reasons for a note, after the two kinds of gap.
-const (
-	isOutside = iota + 2
-	isFloored
-	isPooled
-	lacksRange
-)
-
-func (s *scorer) score(in *inputs) scored {
-	if s.regression == nil {
-		number := s.model.Predict(in.row)
-		return scored{math.NaN(), number, math.NaN(), math.NaN(), int32(label(number).Int()), s.annotate(in, nil)}
-	}
-	e := s.regression.Estimate(in.row)
-	return scored{math.NaN(), e.Value, e.Low, e.High, e.Zone, s.annotate(in, &e)}
-}
-
-// annotate returns the position of a row's note, and tells the host of a new one.
-func (s *scorer) annotate(in *inputs, estimate *regress.Estimate) int32 {
-	s.reasons, s.parts = s.reasons[:0], s.parts[:0]
-	for _, g := range in.gaps {
-		s.because(g.field, g.unseen, in.message(g))
-	}
-	if estimate != nil {
-		s.explain(in, estimate)
-	}
-	if len(s.parts) == 0 {
-		return 0
-	}
-	note := s.known[string(s.reasons)]
-	if note == 0 {
-		note = int32(len(s.notes))
-		s.known[string(s.reasons)], s.notes = note, append(s.notes, strings.Join(s.parts, "; "))
-		for _, part := range s.parts {
-			s.tell(part)
-		}
-	}
-	return note
-}
-
-func (s *scorer) explain(in *inputs, estimate *regress.Estimate) {
-	r := s.regression
-	for j, x := range in.row {
-		if r.Outside(j, x) {
-			if s.outside[j] == "" {
-				s.outside[j] = r.Fields[j].Name + " is outside the training range, " +
-					host.Real(r.Spans[j][0]).String() + " to " + host.Real(r.Spans[j][1]).String()
-			}
-			s.because(j, isOutside, s.outside[j])
-		}
-	}
-	if estimate.Floored {
-		s.because(0, isFloored, flooredNote)
-	}
-	if estimate.Pooled {
-		s.because(0, isPooled, "the group has no model of its own, so the pooled one was used")
-	}
-	if frame.Missing(estimate.Low) {
-		s.because(0, lacksRange, noRange(r))
-	}
-}
-
-// fill writes prediction, low, high, zone and note.
-func (s *scorer) fill(from *scored, row []host.Value) {
-	if row[0] = host.Real(from.prediction); s.regression == nil {
-		row[0] = label(from.prediction)
-	}
-	row[1], row[2], row[4] = host.Real(from.low), host.Real(from.high), host.TextOrNull(s.notes[from.note])
-	if from.zone > 0 {
-		row[3] = host.Integer(from.zone)
-	}
-}
-
 func predictRange(c *call) (host.Rows, error) {
-	m, r, err := c.regression()
-	if err == nil {
-		err = c.loadObject(m.inputs, 1)
-	}
+	m, _, err := c.regression()
 	if err != nil {
 		return nil, err
 	}
-	s := c.newScorer(r)
-	result := s.score(m.inputs)
+	asked, err := c.asker(m, nil)
+	if err != nil {
+		return nil, err
+	}
+	if err := c.loadObject(m.inputs, 1); err != nil {
+		return nil, err
+	}
+	s := c.newScorer(m)
+	result := s.score(m.inputs, asked.fixed)
 	return host.Indexed(1, func(_ int, row []host.Value) { s.fill(&result, row) }), nil
 }
 
@@ -159,16 +54,23 @@ func predictRows(c *call) (host.Rows, error) {
 	const block = 1 << 12
 	var ids source.IDs
 	var results [][]scored
-	s, target, n := c.newScorer(p), -1, 0
-	findTarget := func(cursor *source.Cursor) {
+	s, target, n := c.newScorer(m), -1, 0
+	var asked asker
+	opened := func(cursor *source.Cursor) (err error) {
 		// The fit's id column goes on identifying rows, in a source that has it.
 		_ = cursor.UseID(m.Option("id"))
 		if s.regression != nil {
 			target = cursor.Index(m.Target)
 		}
+		asked, err = c.asker(m, cursor)
+		return err
 	}
-	err = c.scan(1, newInputs(p.Inputs()), findTarget, func(cursor *source.Cursor, values []host.Value, in *inputs) error {
-		result := s.score(in)
+	err = c.scan(1, newInputs(p.Inputs()), opened, func(cursor *source.Cursor, values []host.Value, in *inputs) error {
+		q, err := asked.about(values)
+		if err != nil {
+			return fmt.Errorf("%s, %w", cursor.Place(), err)
+		}
+		result := s.score(in, q)
 		if target >= 0 {
 			if actual, err := source.Number(values[target]); err == nil {
 				result.actual = actual

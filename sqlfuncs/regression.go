@@ -14,9 +14,11 @@ import (
 
 // Options that every regression shares.
 var (
-	logOption = options.Spec{Name: "log", Type: options.Free, Summary: "true takes logarithms of the target, which must be positive, " +
+	logOption = options.Spec{Name: "log", Type: options.Free, Summary: "true takes logarithms of the target, which must not be negative, " +
 		"and of each numeric column with no negative value (of 1 + x where it has zeros). A list names the columns instead, the target among them or not."}
-	levelOption       = options.Spec{Name: "level", Type: options.Number, Default: "0.8", Min: 0.01, Max: 0.999, Summary: "The share of actual values that a range should hold."}
+	levelOption    = options.Spec{Name: "level", Type: options.Number, Default: "0.8", Min: 0.01, Max: 0.999, Summary: "The share of actual values that a range should hold."}
+	fitOrderOption = options.Spec{Name: "order_by", Type: options.Text, Summary: "The column of numbers or ISO dates that says when each row happened. " +
+		"Ranges and totals then allow for how the history has changed over time. By default, the source's fullest column of dates."}
 	regressionOptions = []options.Spec{
 		logOption,
 		{Name: "by", Type: options.Text, Summary: "Fit one model for each value of this column, and a pooled one for other values."},
@@ -48,8 +50,8 @@ func (h *history) logs(option options.Node) (regress.Logs, error) {
 			logs.Inputs = append(logs.Inputs, j)
 		}
 	}
-	if i := slices.IndexFunc(h.Y, func(y float64) bool { return y <= 0 }); i >= 0 && logs.Target {
-		return logs, fmt.Errorf("log needs a positive target, but %s is %g in %s; leave such rows out with WHERE, or drop log",
+	if i := slices.IndexFunc(h.Y, func(y float64) bool { return y < 0 }); i >= 0 && logs.Target {
+		return logs, fmt.Errorf("log needs a target that is never negative, but %s is %g in %s; leave such rows out with WHERE, or drop log",
 			h.Target, h.Y[i], h.table.IDs.Place(h.position(i)))
 	}
 	return logs, nil
@@ -65,10 +67,8 @@ func fitRegression(c *call, l *learner) (host.Value, error) {
 		return host.Null, err
 	}
 	var m *regress.Model
-	var notes []string
 	err = c.compute(func(ctx context.Context) (err error) {
 		if m, err = regress.Fit(ctx, l.method(c.opts), h.Data, h.settings); err == nil {
-			notes = fitNotes(h, m)
 			m.Trim(h.X)
 		}
 		return err
@@ -76,6 +76,6 @@ func fitRegression(c *call, l *learner) (host.Value, error) {
 	if err != nil {
 		return host.Null, err
 	}
-	c.remark(notes...)
+	c.noteFit(h, m)
 	return c.fitted(l.name, h.Target, h.table, len(h.Y), m)
 }

@@ -1,7 +1,6 @@
 package sqlfuncs
 
 import (
-	"cmp"
 	"fmt"
 	"math"
 	"slices"
@@ -155,14 +154,13 @@ func rulesScore(c *call) (host.Rows, error) {
 	// The outcomes are loaded apart, as their gaps are not those of an input.
 	outcomes := newInputs(score.Fields[len(tested):])
 	var positions []int
-	var unmatched error
 	var row []float64
 	rows, skipped, unseen := 0, 0, make([]int, len(outcomes.Fields))
-	opened := func(cursor *source.Cursor) { positions, unmatched = outcomes.match(cursor.Names()) }
+	opened := func(cursor *source.Cursor) (err error) {
+		positions, err = outcomes.match(cursor.Names())
+		return err
+	}
 	err = c.scan(1, newInputs(tested), opened, func(cursor *source.Cursor, values []host.Value, in *inputs) error {
-		if unmatched != nil {
-			return unmatched
-		}
 		if err := outcomes.load(values, positions); err != nil {
 			return fmt.Errorf("%s, %w", cursor.Place(), err)
 		}
@@ -177,7 +175,7 @@ func rulesScore(c *call) (host.Rows, error) {
 		score.Add(row)
 		return nil
 	})
-	if err = cmp.Or(err, unmatched); err != nil {
+	if err != nil {
 		return nil, err
 	}
 	for j, count := range unseen {

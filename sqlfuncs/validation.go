@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/reckon/reckon/algorithms/frame"
 	"github.com/reckon/reckon/algorithms/metrics"
@@ -47,12 +46,13 @@ func validationFunctions() []*Function {
 		Example: "SELECT mmre(actual, prediction), avg(actual BETWEEN low AND high)\n  FROM cross_validate('m5p', 'projects', 'effort', '{log: true}')",
 	}, {
 		Name: "compare_methods", Group: Examine, Args: []string{"source", "target"}, rows: compareMethods,
-		Columns: []string{"method", "n", "mae", "mmre", "mdmre", "pred25", "std_accuracy", "coverage"},
+		Columns: []string{"method", "n", "mae", "mmre", "mdmre", "pred25", "std_accuracy", "coverage", "bias", "width"},
 		Options: fitOptions(slices.Concat([]options.Spec{
 			{Name: "versus", Type: options.Names, Summary: "A column of existing estimates, or several, to score beside the methods. It stays an input unless ignored."},
 			{Name: "methods", Type: options.Names, Summary: "The methods to compare. By default, all."},
 		}, foldOptions, regressionOptions, own)...),
-		Summary: "Cross-validates every method on the same folds and scores them on the same rows. coverage is the share of actual values inside the ranges.",
+		Summary: "Cross-validates every method on the same folds and scores them on the same rows. coverage is the share of actual values inside the ranges, " +
+			"and width their median high ÷ low. bias is the total predicted ÷ the total actual − 1.",
 		Example: "SELECT * FROM compare_methods('projects', 'effort', '{versus: expert, ignore: [expert]}')",
 	}}
 }
@@ -90,15 +90,15 @@ func (c *call) folded(i int, extras ...string) (*history, validate.Plan, error) 
 	if orderBy != "" && foldBy != "" {
 		return nil, validate.Plan{}, errors.New("order_by and fold_by each decide the folds; give one of them")
 	}
-	key := orderBy + foldBy
-	if key != "" {
-		extras = append(slices.Clip(extras), key)
+	if foldBy != "" {
+		extras = append(slices.Clip(extras), foldBy)
 	}
 	h, err := c.history(i, extras...)
-	if err == nil && key != "" {
-		if err = c.keepKnown(h, key); h.X.Index(key) >= 0 {
-			c.remark(alsoAnInput(key))
-		}
+	if err == nil && foldBy != "" {
+		err = c.keepKnown(h, foldBy)
+	}
+	if key := orderBy + foldBy; err == nil && h.X.Index(key) >= 0 {
+		c.remark(alsoAnInput(key))
 	}
 	if err == nil {
 		err = c.noteLeaks(h)
@@ -111,11 +111,7 @@ func (c *call) folded(i int, extras ...string) (*history, validate.Plan, error) 
 		if !c.opts.Has("folds") && n <= 5000 {
 			folds = 100
 		}
-		times, err := asTimes(h.column(orderBy))
-		if err != nil {
-			return nil, validate.Plan{}, err
-		}
-		return h, validate.InOrder(times, folds, c.opts.Int("min_history")), nil
+		return h, validate.InOrder(h.Times, folds, c.opts.Int("min_history")), nil
 	case foldBy != "":
 		return h, validate.Together(h.column(foldBy).Values, folds, c.opts.Bool("shuffle"), c.seed()), nil
 	case c.opts.Bool("shuffle"):
@@ -129,25 +125,6 @@ func (c *call) folded(i int, extras ...string) (*history, validate.Plan, error) 
 
 func alsoAnInput(name string) string {
 	return "the methods also learn from " + name + ", as a fit would; name it in ignore to see how they do without it"
-}
-
-// asTimes returns numbers that order as a column of numbers or ISO dates does.
-func asTimes(column frame.Column) ([]float64, error) {
-	if !column.Categorical {
-		return column.Values, nil
-	}
-	sorted := slices.Sorted(slices.Values(column.Levels))
-	for _, label := range sorted {
-		if _, err := time.Parse("2006", label[:min(len(label), 4)]); err != nil || len(label) > 4 && label[4] != '-' {
-			return nil, fmt.Errorf("order_by needs numbers or dates written as 2024-03-31, but %s holds %.40q; convert the column, as reckon import does", column.Name, label)
-		}
-	}
-	times := make([]float64, len(column.Values))
-	for i, level := range column.Values {
-		rank, _ := slices.BinarySearch(sorted, column.Levels[int(level)])
-		times[i] = float64(rank)
-	}
-	return times, nil
 }
 
 func crossValidate(c *call) (host.Rows, error) {
@@ -222,6 +199,7 @@ func compareMethods(c *call) (host.Rows, error) {
 		estimates := frame.Take(results[k], scored)
 		row[0], row[1], row[7] = host.Text(names[k]), host.Integer(len(scored)), host.Real(validate.Coverage(actual, estimates))
 		copy(row[2:], measure(actual, validate.Values(estimates), metrics.MAE, metrics.MMRE, metrics.MdMRE, metrics.Pred, metrics.StandardAccuracy))
+		row[8], row[9] = host.Real(metrics.Bias(actual, validate.Values(estimates))), host.Real(validate.Width(estimates))
 	}), nil
 }
 

@@ -40,10 +40,10 @@ const (
 // Habits implements regress.Method.
 func (Options) Habits() regress.Habits { return regress.Habits{Logs: chooseLogs} }
 
-// chooseLogs takes logarithms for a positive target, as efforts multiply, unless
+// chooseLogs takes logarithms for a target that is never negative, as efforts multiply, unless
 // a ridge regression does far better without them.
 func chooseLogs(ctx context.Context, data regress.Data) (regress.Logs, error) {
-	if slices.Min(data.Y) <= 0 {
+	if !regress.HasLogarithm(data.Y) {
 		return regress.Logs{}, nil
 	}
 	logs := regress.Logs{Target: true, All: true}

@@ -2,81 +2,238 @@ package regress
 
 import (
 	"cmp"
-	"context"
 	"math"
 	"slices"
 
 	"github.com/reckon/reckon/algorithms/frame"
-	"github.com/reckon/reckon/algorithms/parallel"
 )
 
-// The size of the calibration. Up to heldOutRows rows, each is held out once.
-// A larger table holds out that many, and learns from at most learningRows.
+// Errors often grow or shrink with the estimate, so they are kept apart for up to
+// mostBands bands of estimates, each with at least bandRows residuals.
 const (
-	calibrationFolds = 5
-	heldOutRows      = 2000
-	learningRows     = 20000
+	mostBands = 8
+	bandRows  = 100
+	// keptMisses is the most misses that a model lists.
+	keptMisses = 2000
+	// mostWidening limits how much wider an estimate gets for lying beyond the history.
+	mostWidening = 4
 )
 
-// Errors are an estimator's misses on rows that it had not seen, in order of
-// the prediction.
+// Errors are an estimator's misses on rows that it had not seen, and what was
+// learnt from them.
 type Errors struct {
-	// Ratio says that a residual is ln(actual ÷ prediction), as it is for a
-	// positive target, and not actual − prediction.
-	Ratio       bool      `json:"ratio,omitempty"`
+	// Ratio says that a residual is ln(actual ÷ prediction), as it is for a target
+	// that is never negative, and not actual − prediction. The pools measure a
+	// ratio from no less than Least, since one from an estimate that landed near
+	// zero would be enormous when carried to any other row.
+	Ratio bool    `json:"ratio,omitempty"`
+	Least float64 `json:"least,omitempty"`
+	// Predictions and Residuals list the misses, or a sample, in order of the prediction.
 	Predictions []float64 `json:"predictions"`
 	Residuals   []float64 `json:"residuals"`
+	// Rows are the listed misses' positions in the fit's data. They are not stored.
+	Rows []int `json:"-"`
+
+	// Bands hold the residuals of rows of scale 1. Format 1 stores none, and
+	// leaves them to be cut from the list.
+	Bands []Band `json:"bands,omitempty"`
+	// Scale is a sum of trees that gives a row's scale; without any it is 1.
+	Scale []Tree `json:"scale,omitempty"`
+	// Blanks say how much is lost with each input, and Blind how much the mean squared
+	// residual grows when all are missing.
+	Blanks []Blank `json:"blanks,omitempty"`
+	Blind  float64 `json:"blind,omitempty"`
+	// Span is the least and greatest outcome in the history.
+	Span []float64 `json:"span,omitempty"`
+	// Shared is the share of a row's spread that all coming rows have in common.
+	Shared float64 `json:"shared,omitempty"`
+
+	bands []Band
 }
 
-// calibrated fits an estimator and, beside it, copies that each leave out some
-// rows, whose misses on those rows become its Errors.
-func (f *fitter) calibrated(ctx context.Context, data Data) (*Estimator, error) {
-	n := len(data.Y)
-	if f.Level == 0 || n < 3 {
-		return f.fit(ctx, data, false)
-	}
-	order := frame.Shuffled(n, f.Seed)
-	held := min(n, heldOutRows)
-	folds := min(n, calibrationFolds)
-	if n >= calibrationFolds*heldOutRows {
-		folds, order = 1, order[:min(n, held+learningRows)]
-	} else if n > held {
-		folds = (calibrationFolds*held + n - 1) / n
-	}
-	var e *Estimator
-	predictions := make([]float64, held)
-	err := parallel.For(ctx, folds+1, func(job int) (err error) {
-		if job == 0 {
-			e, err = f.fit(ctx, data, false)
-			return err
-		}
-		start, end := (job-1)*held/folds, job*held/folds
-		learning := slices.Concat(order[:start], order[end:])
-		slices.Sort(learning)
-		copied, err := f.fit(ctx, data.Take(learning), true)
-		row := make([]float64, len(data.X.Columns))
-		for i := start; i < end && err == nil; i++ {
-			predictions[i] = copied.Predict(data.X.Row(order[i], row))
-		}
-		return err
-	})
-	if err != nil {
-		return nil, err
-	}
-	e.Errors = newErrors(frame.Take(data.Y, order[:held]), predictions, f.positive && (e.Log || e.Floor > 0))
-	return e, nil
+// Band is the residuals of the estimates up to a limit.
+type Band struct {
+	Limit float64 `json:"limit"`
+	Pool
 }
 
-func newErrors(actual, predictions []float64, ratio bool) Errors {
-	order := frame.Sequence(len(actual))
-	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(predictions[a], predictions[b]) })
-	e := Errors{Ratio: ratio, Predictions: frame.Take(predictions, order), Residuals: frame.Take(actual, order)}
-	for i, prediction := range e.Predictions {
-		if ratio {
-			e.Residuals[i] = math.Round((math.Log(e.Residuals[i])-math.Log(prediction))*1e6) / 1e6
-		} else {
-			e.Residuals[i] -= prediction
+// miss is one held-out row.
+type miss struct {
+	row                  int
+	prediction, residual float64
+	zero                 bool // the outcome was zero, which no ratio leads to
+}
+
+func residualsOf(misses []miss) []float64 {
+	residuals := make([]float64, len(misses))
+	for i, m := range misses {
+		residuals[i] = m.residual
+	}
+	return residuals
+}
+
+// base is the estimate that residuals are measured from.
+func (e *Errors) base(estimate float64) float64 {
+	if e.Ratio {
+		return max(estimate, e.Least)
+	}
+	return estimate
+}
+
+func (e *Errors) residual(estimate, outcome float64) float64 {
+	if e.Ratio {
+		return math.Log(outcome) - math.Log(e.base(estimate))
+	}
+	return outcome - estimate
+}
+
+func (e *Errors) outcome(estimate, residual float64) float64 {
+	if e.Ratio {
+		return e.base(estimate) * math.Exp(residual)
+	}
+	return estimate + residual
+}
+
+// tidy sheds the digits of a ratio that only take up room.
+func (e *Errors) tidy(residual float64) float64 {
+	if e.Ratio {
+		return math.Round(residual*1e6) / 1e6
+	}
+	return residual
+}
+
+// list returns the misses of some predictions, in their order, and keeps a sample.
+// zero stands for a prediction or outcome of zero in a ratio.
+func (e *Errors) list(y []float64, held heldOut, zero float64) []miss {
+	positive := func(x float64) float64 {
+		if e.Ratio {
+			return cmp.Or(x, zero)
+		}
+		return x
+	}
+	misses := make([]miss, len(held.rows))
+	for k, i := range held.rows {
+		prediction := held.predictions[k]
+		misses[k] = miss{row: i, prediction: prediction, residual: e.tidy(e.residual(prediction, positive(y[i]))), zero: e.Ratio && y[i] == 0}
+	}
+	slices.SortStableFunc(misses, func(a, b miss) int { return cmp.Compare(positive(a.prediction), positive(b.prediction)) })
+	plain := Errors{Ratio: e.Ratio}
+	for _, m := range spaced(misses, keptMisses) {
+		e.Predictions = append(e.Predictions, positive(m.prediction))
+		e.Residuals = append(e.Residuals, e.tidy(plain.residual(positive(m.prediction), positive(y[m.row]))))
+		e.Rows = append(e.Rows, m.row)
+	}
+	return misses
+}
+
+// spaced returns at most size of the items, evenly spaced.
+func spaced[T any](items []T, size int) []T {
+	kept := make([]T, min(len(items), size))
+	for k := range kept {
+		kept[k] = items[k*len(items)/len(kept)]
+	}
+	return kept
+}
+
+// bandEnds cuts n misses into bands of equal size.
+func bandEnds(n int, level float64) []int {
+	ends := make([]int, min(max(n/max(bandRows, 5*RowsFor(level)), 1), mostBands))
+	for b := range ends {
+		ends[b] = (b + 1) * n / len(ends)
+	}
+	return ends
+}
+
+// inBands cuts misses, in order of their predictions, into bands. The highest
+// estimates make up most of any total, so their band is cut again while it can be.
+func inBands(misses []miss, level float64) [][]miss {
+	var bands [][]miss
+	start := 0
+	for _, end := range bandEnds(len(misses), level) {
+		bands, start = append(bands, misses[start:end]), end
+	}
+	least := max(bandRows/2, 3*RowsFor(level))
+	for top := bands[len(bands)-1]; len(bands) >= mostBands && len(top) >= 3*least; top = bands[len(bands)-1] {
+		cut := 2 * len(top) / 3
+		bands = append(bands[:len(bands)-1], top[:cut], top[cut:])
+	}
+	return bands
+}
+
+// limitAt has a margin, which keeps an estimate that equals the limit in its band in any unit.
+func limitAt(prediction float64) float64 { return prediction + 1e-9*math.Abs(prediction) }
+
+// bandsFromList makes the bands of a model of format 1.
+func (e *Errors) bandsFromList(level float64) (bands []Band) {
+	start := 0
+	for _, end := range bandEnds(len(e.Residuals), level) {
+		residuals := slices.Sorted(slices.Values(e.Residuals[start:end]))
+		bands, start = append(bands, Band{Limit: limitAt(e.Predictions[end-1]), Residuals: residuals}), end
+	}
+	return bands
+}
+
+// prepare works out the shape of every pool.
+func (e *Errors) prepare(level float64) {
+	e.bands = e.Bands
+	if len(e.bands) == 0 && len(e.Residuals) >= leastHeldOut {
+		e.bands = e.bandsFromList(level)
+	}
+	for b := range e.bands {
+		e.bands[b].prepare(level, e.Ratio)
+	}
+	for _, blank := range e.Blanks {
+		if blank.Pool != nil {
+			blank.Pool.prepare(level, e.Ratio)
 		}
 	}
-	return e
+}
+
+// distribution returns the outcomes of a row with the given estimate.
+func (e *Errors) distribution(row []float64, estimate float64) Distribution {
+	d := Distribution{errors: e, estimate: estimate, scale: 1}
+	if len(e.bands) == 0 {
+		return d
+	}
+	pool, added := e.unknowns(row)
+	if pool == nil {
+		bands := e.bands
+		for len(bands) > 1 && estimate > bands[0].Limit {
+			bands = bands[1:]
+		}
+		pool, d.scale = &bands[0].Pool, e.scale(row)
+	}
+	d.pool = pool
+	if added > 0 && pool.square > 0 {
+		d.scale = math.Sqrt(d.scale*d.scale + added/pool.square)
+	}
+	d.scale *= e.widening(estimate)
+	return d
+}
+
+// widening is how much less is known about an estimate that lies beyond every
+// past outcome. As with a line's leverage, it grows with the distance.
+func (e *Errors) widening(estimate float64) float64 {
+	if e.Span == nil {
+		return 1
+	}
+	low, high := e.base(e.Span[0]), e.Span[1]
+	estimate = e.base(estimate)
+	if estimate >= low && estimate <= high || low >= high {
+		return 1
+	}
+	beyond := e.residual(min(max(estimate, low), high), estimate) / e.residual(low, high)
+	return min(math.Hypot(1, 4*beyond), mostWidening)
+}
+
+// medianMiss is the typical miss: a share of the actual value for ratios, and otherwise in its units.
+func (e *Errors) medianMiss() float64 {
+	misses := make([]float64, len(e.Residuals))
+	for i, residual := range e.Residuals {
+		if e.Ratio {
+			residual = math.Expm1(-residual)
+		}
+		misses[i] = math.Abs(residual)
+	}
+	return frame.Median(misses)
 }

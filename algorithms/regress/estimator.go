@@ -1,7 +1,9 @@
 package regress
 
 import (
+	"maps"
 	"math"
+	"slices"
 
 	"github.com/reckon/reckon/algorithms/frame"
 )
@@ -65,8 +67,10 @@ func (t Tree) Leaf(row []float64) *Node {
 type Estimator struct {
 	// Log says that the sum is the logarithm of the estimate.
 	Log bool `json:"log,omitempty"`
-	// Floor, if positive, replaces an estimate at or below zero.
+	// Floor is the least estimate if Hard is set. Otherwise, as in format 1, a
+	// positive Floor replaces only an estimate at or below zero.
 	Floor float64 `json:"floor,omitempty"`
+	Hard  bool    `json:"hard,omitempty"`
 	Terms []Term  `json:"terms"`
 	Trees []Tree  `json:"trees"`
 	// Ensemble describes an estimator whose trees are not meant to be read.
@@ -109,16 +113,37 @@ func (e *Estimator) Sum(row []float64) (float64, *Node) {
 	return sum, first
 }
 
-// finish turns a sum into an estimate.
-func (e *Estimator) finish(sum float64) (estimate float64, floored bool) {
-	switch {
-	case e.Log:
-		return math.Exp(min(max(sum, -maxLog), maxLog)), false
-	case e.Floor > 0 && sum <= 0:
-		return e.Floor, true
-	default:
-		return sum, false
+// raw turns a sum into an estimate, before any floor.
+func (e *Estimator) raw(sum float64) float64 {
+	if e.Log {
+		return math.Exp(min(max(sum, -maxLog), maxLog))
 	}
+	return sum
+}
+
+// finish turns a sum into an estimate.
+func (e *Estimator) finish(sum float64) (estimate float64, floored bool) { return e.bound(e.raw(sum)) }
+
+// unbounded returns the estimate for a row, before any floor.
+func (e *Estimator) unbounded(row []float64) float64 {
+	sum, _ := e.Sum(row)
+	return e.raw(sum)
+}
+
+// inputs lists, in order, the inputs that the estimate depends on.
+func (e *Estimator) inputs() []int {
+	used := map[int]bool{}
+	for _, tree := range e.Trees {
+		for i := range tree {
+			if tree[i].Right != 0 {
+				used[tree[i].Input] = true
+			}
+			for _, k := range tree[i].Terms {
+				used[e.Terms[k].Input] = true
+			}
+		}
+	}
+	return slices.Sorted(maps.Keys(used))
 }
 
 // Predict returns the estimate for a row.

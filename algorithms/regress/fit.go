@@ -16,11 +16,17 @@ type Data struct {
 	Y []float64
 	// Target is the name of Y.
 	Target string
+	// Times, if not nil, say when each row happened. Only their order counts.
+	Times []float64
 }
 
 // Take returns a copy of the given rows.
 func (d Data) Take(rows []int) Data {
-	return Data{X: d.X.Take(rows), Y: frame.Take(d.Y, rows), Target: d.Target}
+	d.X, d.Y = d.X.Take(rows), frame.Take(d.Y, rows)
+	if d.Times != nil {
+		d.Times = frame.Take(d.Times, rows)
+	}
+	return d
 }
 
 // Settings are the choices that every method shares.
@@ -33,7 +39,9 @@ type Settings struct {
 	// Level is the share of actual values that a range should hold. At 0 the
 	// model measures no errors and has no ranges.
 	Level float64
-	Seed  uint64
+	// Grow, if not nil, lets the width of a range follow the row, and not only its estimate.
+	Grow Grower
+	Seed uint64
 }
 
 // Fit returns a model whose inputs are all the columns of data.X.
@@ -41,15 +49,15 @@ func Fit(ctx context.Context, method Method, data Data, settings Settings) (*Mod
 	if len(data.Y) == 0 {
 		return nil, errors.New("there are no rows to learn from")
 	}
-	f := fitter{method: method, Settings: settings, positive: slices.Min(data.Y) > 0}
+	f := fitter{method: method, Settings: settings, signed: slices.Min(data.Y) < 0, zero: zeroStandIn(data.Y)}
 	if choose := method.Habits().Logs; !f.Logs.Set && choose != nil {
 		var err error
 		if f.Logs, err = choose(ctx, data); err != nil {
 			return nil, err
 		}
 	}
-	if f.Logs.Target && !f.positive {
-		return nil, fmt.Errorf("log needs every %s above zero", data.Target)
+	if f.Logs.Target && f.zero == 0 {
+		return nil, fmt.Errorf("log needs some %s above zero, and none below", data.Target)
 	}
 	m := &Model{Target: data.Target, Fields: data.X.Fields(), Level: settings.Level, By: -1}
 	for _, column := range data.X.Columns {
@@ -109,21 +117,22 @@ func (m *Model) group(by frame.Column, least int) [][]int {
 
 type fitter struct {
 	Settings
-	method   Method
-	positive bool // every target is above zero
+	method Method
+	signed bool    // some target is negative
+	zero   float64 // what stands for a target of zero in a logarithm, if it has one
 }
 
 // fit runs the method once.
 func (f *fitter) fit(ctx context.Context, data Data, rough bool) (*Estimator, error) {
-	task := NewTask(data.X, data.Y, f.Logs)
+	task := newTask(data.X, data.Y, f.Logs, f.zero)
 	task.Seed, task.Rough = f.Seed, rough
 	e, err := f.method.Fit(ctx, task)
 	if err != nil {
 		return nil, err
 	}
 	e.Log, e.Rows = f.Logs.Target, len(data.Y)
-	if f.positive && !e.Log && !f.method.Habits().NoFloor {
-		e.Floor = slices.Min(data.Y)
+	if !f.signed && !e.Log && !f.method.Habits().NoFloor {
+		e.Floor, e.Hard = slices.Min(data.Y), true
 	}
 	return e, nil
 }

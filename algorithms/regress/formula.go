@@ -28,6 +28,8 @@ func (m *Model) estimatorFormula(e *Estimator) formula.Expr {
 	switch sum := formula.Sum(trees...); {
 	case e.Log:
 		return formula.Exp(between(sum, -maxLog, maxLog))
+	case e.Hard:
+		return formula.Greatest(sum, formula.Number(e.Floor))
 	case e.Floor > 0:
 		return formula.PositiveOr(sum, e.Floor)
 	default:

@@ -17,8 +17,6 @@ type Model struct {
 	By         int          `json:"by"`
 	Groups     []int        `json:"groups,omitempty"`
 	Estimators []*Estimator `json:"estimators"`
-
-	bands [][]band // for each estimator
 }
 
 // Estimate is a prediction with what is known about it.
@@ -27,18 +25,17 @@ type Estimate struct {
 	Value, Low, High float64
 	// Zone numbers the leaf from 1, and is 0 for an ensemble.
 	Zone int32
-	// Floored says that the equation gave zero or less.
+	// Floored says that the equation gave less than the floor.
 	Floored bool
 	// Pooled says that the row's group has no estimator of its own.
 	Pooled bool
-
-	estimator int
+	// Outcomes is the distribution that the range is read from.
+	Outcomes Distribution
 }
 
 // prepare numbers the zones and works out the ranges.
 func (m *Model) prepare() {
 	var zone int32
-	m.bands = make([][]band, len(m.Estimators))
 	for _, g := range m.order() {
 		e := m.Estimators[g]
 		for i := range e.Trees[0] {
@@ -47,7 +44,7 @@ func (m *Model) prepare() {
 				node.zone = zone
 			}
 		}
-		m.bands[g] = m.errors(g).bands(m.Level)
+		e.Errors.prepare(m.Level)
 	}
 }
 
@@ -76,7 +73,7 @@ func (m *Model) Inputs() []frame.Field { return m.Fields }
 // Predict returns the estimate for a row.
 func (m *Model) Predict(row []float64) float64 { return m.Estimators[m.pick(row)].Predict(row) }
 
-// Floored is Predict, and reports whether the equation gave zero or less.
+// Floored is Predict, and reports whether the equation gave less than the floor.
 func (m *Model) Floored(row []float64) (estimate float64, floored bool) {
 	e := m.Estimators[m.pick(row)]
 	sum, _ := e.Sum(row)
@@ -87,9 +84,10 @@ func (m *Model) Floored(row []float64) (estimate float64, floored bool) {
 func (m *Model) Estimate(row []float64) Estimate {
 	g := m.pick(row)
 	sum, leaf := m.Estimators[g].Sum(row)
-	estimate := Estimate{Zone: leaf.zone, Pooled: m.By >= 0 && g == 0, estimator: g}
+	estimate := Estimate{Zone: leaf.zone, Pooled: m.By >= 0 && g == 0}
 	estimate.Value, estimate.Floored = m.Estimators[g].finish(sum)
-	estimate.Low, estimate.High = around(m.bands[g], estimate.Value)
+	estimate.Outcomes = m.errors(g).distribution(row, estimate.Value)
+	estimate.Low, estimate.High = estimate.Outcomes.Range(m.Level)
 	return estimate
 }
 

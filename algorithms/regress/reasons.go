@@ -13,7 +13,7 @@ type Reasons struct {
 	Baseline float64
 	// Contributions hold what each input adds, in the target's units.
 	Contributions []float64
-	// Floor is what the floor adds to an equation that gave zero or less.
+	// Floor is what the floor adds to an equation that gave too little.
 	Floor float64
 }
 
@@ -25,14 +25,7 @@ const reasonOrders = 100
 // The orders are sampled. That is exact for a linear model and for two inputs,
 // and in every case the parts add up.
 func (m *Model) Explain(row []float64) Reasons {
-	unfloored := func(row []float64) float64 {
-		e := m.Estimators[m.pick(row)]
-		sum, _ := e.Sum(row)
-		if estimate, floored := e.finish(sum); !floored {
-			return estimate
-		}
-		return sum
-	}
+	unfloored := func(row []float64) float64 { return m.Estimators[m.pick(row)].unbounded(row) }
 	blank := slices.Repeat([]float64{math.NaN()}, len(row))
 	r := Reasons{Baseline: unfloored(blank), Contributions: make([]float64, len(row)), Floor: m.Predict(row) - unfloored(row)}
 	partial := slices.Clone(blank)

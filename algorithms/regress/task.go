@@ -1,6 +1,7 @@
 package regress
 
 import (
+	"cmp"
 	"context"
 	"math"
 	"slices"
@@ -21,7 +22,7 @@ type Method interface {
 type Habits struct {
 	// Logs, if not nil, decides about logarithms when the settings do not.
 	Logs func(ctx context.Context, data Data) (Logs, error)
-	// NoFloor lets estimates of a positive target fall to zero or below.
+	// NoFloor lets estimates fall below every target.
 	NoFloor bool
 }
 
@@ -53,13 +54,16 @@ type Logs struct {
 	Inputs []int
 }
 
-// NewTask prepares rows for a method. If logs.Target is set, y must be positive.
-func NewTask(x frame.Frame, y []float64, logs Logs) *Task {
+// NewTask prepares rows for a method. If logs.Target is set, y must have a
+// logarithm, as HasLogarithm tells.
+func NewTask(x frame.Frame, y []float64, logs Logs) *Task { return newTask(x, y, logs, zeroStandIn(y)) }
+
+func newTask(x frame.Frame, y []float64, logs Logs, zero float64) *Task {
 	t := &Task{X: x, Y: y, Log: logs.Target, Terms: make([]Term, len(x.Columns)), Values: make([][]float64, len(x.Columns))}
 	if logs.Target {
 		t.Y = make([]float64, len(y))
 		for i, v := range y {
-			t.Y[i] = math.Log(v)
+			t.Y[i] = math.Log(cmp.Or(v, zero))
 		}
 	}
 	for j, column := range x.Columns {

@@ -3,7 +3,6 @@ package regress
 import (
 	"cmp"
 	"fmt"
-	"math"
 	"slices"
 	"strings"
 
@@ -84,7 +83,9 @@ func (m *Model) writeEnsemble(text *strings.Builder, e *Estimator) {
 		text.WriteString(" on logarithms, whose exponential is the estimate")
 	}
 	text.WriteString(":\n  " + strings.Join(e.Ensemble.Members, "\n  ") + "\n\n")
-	if e.Floor > 0 {
+	if e.Hard {
+		fmt.Fprintf(text, "No estimate is below %s.\n\n", exact(e.Floor))
+	} else if e.Floor > 0 {
 		fmt.Fprintf(text, "An estimate that is not above 0 becomes %s.\n\n", exact(e.Floor))
 	}
 	influence := e.Ensemble.Influence
@@ -98,21 +99,35 @@ func (m *Model) writeEnsemble(text *strings.Builder, e *Estimator) {
 }
 
 func (m *Model) writeErrors(text *strings.Builder, g int) {
-	errors, bands := m.errors(g), m.bands[g]
-	if bands == nil {
+	e := m.errors(g)
+	if len(e.bands) == 0 {
 		text.WriteString("\n")
 		return
 	}
-	misses := make([]float64, len(errors.Residuals))
-	for i, residual := range errors.Residuals {
-		if misses[i] = math.Abs(residual); errors.Ratio {
-			misses[i] = 100 * math.Abs(math.Exp(-residual)-1)
-		}
-	}
-	middle := bands[len(bands)/2]
+	middling := Distribution{pool: &e.bands[min(len(e.bands), mostBands)/2].Pool, errors: e, scale: 1}
 	form := "On %d held-out rows the median miss was %.4g. The %s%% range of a middling estimate runs from %+.4g to %+.4g around it.\n\n"
-	if errors.Ratio {
-		form = "On %d held-out rows the median miss was %.0f%% of the actual value. The %s%% range of a middling estimate runs from %.2f to %.2f times it.\n\n"
+	miss, unit := e.medianMiss(), 1.0
+	if e.Ratio {
+		form = "On %d held-out rows the median miss was %.0f%% of the actual value. " +
+			"The %s%% range of a middling estimate runs from %.2f to %.2f times it.\n\n"
+		miss, unit = 100*miss, max(e.Least, 1)
+		middling.estimate = unit
 	}
-	fmt.Fprintf(text, form, len(misses), frame.Median(misses), spell(100*m.Level, 6), middle.low, middle.high)
+	low, high := middling.Range(m.Level)
+	fmt.Fprintf(text, form, len(e.Residuals), miss, spell(100*m.Level, 6), low/unit, high/unit)
+}
+
+// RangeDoubt says why a range at the given level rests on more than the model's
+// own misses, or is "" when it does not.
+func (m *Model) RangeDoubt(level float64) string {
+	switch n := len(m.Estimators[0].Errors.Residuals); {
+	case n < leastHeldOut:
+		return fmt.Sprintf("no range: one needs at least %d training rows", leastHeldOut)
+	case n >= RowsFor(level):
+		return ""
+	case n < min(conformalRows, RowsFor(m.Level)):
+		return fmt.Sprintf("with only %d training rows, ranges are wide and assume bell-shaped errors (Student's t)", n)
+	default:
+		return fmt.Sprintf("%d held-out rows are too few to show a range at level %g, so its ends are extrapolated", n, level)
+	}
 }

@@ -9,146 +9,131 @@ import (
 	"sort"
 
 	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/stat/distuv"
 
 	"github.com/reckon/reckon/algorithms/frame"
 )
 
 const (
 	totalDraws = 2000
-	// The largest rows are drawn one by one, and the rest as one normal sum.
-	drawnRows = 300
-	// A row's misses are those of this many training rows with the nearest estimates,
-	// or of an eighth of them where that is more.
-	nearRows = 30
+	// The widest rows are drawn one by one, and the rest as one sum, whose spread
+	// is measured on a sample.
+	drawnRows   = 300
+	sampledRows = 2000
 )
 
-// Totals simulates the sum of the actual values behind some estimates, and
-// returns the draws in order, or nil when the model has too few residuals.
+// Sum simulates the total of some rows. It is unknown if one of theirs is.
 //
-// Estimates on logarithms are medians, so their plain sum falls short. Each draw
-// gives every row a held-out miss of a similar estimate. The misses are first
-// resampled, which moves all rows together: the model's own level is known only
-// as well as its training rows tell, and that error does not average out.
-func (m *Model) Totals(ctx context.Context, estimates []Estimate, seed uint64) ([]float64, error) {
-	if m.bands[0] == nil {
-		return nil, nil
+// Each row keeps its own distribution, so a total of one row is that row. Their
+// normal scores have one factor in common (a Gaussian copula), since the coming
+// months differ from the past in ways that do not average out.
+func Sum(ctx context.Context, rows []Distribution, seed uint64) (Distribution, error) {
+	draws := make([]float64, totalDraws)
+	switch {
+	case slices.ContainsFunc(rows, func(row Distribution) bool { return !row.Known() }):
+		return Distribution{}, nil
+	case len(rows) == 0:
+		return fromDraws(draws, 0, false), nil
+	case len(rows) == 1:
+		return rows[0], nil
 	}
-	order := frame.Sequence(len(estimates))
-	if len(order) > drawnRows {
-		slices.SortFunc(order, func(a, b int) int { return cmp.Compare(math.Abs(estimates[b].Value), math.Abs(estimates[a].Value)) })
+	means, widths := make([]float64, len(rows)), make([]float64, len(rows))
+	for i, row := range rows {
+		means[i], widths[i] = row.Mean(), row.Quantile(0.95)-row.Quantile(0.05)
 	}
+	order := frame.Sequence(len(rows))
+	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(widths[b], widths[a]) })
+	drawn, rest := order[:min(len(order), drawnRows)], order[min(len(order), drawnRows):]
+
+	// The widest row gets evenly spaced scores, and the common factor follows from them.
 	random := rand.New(rand.NewPCG(seed, 0x707a1))
-	totals := make([]float64, totalDraws)
-	for g, rows := range byEstimator(estimates, order, len(m.Estimators)) {
+	common, widest := make([]float64, totalDraws), rows[drawn[0]]
+	for d := range common {
+		p := (float64(d) + 0.5) / totalDraws
+		draws[d] = widest.Quantile(p)
+		common[d] = correlated(distuv.UnitNormal.Quantile(p), widest.errors.share(), random)
+	}
+	for _, i := range drawn[1:] {
 		if err := ctx.Err(); err != nil {
-			return nil, err
+			return Distribution{}, err
 		}
-		if rows != nil {
-			newMisses(m.errors(g), m.Estimators[g].Log).simulate(rows, totals, random)
-		}
-	}
-	slices.Sort(totals)
-	return totals, nil
-}
-
-// totalRows are the estimates of one estimator.
-type totalRows struct{ drawn, rest []float64 }
-
-func byEstimator(estimates []Estimate, order []int, n int) []*totalRows {
-	groups := make([]*totalRows, n)
-	for rank, i := range order {
-		e := estimates[i]
-		if groups[e.estimator] == nil {
-			groups[e.estimator] = &totalRows{}
-		}
-		if rows := groups[e.estimator]; rank < drawnRows {
-			rows.drawn = append(rows.drawn, e.Value)
-		} else {
-			rows.rest = append(rows.rest, e.Value)
+		share := rows[i].errors.share()
+		for d, factor := range common {
+			p := distuv.UnitNormal.CDF(correlated(factor, share, random))
+			draws[d] += rows[i].Quantile(min(max(p, 1e-9), 1-1e-9))
 		}
 	}
-	return groups
-}
-
-// misses are an estimator's errors in a form that carries over to other rows:
-// an actual value is the estimate plus a miss times the estimate's scale.
-type misses struct {
-	*Errors
-	values        []float64
-	sums, squares []float64 // running
-	width         int
-	cushion       float64
-}
-
-func newMisses(e *Errors, logs bool) *misses {
-	n := len(e.Residuals)
-	m := &misses{Errors: e, values: slices.Clone(e.Residuals), sums: make([]float64, n+1), squares: make([]float64, n+1), width: min(n, max(nearRows, n/8))}
-	sizes := make([]float64, n)
-	for i := 0; i < n && e.Ratio; i++ {
-		m.values[i] = e.Predictions[i] * math.Expm1(e.Residuals[i])
-		sizes[i] = math.Abs(m.values[i])
-	}
-	// Without logarithms an estimate can land near zero by accident. Its miss, as
-	// a bare ratio, would be enormous when carried to any other row.
-	if !logs {
-		m.cushion = frame.Median(sizes)
-	}
-	for i, prediction := range e.Predictions {
-		m.values[i] /= m.scale(prediction)
-		m.sums[i+1], m.squares[i+1] = m.sums[i]+m.values[i], m.squares[i]+m.values[i]*m.values[i]
-	}
-	return m
-}
-
-func (m *misses) scale(estimate float64) float64 {
-	if m.Ratio {
-		return estimate + m.cushion
-	}
-	return 1
-}
-
-// near returns where the misses of the estimates nearest to one start.
-func (m *misses) near(estimate float64) int {
-	return min(max(sort.SearchFloat64s(m.Predictions, estimate)-m.width/2, 0), len(m.values)-m.width)
-}
-
-// simulate adds some rows' actual values to each draw.
-func (m *misses) simulate(rows *totalRows, totals []float64, random *rand.Rand) {
-	n, width := len(m.values), float64(m.width)
-	// exposure[i] is how far the expected sum of the rest moves with the i-th miss.
-	exposure := make([]float64, n+1)
-	var restSum, restVariance float64
-	for _, estimate := range rows.rest {
-		start, scale := m.near(estimate), m.scale(estimate)
-		exposure[start] += scale / width
-		exposure[start+m.width] -= scale / width
-		mean := (m.sums[start+m.width] - m.sums[start]) / width
-		restSum += estimate
-		restVariance += scale * scale * max((m.squares[start+m.width]-m.squares[start])/width-mean*mean, 0)
-	}
-	floats.CumSum(exposure, exposure)
-	starts := make([]int, len(rows.drawn))
-	for k, estimate := range rows.drawn {
-		starts[k] = m.near(estimate)
-	}
-	resampled, leastRatio := make([]float64, n), math.Exp(slices.Min(m.Residuals))
-	for d := range totals {
-		// Every row of a draw takes its miss from the same bootstrap sample. Each
-		// miss is replaced by one from its own stretch of the estimates.
-		stretches := n / m.width
-		for stretch := range stretches {
-			own := m.values[stretch*n/stretches : (stretch+1)*n/stretches]
-			for i := range own {
-				resampled[stretch*n/stretches+i] = own[random.IntN(len(own))]
-			}
-		}
-		totals[d] += restSum + floats.Dot(exposure[:n], resampled) + math.Sqrt(restVariance)*random.NormFloat64()
-		for k, estimate := range rows.drawn {
-			actual := estimate + m.scale(estimate)*resampled[starts[k]+random.IntN(m.width)]
-			if m.Ratio {
-				actual = max(actual, estimate*leastRatio)
-			}
-			totals[d] += actual
+	if len(rest) > 0 {
+		sum := newCrowd(rows, rest, floats.Sum(frame.Take(means, rest)))
+		for d, factor := range common {
+			draws[d] += sum.draw(factor, random)
 		}
 	}
+	return fromDraws(draws, floats.Sum(means), widest.errors.Ratio), nil
+}
+
+// fromDraws makes a distribution of simulated outcomes, whose exact mean is known.
+func fromDraws(draws []float64, mean float64, ratio bool) Distribution {
+	slices.Sort(draws)
+	positive := draws[sort.Search(len(draws), func(i int) bool { return draws[i] > 0 }):]
+	d := Distribution{pool: &Pool{}, errors: &Errors{Ratio: ratio && len(positive) > 0}, estimate: mean, scale: 1}
+	if d.errors.Ratio {
+		d.pool.Zeros, draws = 1-float64(len(positive))/float64(len(draws)), positive
+	}
+	for _, draw := range draws {
+		d.pool.Residuals = append(d.pool.Residuals, d.errors.residual(mean, draw))
+	}
+	d.pool.prepare(0.8, d.errors.Ratio)
+	// Nothing lies under the least draw, which respects what the rows have spent.
+	d.pool.lowTail, d.pool.mean = 0, -math.Log1p(-d.pool.Zeros)
+	return d
+}
+
+// correlated draws a normal score that has the given correlation with another.
+func correlated(score, correlation float64, random *rand.Rand) float64 {
+	return correlation*score + math.Sqrt(1-correlation*correlation)*random.NormFloat64()
+}
+
+// crowd is the sum of many rows, none of which stands out.
+type crowd struct {
+	// least is what the sum cannot fall below, or -Inf.
+	mean, least float64
+	// slope is how far the sum moves with the common factor, and variance is the rows' own.
+	slope, variance float64
+}
+
+func newCrowd(rows []Distribution, members []int, mean float64) crowd {
+	c := crowd{mean: mean}
+	for _, i := range members {
+		switch {
+		case rows[i].begun:
+			c.least += rows[i].spent
+		case !rows[i].errors.Ratio:
+			c.least = math.Inf(-1)
+		}
+	}
+	sample := spaced(members, sampledRows)
+	weight := float64(len(members)) / float64(len(sample))
+	for _, i := range sample {
+		mean, share := rows[i].Mean(), rows[i].errors.share()
+		var slope, variance float64
+		for _, slice := range probabilitySlices {
+			gap := rows[i].Quantile(slice.middle) - mean
+			slope += slice.width * gap * slice.score * share
+			variance += slice.width * gap * gap
+		}
+		c.slope += weight * slope
+		c.variance += weight * max(variance-slope*slope, 0)
+	}
+	return c
+}
+
+// draw returns the sum for one value of the common factor: log-normal above its
+// least value where it has one, and otherwise normal.
+func (c crowd) draw(factor float64, random *rand.Rand) float64 {
+	move, room := c.slope*factor+math.Sqrt(c.variance)*random.NormFloat64(), c.mean-c.least
+	if math.IsInf(room, 0) || room <= 0 {
+		return max(c.mean+move, c.least)
+	}
+	return c.least + room*math.Exp(move/room-(c.slope*c.slope+c.variance)/(2*room*room))
 }

@@ -23,7 +23,10 @@ func (m *Model) Trim(x frame.Frame) {
 			e.Ensemble.Influence = e.influence(x)
 		}
 		var terms []*int
-		for _, tree := range e.Trees {
+		for k := range e.Errors.Blanks {
+			inputs = append(inputs, &e.Errors.Blanks[k].Input)
+		}
+		for _, tree := range slices.Concat(e.Trees, e.Errors.Scale) {
 			for i := range tree {
 				node := &tree[i]
 				if node.Right != 0 {

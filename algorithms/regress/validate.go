@@ -55,12 +55,35 @@ func (m *Model) validateEstimator(e *Estimator) error {
 			return fmt.Errorf("term %d does not match its input", k)
 		}
 	}
-	for _, tree := range e.Trees {
+	if err := m.validateErrors(&e.Errors); err != nil {
+		return err
+	}
+	for _, tree := range slices.Concat(e.Trees, e.Errors.Scale) {
 		if end, err := m.validateNode(e, tree, 0, 0); err != nil {
 			return err
 		} else if end != len(tree) {
 			return errors.New("a tree has nodes that no row can reach")
 		}
+	}
+	return nil
+}
+
+func (m *Model) validateErrors(e *Errors) error {
+	damaged := func(p *Pool) bool {
+		return len(p.Residuals) == 0 || !slices.IsSorted(p.Residuals) || p.Zeros < 0 || p.Zeros >= 1
+	}
+	for _, band := range e.Bands {
+		if damaged(&band.Pool) || len(e.Residuals) == 0 {
+			return errors.New("a band of errors is empty or out of order")
+		}
+	}
+	for _, blank := range e.Blanks {
+		if blank.Input < 0 || blank.Input >= len(m.Fields) || blank.Pool != nil && damaged(blank.Pool) {
+			return errors.New("the errors of a missing input do not match it")
+		}
+	}
+	if notPair(e.Span) {
+		return errors.New("the span of the outcomes is no pair")
 	}
 	return nil
 }

@@ -156,3 +156,15 @@ func Coverage(actual []float64, estimates []regress.Estimate) float64 {
 	}
 	return inside / ranges
 }
+
+// Width is the median of high ÷ low, over the ranges that lie above zero, or NaN
+// when there are none.
+func Width(estimates []regress.Estimate) float64 {
+	var widths []float64
+	for _, e := range estimates {
+		if e.Low > 0 {
+			widths = append(widths, e.High/e.Low)
+		}
+	}
+	return frame.Median(widths)
+}
