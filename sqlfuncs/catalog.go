@@ -28,7 +28,10 @@ const (
 )
 
 func (g Group) String() string {
-	return [...]string{"Fit", "Keep and read models", "Predict", "Examine and evaluate", "Measure errors", "Forecast dates", "Simulate", "PSP", "Pictures and workbooks"}[g]
+	return [...]string{
+		Fit: "Fit", Models: "Keep and read models", Predict: "Predict", Examine: "Examine and evaluate", Errors: "Measure errors",
+		Forecast: "Forecast dates", Simulate: "Simulate", PSP: "PSP", Output: "Pictures and workbooks",
+	}[g]
 }
 
 // Function declares one SQL function. It sets one of scalar, rows and aggregate.

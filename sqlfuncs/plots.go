@@ -18,21 +18,26 @@ import (
 func plotFunctions() []*Function {
 	look := []options.Spec{
 		{Name: "title", Type: options.Text, Summary: "Replaces the title."},
-		{Name: "width", Type: options.Integer, Default: fmt.Sprint(chart.DefaultWidth), Min: chart.MinWidth, Max: chart.MaxWidth, Summary: "In pixels. The height follows from the content."},
+		{Name: "width", Type: options.Integer, Default: fmt.Sprint(chart.DefaultWidth), Min: chart.MinWidth, Max: chart.MaxWidth,
+			Summary: "In pixels. The height follows from the content."},
 	}
 	return []*Function{{
 		Name: "model_plot", Group: Output, Args: []string{"model"}, scalar: modelPlot,
 		Options: slices.Concat([]options.Spec{
 			{Name: "kind", Type: options.Choice, Choices: plot.ModelKinds, Summary: "Which picture; by default, the first that the model has."},
-			{Name: "depth", Type: options.Integer, Min: 1, Summary: "How many splits of a tree to show. By default, as many as leave 24 rows or fewer."},
+			{Name: "depth", Type: options.Integer, Min: 1, Summary: "How many splits of a tree to show. By default, " +
+				"as many as leave 24 rows or fewer."},
 		}, look),
-		Summary: "Draws a model as SVG text. A regression has tree and coefficients, or for an ensemble influence, and errors. k-means has profiles and elbow. " +
+		Summary: "Draws a model as SVG text. A regression has tree and coefficients, or for an ensemble influence, and errors. " +
+			"k-means has profiles and elbow. " +
 			"Rules have rules and intervals, and their clusters' profiles and elbow. PSP has learning for the networks, and otherwise phases.",
 		Example: "SELECT length(model_plot('effort', '{kind: coefficients}'))",
 	}, {
 		Name: "data_plot", Group: Output, Args: []string{"source"}, scalar: dataPlot,
 		Options: slices.Concat([]options.Spec{
-			{Name: "kind", Type: options.Choice, Choices: plot.DataKinds, Summary: "By default, a histogram of one column, bars of one number for each category, a scatter of two columns, lines along days or dates, and otherwise a grid."},
+			{Name: "kind", Type: options.Choice, Choices: plot.DataKinds,
+				Summary: "By default, a histogram of one column, bars of one number for each category, a scatter of two columns, " +
+					"lines along days or dates, and otherwise a grid."},
 			{Name: "x", Type: options.Names, Summary: "The column along the bottom, the bars' labels, or a grid's inputs."},
 			{Name: "y", Type: options.Names, Summary: "The column up the side, the bars' lengths, the columns drawn as lines, or a grid's outcomes."},
 			{Name: "colour", Type: options.Text, Summary: "The column that gives points or lines their colour and shape."},
@@ -42,9 +47,11 @@ func plotFunctions() []*Function {
 			{Name: "high", Type: options.Text, Summary: "The column where each row's range ends."},
 			{Name: "diagonal", Type: options.Bool, Summary: "Draw the line y = x on a scatter."},
 			{Name: "together", Type: options.Bool, Summary: "Whether lines share a panel. By default, when they are of one magnitude."},
-			{Name: "bins", Type: options.Integer, Min: 1, Max: plot.MaxBins, Summary: "The bars of a histogram. By default, about twice the cube root of the rows."},
+			{Name: "bins", Type: options.Integer, Min: 1, Max: plot.MaxBins,
+				Summary: "The bars of a histogram. By default, about twice the cube root of the rows."},
 		}, look),
-		Summary: "Draws a source as SVG text. One with the columns prediction and actual, as from cross_validate, shows them against each other with their ranges; without actual values, it shows each estimate in its range. " +
+		Summary: "Draws a source as SVG text. One with the columns prediction and actual, as from cross_validate, " +
+			"shows them against each other with their ranges; without actual values, it shows each estimate in its range. " +
 			"Rows with a NULL number, or one not above 0 on a log scale, are left out and counted. Thousands of points become shading.",
 		Example: "SELECT length(data_plot('projects', '{x: size, y: effort, colour: lang, log: true}'))",
 	}}

@@ -19,8 +19,10 @@ func simulateFunctions() []*Function {
 	policyOptions := []options.Spec{seedOption}
 	var names []string
 	for j, input := range simulator.Inputs {
-		spec := options.Spec{Name: input.Name, Type: options.Number, Min: input.Min, Max: input.Max, Default: host.Real(input.Base).String(), Summary: input.Summary}
-		if names = append(names, input.Name+" ("+spec.Default+")"); j < simulator.Policies {
+		spec := options.Spec{Name: input.Name, Type: options.Number, Min: input.Min, Max: input.Max,
+			Default: host.Real(input.Base).String(), Summary: input.Summary}
+		names = append(names, input.Name+" ("+spec.Default+")")
+		if j < simulator.Policies {
 			spec.Type, spec.Summary = options.Free, input.Summary+" A number, or [low, high] to sample."
 			spec.Default = "[" + host.Real(input.Low).String() + ", " + host.Real(input.High).String() + "]"
 		}
@@ -62,8 +64,10 @@ func (c *call) project() (simulator.Project, error) {
 	for i, name := range names {
 		j := slices.IndexFunc(simulator.Inputs[:], func(input simulator.Input) bool { return strings.EqualFold(input.Name, name) })
 		if strings.EqualFold(name, "every") {
-			return p, errors.New("every is not an input but an option of simulate_trace, in its second argument: simulate_trace('{}', '{every: 100}')")
-		} else if j < 0 {
+			return p, errors.New("every is not an input but an option of simulate_trace, in its second argument: simulate_trace('{}', " +
+				"'{every: 100}')")
+		}
+		if j < 0 {
 			var known []string
 			for _, input := range simulator.Inputs {
 				known = append(known, input.Name)
@@ -111,7 +115,11 @@ func simulateProject(c *call) (host.Rows, error) {
 		return nil, err
 	}
 	c.noteAddition(&p, end.Days)
-	return host.Listed([][]host.Value{{host.Real(end.Effort), host.Real(end.Days), host.Real(end.Errors)}}), nil
+	return host.Listed([][]host.Value{outcomeRow(end)}), nil
+}
+
+func outcomeRow(o simulator.Outcome) []host.Value {
+	return []host.Value{host.Real(o.Effort), host.Real(o.Days), host.Real(o.Errors)}
 }
 
 func simulateTrace(c *call) (host.Rows, error) {
@@ -123,7 +131,8 @@ func simulateTrace(c *call) (host.Rows, error) {
 	var last simulator.Stocks
 	every := c.opts.Number("every")
 	_, err = p.Run(func(s simulator.Stocks) {
-		if last = s; s.Day >= float64(len(trace))*every-1e-9 {
+		last = s
+		if s.Day >= float64(len(trace))*every-1e-9 {
 			trace = append(trace, s)
 		}
 	})
@@ -154,9 +163,13 @@ func simulatePolicies(c *call) (host.Rows, error) {
 	for j, input := range simulator.Inputs {
 		if j >= simulator.Policies {
 			*input.In(&base) = c.opts.Number(input.Name)
-		} else if ranges[j] = (simulator.Range{Low: input.Low, High: input.High}); c.opts.Has(input.Name) {
+			continue
+		}
+		ranges[j] = simulator.Range{Low: input.Low, High: input.High}
+		if c.opts.Has(input.Name) {
 			var ok bool
-			if ranges[j].Low, ranges[j].High, ok = interval(c.opts.Node(input.Name)); !ok {
+			ranges[j].Low, ranges[j].High, ok = interval(c.opts.Node(input.Name))
+			if !ok {
 				return nil, fmt.Errorf("option %s is %.60s, but must be a number or [low, high]", input.Name, c.opts.Node(input.Name).JSON())
 			}
 		}
@@ -181,11 +194,12 @@ func simulatePolicies(c *call) (host.Rows, error) {
 	}
 	return host.Indexed(len(trials), func(i int, row []host.Value) {
 		t := trials[i]
+		clear(row)
 		for j, x := range t.Policy {
 			row[j] = host.Real(x)
 		}
-		if row[4], row[5], row[6] = host.Null, host.Null, host.Null; t.Finished {
-			row[4], row[5], row[6] = host.Real(t.Effort), host.Real(t.Days), host.Real(t.Errors)
+		if t.Finished {
+			copy(row[simulator.Policies:], outcomeRow(t.Outcome))
 		}
 	}), nil
 }

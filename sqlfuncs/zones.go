@@ -38,7 +38,8 @@ func (c *call) zones() (*regress.Model, []regress.Zone, error) {
 		return nil, nil, err
 	}
 	if r.IsEnsemble() {
-		return nil, nil, errors.New("an ensemble has no zones or equations to list; model_text describes it, and predict_reasons explains one estimate")
+		return nil, nil, errors.New("an ensemble has no zones or equations to list; model_text describes it, " +
+			"and predict_reasons explains one estimate")
 	}
 	return r, r.Zones(), nil
 }

@@ -39,14 +39,16 @@ var Inputs = [...]Input{
 	{"asimdy", "Days for a newcomer to become experienced.", 20, 1, 1e4, 10, 120, func(p *Project) *float64 { return &p.AssimilationDelay }},
 	{"hiredy", "Days to hire.", 30, 1, 1e4, 5, 40, func(p *Project) *float64 { return &p.HiringDelay }},
 	{"trnsdy", "Days to transfer people out.", 10, 1, 1e4, 1, 15, func(p *Project) *float64 { return &p.TransferDelay }},
-	{"mxscdx", "The latest tolerable finish, as a multiple of the planned days.", 1.16, 1, 1e6, 1, 1.2, func(p *Project) *float64 { return &p.MaxExtension }},
+	{"mxscdx", "The latest tolerable finish, as a multiple of the planned days.",
+		1.16, 1, 1e6, 1, 1.2, func(p *Project) *float64 { return &p.MaxExtension }},
 	{"size_est", "Estimated size, in tasks of 40 instructions.", 400, 1, 1e7, 0, 0, func(p *Project) *float64 { return &p.SizeEstimate }},
 	{"size_true", "True size, in tasks.", 610, 1, 1e7, 0, 0, func(p *Project) *float64 { return &p.TrueSize }},
 	{"effort_est", "Planned man-days.", 1100, 1, 1e8, 0, 0, func(p *Project) *float64 { return &p.EffortEstimate }},
 	{"days_est", "Planned days.", 320, 1, 5000, 0, 0, func(p *Project) *float64 { return &p.DaysEstimate }},
 	{"qa_share", "The share of labour given to quality assurance.", 0.15, 0, 0.9, 0, 0, func(p *Project) *float64 { return &p.QAShare }},
 	{"duty", "The share of a person's day spent on this project.", 0.5, 0.05, 1, 0, 0, func(p *Project) *float64 { return &p.Duty }},
-	{"communication", "The share of labour lost, for each squared team member.", 0.0006, 0, 1, 0, 0, func(p *Project) *float64 { return &p.Communication }},
+	{"communication", "The share of labour lost, for each squared team member.",
+		0.0006, 0, 1, 0, 0, func(p *Project) *float64 { return &p.Communication }},
 	{"max_team", "The team size at which hiring stops.", 18, 1, 1e5, 0, 0, func(p *Project) *float64 { return &p.MaxTeam }},
 	{"add_people", "Newcomers added once, on add_day.", 0, 0, 1e5, 0, 0, func(p *Project) *float64 { return &p.AddPeople }},
 	{"add_day", "The day on which add_people join.", 0, 0, 25000, 0, 0, func(p *Project) *float64 { return &p.AddDay }},
@@ -89,10 +91,12 @@ func (p *Project) check() error {
 		return nil
 	}
 	advice := fmt.Sprintf("raise max_team above %.0f", team)
-	if lower := fmt.Sprintf("lower communication below %.2g", 1/(3*team*team)); crowded && capped {
+	lower := fmt.Sprintf("lower communication below %.2g", 1/(3*team*team))
+	if crowded && capped {
 		advice += " and " + lower
 	} else if crowded {
 		advice = lower
 	}
-	return fmt.Errorf("the project is too large for the model's settings: the plan needs %.1f people (effort_est ÷ duty ÷ days_est); %s", team, advice)
+	return fmt.Errorf("the project is too large for the model's settings: the plan needs %.1f people (effort_est ÷ duty ÷ "+
+		"days_est); %s", team, advice)
 }

@@ -39,7 +39,8 @@ func (p *Project) Run(visit func(Stocks)) (Outcome, error) {
 	s := Stocks{Experienced: p.startingTeam(), DueDate: p.DaysEstimate}
 	waiting, goal := p.AddPeople, done*p.TrueSize
 	for step := 0; ; step++ {
-		if s.Day = float64(step) * p.Step; s.Day >= p.AddDay {
+		s.Day = float64(step) * p.Step
+		if s.Day >= p.AddDay {
 			s.Newcomers, waiting = s.Newcomers+waiting, 0
 		}
 		if visit != nil {

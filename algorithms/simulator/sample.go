@@ -58,7 +58,8 @@ func Sample(ctx context.Context, base Project, ranges [Policies]Range, n int, se
 			*Inputs[j].In(&project) = x
 		}
 		t.Outcome, err = project.Run(nil)
-		if t.Finished = err == nil; !errors.Is(err, ErrUnfinished) {
+		t.Finished = err == nil
+		if !errors.Is(err, ErrUnfinished) {
 			return err
 		}
 		if i == 0 {

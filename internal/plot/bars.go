@@ -90,8 +90,10 @@ func (d *drawing) bars() (*chart.Figure, error) {
 		caption += d.rangeCaption()
 	}
 	f := d.figure(title)
-	if f.Caption(caption); len(rows) > mostBars {
-		d.notes = append(d.notes, fmt.Sprintf("drew the first %d of %s; choose them with ORDER BY, or use kind: scatter", mostBars, chart.Count(len(rows), "row")))
+	f.Caption(caption)
+	if len(rows) > mostBars {
+		drawn := fmt.Sprintf("drew the first %d of %s", mostBars, chart.Count(len(rows), "row"))
+		d.notes = append(d.notes, drawn+"; choose them with ORDER BY, or use kind: scatter")
 	}
 	var bars []chart.Bar
 	var names []string

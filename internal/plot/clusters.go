@@ -11,7 +11,8 @@ import (
 
 func profiles(s *kmeans.Summary, look Look) *chart.Figure {
 	f := look.figure("Profiles of " + chart.Count(len(s.Clusters), "cluster"))
-	f.Caption("Each cluster's mean ± standard deviation, or its commonest category. Blue is higher or commoner than in all rows, and orange lower or rarer.")
+	f.Caption("Each cluster's mean ± standard deviation, or its commonest category. Blue is higher or commoner than in all rows, " +
+		"and orange lower or rarer.")
 	clusters := head(f, s.Clusters, 24, "largest clusters")
 	t := chart.Table{Corner: "Column"}
 	for k, c := range clusters {
@@ -20,19 +21,27 @@ func profiles(s *kmeans.Summary, look Look) *chart.Figure {
 	for j, field := range head(f, s.Fields, 40, "first columns") {
 		all, cells := s.Overall(j), make([]*chart.Cell, len(clusters))
 		for k, c := range clusters {
-			switch p, x := c.Profile[j], c.Profile[j].Typical(); {
-			case frame.Missing(x):
-			case len(p.Shares) > 0:
-				level := int(x)
-				cells[k] = &chart.Cell{Lines: []string{field.Levels[level], chart.Share(p.Shares[level])}, Shade: 1.5 * (p.Shares[level] - all.Shares[level])}
-			default:
-				cells[k] = &chart.Cell{Lines: []string{chart.Number(x), "± " + chart.Number(p.StdDev)}, Shade: (x - all.Mean) / max(1.5*all.StdDev, 1e-9*math.Abs(x), 1e-300)}
-			}
+			cells[k] = profileCell(field, c.Profile[j], all)
 		}
 		t.Rows, t.Cells = append(t.Rows, []string{field.Name}), append(t.Cells, cells)
 	}
 	f.Table(t)
 	return f
+}
+
+// profileCell shades a cluster's typical value by how it differs from that of all rows.
+func profileCell(field frame.Field, own, all kmeans.Feature) *chart.Cell {
+	x := own.Typical()
+	switch {
+	case frame.Missing(x):
+		return nil
+	case len(own.Shares) > 0:
+		level := int(x)
+		lines := []string{field.Levels[level], chart.Share(own.Shares[level])}
+		return &chart.Cell{Lines: lines, Shade: 1.5 * (own.Shares[level] - all.Shares[level])}
+	}
+	fullShade := max(1.5*all.StdDev, 1e-9*math.Abs(x), 1e-300)
+	return &chart.Cell{Lines: []string{chart.Number(x), "± " + chart.Number(own.StdDev)}, Shade: (x - all.Mean) / fullShade}
 }
 
 func elbow(s *kmeans.Summary, look Look) *chart.Figure {

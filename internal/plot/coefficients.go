@@ -25,7 +25,8 @@ func coefficients(m *regress.Model, look Look) *chart.Figure {
 		f.Caption("No input is used: " + target + " is always estimated as " + intercept + ".")
 		return f
 	}
-	f.Caption("Each term is shown with its coefficient. The bar and its number are the term's effect from the input's least training value to its greatest, " +
+	f.Caption("Each term is shown with its coefficient. The bar and its number are the term's effect from the input's least training " +
+		"value to its greatest, " +
 		"or when the condition holds. The intercept is " + intercept + ".")
 	var bars []chart.Bar
 	for _, e := range head(f, effects, 30, "terms of largest effect") {
@@ -40,7 +41,8 @@ func coefficients(m *regress.Model, look Look) *chart.Figure {
 }
 
 func coefficientTable(f *chart.Figure, m *regress.Model, zones []regress.Zone) {
-	f.Caption("Each " + part(m) + "'s equation. Blue terms raise the estimate and orange ones lower it; the deeper the shade, the larger the effect over the input's range.")
+	f.Caption("Each " + part(m) + "'s equation. Blue terms raise the estimate and orange ones lower it; the deeper the shade, " +
+		"the larger the effect over the input's range.")
 	slices.SortStableFunc(zones, func(a, b regress.Zone) int { return b.Leaf.Rows - a.Leaf.Rows })
 	zones = head(f, zones, 12, "largest "+part(m)+"s")
 	slices.SortFunc(zones, func(a, b regress.Zone) int { return a.Number - b.Number })

@@ -93,7 +93,8 @@ func group(c frame.Column, most int) (names []string, groups []uint8) {
 	}
 	groups = make([]uint8, len(c.Values))
 	for i, x := range c.Values {
-		if groups[i] = uint8(len(names)); !frame.Missing(x) {
+		groups[i] = uint8(len(names))
+		if !frame.Missing(x) {
 			groups[i] = uint8(of(x))
 		}
 	}
@@ -138,7 +139,8 @@ func groupNumbers(known []float64, most int) (names []string, of func(float64) i
 			tops = append(tops, known[i])
 		}
 	}
-	if slices.Sort(tops); len(tops) <= most {
+	slices.Sort(tops)
+	if len(tops) <= most {
 		for _, x := range tops {
 			names = append(names, fmt.Sprint(x))
 		}

@@ -133,7 +133,8 @@ func (d *drawing) scatter() (*chart.Figure, error) {
 	diagonal := d.Diagonal != nil && *d.Diagonal
 	for _, name := range d.Y {
 		y := place(d.column(name), d.LogY, 8)
-		if y.axis.Shared = len(inputs) > 1 && !diagonal; y.axis.Shared {
+		y.axis.Shared = len(inputs) > 1 && !diagonal
+		if y.axis.Shared {
 			y.axis.Cover(y.values...)
 		}
 		for _, x := range xs {
@@ -141,7 +142,8 @@ func (d *drawing) scatter() (*chart.Figure, error) {
 			if err := cmp.Or(d.addRanges(p, x.values), d.ctx.Err()); err != nil {
 				return nil, err
 			}
-			if shown = append(shown, p.Points(x.values, y.values, series)); diagonal {
+			shown = append(shown, p.Points(x.values, y.values, series))
+			if diagonal {
 				p.Diagonal()
 			}
 			panels = append(panels, p)
@@ -157,7 +159,8 @@ func (d *drawing) scatter() (*chart.Figure, error) {
 	if d.Low != "" {
 		caption += d.rangeCaption()
 	}
-	if f.Caption(caption + densityCaption(slices.Max(shown), len(panels))); keys != nil {
+	f.Caption(caption + densityCaption(slices.Max(shown), len(panels)))
+	if keys != nil {
 		f.Legend(d.column(d.Colour).Name, keys)
 	}
 	if len(panels) == 1 {
@@ -214,7 +217,8 @@ func (d *drawing) lines() (*chart.Figure, error) {
 		first := 0
 		if together && len(d.Y) > 1 {
 			keys, first = append(keys, chart.Key{Label: d.column(name).Name, Series: k, Line: true}), k
-			if y.axis = axis(d.names(d.Y), chart.Linear); d.LogY {
+			y.axis = axis(d.names(d.Y), chart.Linear)
+			if d.LogY {
 				y.axis = axis(d.names(d.Y), chart.Log)
 			}
 		}
@@ -235,7 +239,8 @@ func (d *drawing) lines() (*chart.Figure, error) {
 		return nil, err
 	}
 	f := d.figure(d.names(d.Y) + " by " + d.names(d.X))
-	if f.Caption(caption); keys != nil {
+	f.Caption(caption)
+	if keys != nil {
 		f.Legend(d.Colour, keys)
 	}
 	if together {
@@ -258,10 +263,12 @@ func (d *drawing) histogram() (*chart.Figure, error) {
 		return nil, err
 	}
 	f, rows := d.figure("Distribution of "+c.Name), chart.Axis{Label: "Rows", Scale: chart.Whole}
-	if f.Caption(caption); x.axis.Scale == chart.Names {
+	f.Caption(caption)
+	if x.axis.Scale == chart.Names {
 		levels, counts := commonest(c)
 		// Levels are numbered as they appear, so they ascend when the query has sorted them.
-		if levels = head(f, levels, 30, "commonest values"); slices.IsSorted(frame.Known(c.Values)) {
+		levels = head(f, levels, 30, "commonest values")
+		if slices.IsSorted(frame.Known(c.Values)) {
 			slices.Sort(levels)
 		}
 		var bars []chart.Bar
@@ -302,7 +309,8 @@ func bin(values []float64, bins int, scale chart.Scale) (edges, counts []float64
 		counts[min(int((x-low)/width), n-1)]++
 	}
 	for i := range edges {
-		if edges[i] = low + float64(i)*width; scale == chart.Log {
+		edges[i] = low + float64(i)*width
+		if scale == chart.Log {
 			edges[i] = math.Exp(edges[i])
 		}
 	}

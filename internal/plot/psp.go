@@ -11,7 +11,8 @@ func learning(m *psp.Networks, look Look) *chart.Figure {
 		f.Caption("The history has only coding time, so no network was trained.")
 		return f
 	}
-	f.Caption("Accuracy is the share of rows put in exactly the right range. A gap between the curves is what a network memorised but cannot predict.")
+	f.Caption("Accuracy is the share of rows put in exactly the right range. A gap between the curves is what a network memorised but " +
+		"cannot predict.")
 	keys := []chart.Key{{Label: "training rows", Line: true}}
 	var panels []*chart.Panel
 	for _, r := range m.Ratios {
@@ -21,11 +22,13 @@ func learning(m *psp.Networks, look Look) *chart.Figure {
 			training, heldOut = append(training, e.Accuracy), append(heldOut, e.HeldOut)
 		}
 		x := chart.Axis{Label: "Epoch of the " + psp.Phases[r.Phase] + " network", Scale: chart.Whole}
-		accuracy, loss := &chart.Panel{X: x, Y: chart.Axis{Label: "Accuracy", Scale: chart.Percent}}, &chart.Panel{X: x, Y: chart.Axis{Label: "Squared error"}}
+		accuracy := &chart.Panel{X: x, Y: chart.Axis{Label: "Accuracy", Scale: chart.Percent}}
+		loss := &chart.Panel{X: x, Y: chart.Axis{Label: "Squared error"}}
 		accuracy.Y.Cover(0, 0.1)
 		loss.Y.Cover(0)
 		loss.Line(epochs, errors, 0)
-		if accuracy.Line(epochs, training, 0); r.HeldOut > 0 {
+		accuracy.Line(epochs, training, 0)
+		if r.HeldOut > 0 {
 			accuracy.Line(epochs, heldOut, 1)
 			keys = append(keys[:1], chart.Key{Label: "held-out rows", Series: 1, Line: true})
 		}

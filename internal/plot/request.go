@@ -122,29 +122,39 @@ func (r *Request) chooseEstimates(data frame.Frame) {
 	}
 }
 
-func (r *Request) choose(data frame.Frame, identifiers map[string]bool) {
-	named := r.Named()
-	var free, numbers []string
-	for _, withIdentifiers := range []bool{false, true} {
-		free, numbers = nil, nil
-		for j, c := range data.Columns {
-			if among(named, c.Name) {
-				continue
-			}
-			// A leading column of days or dates makes a trace, though it looks like an identifier.
-			leads := j == 0 && len(data.Columns) > 1 && len(r.X) == 0 && (r.Kind == "line" || r.Kind == "" && isTimeline(c))
-			if leads {
-				r.Kind, r.X, named = "line", []string{c.Name}, append(named, c.Name)
-			} else if withIdentifiers || !identifiers[c.Name] && slices.ContainsFunc(c.Values, func(x float64) bool { return !frame.Missing(x) }) {
-				if free = append(free, c.Name); !c.Categorical {
-					numbers = append(numbers, c.Name)
-				}
-			}
-		}
-		if len(free) > 0 && (len(free)+len(r.X)+len(r.Y) > 1 || r.Kind == "histogram") {
-			break
+// candidates returns the columns left to choose from, and those of them that are
+// numbers. Identifiers and empty columns are among them only if they must be.
+func (r *Request) candidates(data frame.Frame, identifiers map[string]bool) (free, numbers []string) {
+	all := r.unnamed(data.Columns)
+	columns := slices.DeleteFunc(slices.Clone(all), func(c frame.Column) bool {
+		return identifiers[c.Name] || frame.CountKnown(c.Values) == 0
+	})
+	enough := len(columns)+len(r.X)+len(r.Y) > 1 || r.Kind == "histogram"
+	if len(columns) == 0 || !enough {
+		columns = all
+	}
+	for _, c := range columns {
+		free = append(free, c.Name)
+		if !c.Categorical {
+			numbers = append(numbers, c.Name)
 		}
 	}
+	return free, numbers
+}
+
+// chooseTimeline makes a trace of a leading column of days or dates, though it looks like an identifier.
+func (r *Request) chooseTimeline(data frame.Frame) {
+	if len(data.Columns) < 2 || len(r.X) > 0 || among(r.Named(), data.Columns[0].Name) {
+		return
+	}
+	if r.Kind == "line" || r.Kind == "" && isTimeline(data.Columns[0]) {
+		r.Kind, r.X = "line", []string{data.Columns[0].Name}
+	}
+}
+
+func (r *Request) choose(data frame.Frame, identifiers map[string]bool) {
+	r.chooseTimeline(data)
+	free, numbers := r.candidates(data, identifiers)
 	first := func(names ...[]string) []string {
 		all := slices.Concat(names...)
 		return all[:min(len(all), 1)]
@@ -153,7 +163,9 @@ func (r *Request) choose(data frame.Frame, identifiers map[string]bool) {
 		return slices.DeleteFunc(slices.Clone(names), func(name string) bool { return slices.Contains(others, name) })
 	}
 	last := numbers[max(len(numbers)-1, 0):]
-	switch fresh := len(r.X)+len(r.Y) == 0; {
+	fresh := len(r.X)+len(r.Y) == 0
+	twoNumbersAndACategory := len(free) == 3 && slices.Equal(numbers, free[:2])
+	switch {
 	case r.Kind == "histogram" && len(r.Y) > 0:
 		r.X, r.Y = r.Y, nil
 	case r.Kind == "histogram" || fresh && len(free) == 1:
@@ -161,8 +173,8 @@ func (r *Request) choose(data frame.Frame, identifiers map[string]bool) {
 	case r.Kind == "line" && len(r.Y) == 0:
 		r.Y = numbers
 	case r.Kind == "line":
-	case fresh && r.Kind != "grid" && r.Colour == "" && len(free) == 3 && slices.Equal(numbers, free[:2]):
-		r.X, r.Y, r.Colour = free[:1], free[1:2], free[2]
+	case fresh && r.Kind != "grid" && r.Colour == "" && twoNumbersAndACategory:
+		r.X, r.Y, r.Colour = first(numbers), last, free[len(numbers)]
 	case fresh && (r.Kind == "scatter" || len(free) == 2):
 		if len(numbers) > 1 {
 			free = numbers
@@ -170,7 +182,8 @@ func (r *Request) choose(data frame.Frame, identifiers map[string]bool) {
 		r.X = first(free)
 		r.Y = first(without(free, r.X))
 	case len(r.Y) == 0:
-		if r.Y = last; fresh {
+		r.Y = last
+		if fresh {
 			r.X = without(free, last)
 		}
 	case r.Kind == "scatter":

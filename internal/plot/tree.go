@@ -73,7 +73,8 @@ func (s *subtree) legibleDepth() (depth int) {
 		for _, node := range level {
 			next, tips = append(next, node.children...), tips+max(len(node.children)-1, 0)
 		}
-		if level = next; tips > legibleTips {
+		level = next
+		if tips > legibleTips {
 			break
 		}
 	}
@@ -88,11 +89,15 @@ func (s *subtree) branch(depth int, folded *bool) *chart.Branch {
 		}
 		return b
 	}
-	if b.Name, b.Folded = strconv.Itoa(s.first), s.last > s.first; b.Folded {
+	b.Name, b.Folded = strconv.Itoa(s.first), s.last > s.first
+	if b.Folded {
 		b.Name, *folded = fmt.Sprintf("%d–%d", s.first, s.last), true
 	}
 	miss := math.Sqrt(s.squares / float64(max(s.rows, 1)))
-	b.Measures = [2]chart.Measure{{Value: float64(s.rows), Text: chart.Number(float64(s.rows))}, {Value: miss, Text: chart.Number(math.Round(miss)) + "%"}}
+	b.Measures = []chart.Measure{
+		{Value: float64(s.rows), Text: chart.Number(float64(s.rows))},
+		{Value: miss, Text: chart.Number(math.Round(miss)) + "%"},
+	}
 	return b
 }
 
@@ -109,16 +114,18 @@ func tree(m *regress.Model, look Look) *chart.Figure {
 	default:
 		caption = ""
 	}
-	if caption += "Its error is the training RMSE as a share of the target's standard deviation"; m.Estimators[0].Log {
+	caption += "Its error is the training RMSE as a share of the target's standard deviation"
+	if m.Estimators[0].Log {
 		caption += ", both on logarithms"
 	}
 	if m.Grouped() {
 		caption += ". That deviation is the group's own, and the pooled model is fitted on all rows"
 	}
 	f := look.figure(title)
-	if f.Caption(caption + "."); folded {
+	f.Caption(caption + ".")
+	if folded {
 		f.Caption(fmt.Sprintf("Collapsed below depth %d: an orange box stands for several %ss. The option depth shows more.", depth, part(m)))
 	}
-	f.Tree(branches, [3]string{heading, "Rows", "Error"})
+	f.Tree(branches, heading, "Rows", "Error")
 	return f
 }

@@ -62,7 +62,8 @@ func (a *Axis) span() (low, high float64) {
 	if a.Scale == Names {
 		return -0.6, float64(len(a.Names)) - 0.4
 	}
-	if low, high = a.low, a.high; !a.seen {
+	low, high = a.low, a.high
+	if !a.seen {
 		low, high = 1, 1
 	}
 	if a.Scale == Log {
@@ -197,9 +198,13 @@ func logTicks(low, high, count float64) (ticks []plot.Tick) {
 	} else if 2*decades <= count+1 {
 		factors = []float64{1, 3}
 	}
+	stride := int(math.Ceil(decades / (count + 1)))
 	for power := int(math.Floor(math.Log10(low))); math.Pow10(power) <= high; power++ {
+		if power%stride != 0 {
+			continue
+		}
 		for _, factor := range factors {
-			if x := factor * math.Pow10(power); x >= low && x <= high && power%int(math.Ceil(decades/(count+1))) == 0 {
+			if x := factor * math.Pow10(power); x >= low && x <= high {
 				ticks = append(ticks, plot.Tick{Value: x, Label: spell(x, 2, x >= 1e5)})
 			}
 		}

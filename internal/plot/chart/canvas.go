@@ -93,7 +93,8 @@ func (c *canvas) shape(path vg.Path, paint string) {
 	}
 	var steps strings.Builder
 	for _, step := range path {
-		switch x, y := c.place(step.Pos); step.Type {
+		x, y := c.place(step.Pos)
+		switch step.Type {
 		case vg.ArcComp:
 			fmt.Fprintf(&c.figure.body, `<circle cx="%s" cy="%s" r="%v" %s/>`+"\n", pixel(x), pixel(y), float64(step.Radius), paint)
 			return

@@ -70,7 +70,8 @@ func (f *Figure) Legend(title string, keys []Key) {
 		if x+width > f.width-margin {
 			x, f.y = margin, f.y+row
 		}
-		if c, y := f.canvas(), f.y+row/2; key.Line {
+		c, y := f.canvas(), f.y+row/2
+		if key.Line {
 			c.StrokeLines(lineStyle(key.Series), points(x, -y, x+swatch-4, -y))
 		} else {
 			c.DrawGlyphNoClip(glyphStyle(key.Series, 4, 1), points(x+swatch-11, -y)[0])
@@ -85,7 +86,8 @@ func (f *Figure) Legend(title string, keys []Key) {
 // can hold several.
 func (f *Figure) SVG() string {
 	return fmt.Sprintf(`<svg xmlns="http://www.w3.org/2000/svg" width="%[1]v" height="%[2]v" viewBox="0 0 %[1]v %[2]v" role="img" `+
-		`font-family="Liberation Sans,Arial,Helvetica,sans-serif"><title>%s</title>`+"\n"+`<rect width="%[1]v" height="%[2]v" fill="#fff"/>`+"\n%[4]s</svg>\n",
+		`font-family="Liberation Sans,Arial,Helvetica,sans-serif"><title>%s</title>`+"\n"+
+		`<rect width="%[1]v" height="%[2]v" fill="#fff"/>`+"\n%[4]s</svg>\n",
 		f.width, math.Ceil(f.y+margin/2), escape(f.title), f.body.String())
 }
 
@@ -115,7 +117,8 @@ func (f *Figure) text(x, y, degrees float64, line string, s style) {
 }
 
 func (f *Figure) box(x, y, width, height, corner float64, fill color.Color) {
-	fmt.Fprintf(&f.body, `<rect x="%s" y="%s" width="%s" height="%s" rx="%v" fill="%s"/>`+"\n", pixel(x), pixel(y), pixel(width), pixel(height), corner, hex(fill))
+	fmt.Fprintf(&f.body, `<rect x="%s" y="%s" width="%s" height="%s" rx="%v" fill="%s"/>`+"\n",
+		pixel(x), pixel(y), pixel(width), pixel(height), corner, hex(fill))
 }
 
 // hint gives what draw adds a tooltip, for text that may have been cut short.

@@ -37,11 +37,12 @@ func (p *Panel) Points(xs, ys []float64, series []uint8) (shown int) {
 	}
 	each := func(visit func(x, y float64, series int)) {
 		for i, x := range xs {
-			if s := 0; p.shows(x, ys[i]) {
-				if series != nil {
-					s = int(series[i])
-				}
-				visit(x, ys[i], s)
+			switch {
+			case !p.shows(x, ys[i]):
+			case series == nil:
+				visit(x, ys[i], 0)
+			default:
+				visit(x, ys[i], int(series[i]))
 			}
 		}
 	}
@@ -80,7 +81,8 @@ func (a area) shadePoints(each func(func(x, y float64, series int))) {
 	each(func(x, y float64, series int) {
 		cell := min(max(int(down(y)), 0), rows-1)*columns + min(max(int(across(x)), 0), columns-1)
 		random = random*6364136223846793005 + 1442695040888963407
-		if counts[cell]++; uint32(random>>32)%counts[cell] == 0 {
+		counts[cell]++
+		if uint32(random>>32)%counts[cell] == 0 {
 			colours[cell] = uint8(series)
 		}
 	})

@@ -74,7 +74,8 @@ func (f *Figure) Panels(panels []*Panel, columns int, height float64) {
 				side, grid.Horizontal.Color = min(plainText.widest(panel.Y.Names), 0.42*width)+across/2, nil
 			}
 			if panel.Y.Shared {
-				if side /= float64(columns); i > 0 {
+				side /= float64(columns)
+				if i > 0 {
 					mute(&p.Y)
 				}
 			}
@@ -101,7 +102,8 @@ var guide = draw.LineStyle{Color: ink, Width: 1, Dashes: []vg.Length{4, 3}}
 
 // Cut marks a value of x with a dashed line.
 func (p *Panel) Cut(x float64) {
-	if p.X.Cover(x); p.X.Shows(x) {
+	p.X.Cover(x)
+	if p.X.Shows(x) {
 		p.marks = append(p.marks, func(a area) {
 			at := a.X(a.plot.X.Norm(x))
 			a.StrokeLine2(guide, at, a.Min.Y, at, a.Max.Y)

@@ -67,7 +67,8 @@ func (f *Figure) Table(t Table) {
 				if cell == nil {
 					continue
 				}
-				if texts[k] = plainText.wrapAll(cell.Lines, width-2*pad-2, 2); cell.Bar > 0 {
+				texts[k] = plainText.wrapAll(cell.Lines, width-2*pad-2, 2)
+				if cell.Bar > 0 {
 					height = max(height, plainText.height(len(texts[k]))+8)
 				}
 				height = max(height, plainText.height(len(texts[k])))
@@ -79,7 +80,8 @@ func (f *Figure) Table(t Table) {
 					continue
 				}
 				f.box(left(k), f.y, width-2, height+2*pad, 2, shade(cell.Shade))
-				if f.lines(left(k)+pad, f.y+pad-1, texts[k], plainText); cell.Bar > 0 {
+				f.lines(left(k)+pad, f.y+pad-1, texts[k], plainText)
+				if cell.Bar > 0 {
 					f.box(left(k)+pad, f.y+plainText.height(len(texts[k]))+pad+3, max(cell.Bar*(width-2*pad-2), 1), 5, 0, ink)
 				}
 			}

@@ -46,7 +46,8 @@ func (s style) width(line string) float64 {
 		if r < 0x530 || r >= 0x1e00 && r < 0x2300 {
 			return r
 		}
-		if wide += 1.05; r > 0xffff {
+		wide += 1.05
+		if r > 0xffff {
 			wide += 0.25
 		}
 		return -1
@@ -82,7 +83,8 @@ func (s style) fit(line string, room float64) int {
 		return len(line)
 	}
 	for i, r := range line {
-		if room -= s.width(string(r)); room < 0 && i > 0 {
+		room -= s.width(string(r))
+		if room < 0 && i > 0 {
 			return i
 		}
 	}
@@ -145,7 +147,8 @@ type setter struct {
 }
 
 func (h setter) Box(line string, f font.Font) (width, height, depth vg.Length) {
-	if width, height, depth = h.Plain.Box("", f); !h.fitted {
+	width, height, depth = h.Plain.Box("", f)
+	if !h.fitted {
 		width = vg.Length(h.style.width(line))
 	}
 	return width, height, depth
