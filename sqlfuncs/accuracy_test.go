@@ -129,7 +129,7 @@ func TestLeaksInPublishedFiles(t *testing.T) {
 	for _, c := range []struct{ file, encoding, target, want string }{
 		{"china.arff", "", "Effort", "PDR_AFP,PDR_UFP,NPDR_AFP,NPDU_UFP,N_effort"},
 		{"kitchenham.arff", "", "Actual.effort", ""},
-		{"Sip-task-info.csv", "windows-1252", "HoursActual", "TaskPerformance"},
+		{"Sip-task-info.csv", "windows-1252", "HoursActual", "DeveloperHoursActual,TaskPerformance"},
 	} {
 		path := filepath.Join(t.TempDir(), "raw.db")
 		conn, err := sqlite.Open(path, sqlite.Create)

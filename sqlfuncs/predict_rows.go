@@ -52,13 +52,14 @@ func predictRows(c *call) (host.Rows, error) {
 		return nil, err
 	}
 	const block = 1 << 12
-	var ids source.IDs
+	var identifier *source.Identifier
 	var results [][]scored
 	s, target, n := c.newScorer(m), -1, 0
 	var asked asker
 	opened := func(cursor *source.Cursor) (err error) {
 		// The fit's id column goes on identifying rows, in a source that has it.
 		_ = cursor.UseID(m.Option("id"))
+		identifier = source.NewIdentifier(cursor, p.Inputs())
 		if s.regression != nil {
 			target = cursor.Index(m.Target)
 		}
@@ -82,13 +83,17 @@ func predictRows(c *call) (host.Rows, error) {
 			results = append(results, make([]scored, 0, min(n, block)))
 		}
 		results[n/block] = append(results[n/block], result)
-		ids.Add(cursor.ID())
 		n++
-		return ids.Check(1, 0)
+		return identifier.Add(1, 0)
 	})
+	if err != nil {
+		return nil, err
+	}
+	ids, notes := identifier.Finish()
+	c.note(notes...)
 	return host.Indexed(n, func(i int, row []host.Value) {
 		result := &results[i/block][i%block]
 		row[0], row[1] = ids.At(i), host.Real(result.actual)
 		s.fill(result, row[2:])
-	}), err
+	}), nil
 }

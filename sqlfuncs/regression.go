@@ -60,9 +60,6 @@ func (h *history) logs(option options.Node) (regress.Logs, error) {
 // fitRegression is the body of every regression's fit function.
 func fitRegression(c *call, l *learner) (host.Value, error) {
 	h, err := c.history(0)
-	if err == nil {
-		err = c.noteLeaks(h)
-	}
 	if err != nil {
 		return host.Null, err
 	}

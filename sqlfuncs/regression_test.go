@@ -29,7 +29,7 @@ func TestNoEstimateOfAPositiveTargetFallsToZero(t *testing.T) {
 	for _, method := range regressionMethods {
 		db.Want("SELECT min(prediction) > 0, min(low) > 0 FROM predict_rows("+method+"_fit('p', 'effort'), '"+far+"')", "1|1")
 	}
-	db.Want("SELECT prediction = (SELECT min(effort) FROM p), note LIKE '%outside the training range%zero or less%' "+
+	db.Want("SELECT prediction = (SELECT min(effort) FROM p), note LIKE '%outside the training range%floor%' "+
 		"FROM predict_range(linear_fit('p', 'effort'), '{size: -9000, team: 2, lang: script}')", "1|1")
 	db.Want("SELECT min(prediction) < 0 FROM predict_rows(linear_fit('p', 'effort', '{weka: true}'), '"+far+"')", "1")
 }
@@ -76,7 +76,7 @@ func TestPrintedEquationsGiveThePredictions(t *testing.T) {
 		for _, zone := range db.Rows("SELECT condition, equation FROM model_zones('m')") {
 			equation, floor, floored := strings.Cut(strings.TrimPrefix(zone[1].String(), "effort = "), ", or ")
 			if floored {
-				equation = fmt.Sprintf("iif(%s > 0, %[1]s, %s)", equation, strings.Fields(floor)[0])
+				equation = fmt.Sprintf("max(%s, %s)", equation, strings.Fields(floor)[0])
 			}
 			fmt.Fprintf(&cases, " WHEN %s THEN %s", zone[0], equation)
 		}
@@ -102,7 +102,7 @@ func TestLinearAgainstClosedForms(t *testing.T) {
 	db.Exec("CREATE TABLE power AS SELECT i * i AS x, i % 4 AS z, 3 * pow(i * i, 1.2) * sqrt(1 + i % 4) AS y FROM " + countTo(30))
 	db.Want("SELECT term, round(coefficient, 9) FROM model_terms(linear_fit('power', 'y', '{log: true}')) WHERE term <> 'intercept'", "ln(x)|1.2\nln(1 + z)|0.5")
 	db.Want("SELECT term FROM model_terms(linear_fit('power', 'y', '{log: [X, y]}'))", "intercept\nln(x)\nz")
-	db.WantError("SELECT linear_fit('SELECT x, y - 100 AS y FROM power', 'y', '{log: true}')", "positive target", "row 1")
+	db.WantError("SELECT linear_fit('SELECT x, y - 100 AS y FROM power', 'y', '{log: true}')", "never negative", "row 1")
 	db.WantError("SELECT linear_fit('power', 'y', '{log: [w]}')", "names \"w\"")
 }
 
@@ -112,8 +112,8 @@ func TestMoreColumnsThanRowsStillFindsTheSignal(t *testing.T) {
 	for j := range 40 {
 		columns += fmt.Sprintf("sin(i * i * %d.7) AS c%[1]d, ", j)
 	}
-	db.Exec("CREATE TABLE d AS SELECT " + columns + "5 * sin(i * i * 7.7) AS y FROM " + countTo(20))
-	db.Want("SELECT term, round(coefficient, 6) FROM model_terms(linear_fit('d', 'y')) WHERE term <> 'intercept'", "c7|5")
+	db.Exec("CREATE TABLE d AS SELECT " + columns + "5 * sin(i * i * 7.7) + 2 * sin(i * i * 3.7) AS y FROM " + countTo(20))
+	db.Want("SELECT term, round(coefficient, 6) FROM model_terms(linear_fit('d', 'y')) WHERE term <> 'intercept'", "c3|2\nc7|5")
 }
 
 func TestByFitsEachGroupAndFallsBack(t *testing.T) {
@@ -150,9 +150,6 @@ func TestRangesHoldTheirLevelOnFreshRows(t *testing.T) {
 			}
 		}
 	}
-	const few = "SELECT low IS NULL, ifnull(note, '') LIKE '%%at least 9 training rows%%' FROM predict_range(linear_fit('SELECT * FROM p LIMIT %d', 'effort'), '{size: 150, team: 5, lang: 4GL}')"
-	db.Want(fmt.Sprintf(few, 8), "1|1")
-	db.Want(fmt.Sprintf(few, 9), "0|0")
 }
 
 func TestReasonsAddUp(t *testing.T) {
@@ -185,8 +182,8 @@ func TestTotalsCoverFreshBacklogs(t *testing.T) {
 		}
 	}
 	db := openProjects(t, 40)
-	db.Want("SELECT * FROM predict_total(linear_fit('p', 'effort'), 'SELECT * FROM p WHERE 0')", "0|0|0|0|0|0")
-	db.Want("SELECT * FROM predict_total(linear_fit('SELECT * FROM p LIMIT 4', 'effort'), 'p')", "40|||||")
+	db.Want("SELECT * FROM predict_total(linear_fit('p', 'effort'), 'SELECT * FROM p WHERE 0')", "0|0|0|0|0|0|0||")
+	db.Want("SELECT n, p50, note LIKE '%at least 3 training rows%' FROM predict_total(linear_fit('SELECT * FROM p LIMIT 2', 'effort'), 'p')", "40||1")
 }
 
 func TestAutoFollowsAnAdditiveOrSignedTarget(t *testing.T) {

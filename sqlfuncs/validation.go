@@ -100,9 +100,6 @@ func (c *call) folded(i int, extras ...string) (*history, validate.Plan, error) 
 	if key := orderBy + foldBy; err == nil && h.X.Index(key) >= 0 {
 		c.remark(alsoAnInput(key))
 	}
-	if err == nil {
-		err = c.noteLeaks(h)
-	}
 	if err != nil {
 		return nil, validate.Plan{}, err
 	}

@@ -28,6 +28,30 @@ type Blank struct {
 	Added float64 `json:"added"`
 	// Pool, for an input that matters much, is the residuals without it.
 	Pool *Pool `json:"pool,omitempty"`
+	// Unseen lists, in order, the levels that no training row had. They are as good as missing.
+	Unseen []int `json:"unseen,omitempty"`
+}
+
+func (b *Blank) lacks(row []float64) bool {
+	x := row[b.Input]
+	if frame.Missing(x) {
+		return true
+	}
+	_, unseen := slices.BinarySearch(b.Unseen, int(x))
+	return unseen
+}
+
+func unseenLevels(column frame.Column) []int {
+	if !column.Categorical {
+		return nil
+	}
+	seen := make([]bool, len(column.Levels))
+	for _, level := range column.Values {
+		if !frame.Missing(level) {
+			seen[int(level)] = true
+		}
+	}
+	return slices.DeleteFunc(frame.Sequence(len(seen)), func(level int) bool { return seen[level] })
 }
 
 // unknowns returns the pool of the costliest input that a row lacks, if it has
@@ -36,7 +60,7 @@ func (e *Errors) unknowns(row []float64) (pool *Pool, added float64) {
 	var lacking, all, pooled float64
 	for _, blank := range e.Blanks {
 		all += blank.Added
-		if !frame.Missing(row[blank.Input]) {
+		if !blank.lacks(row) {
 			continue
 		}
 		lacking += blank.Added
@@ -95,7 +119,7 @@ func (b *blanker) measure(j int, misses []miss) Blank {
 	own, blanked := moments.Of(residualsOf(lacking)), moments.Of(residualsOf(evidence))
 	differs := own.N >= 15 && math.Abs(own.Mean-blanked.Mean) > 3*blanked.StdDev()/math.Sqrt(float64(own.N))
 	usual := meanSquare(residualsOf(b.sample))
-	blank := Blank{Input: j, Added: b.added(evidence)}
+	blank := Blank{Input: j, Added: b.added(evidence), Unseen: unseenLevels(b.x.Columns[j])}
 	telling := blank.Added > tellingLoss*usual
 	if differs || telling && own.N >= blankRows {
 		evidence, telling = lacking, true
