@@ -23,6 +23,15 @@ func Save(conn host.Conn, name, kind, model string) error {
 	if strings.TrimSpace(name) == "" {
 		return errors.New("the name is empty; give the model one")
 	}
+	err := insert(conn, name, kind, model)
+	if host.CodeOf(err) == host.Busy {
+		return fmt.Errorf("%w; a statement or transaction that has begun to read cannot wait for the lock, "+
+			"unless BEGIN IMMEDIATE comes first", err)
+	}
+	return err
+}
+
+func insert(conn host.Conn, name, kind, model string) error {
 	defer conn.SetLastRowid(conn.LastRowid())
 	if err := host.Exec(conn, createModels); err != nil {
 		return err
@@ -39,10 +48,16 @@ func Load(conn host.Conn, name string, version int64) (string, error) {
 	if len(rows) > 0 {
 		return rows[0][0].String(), nil
 	}
-	if err != nil && !strings.HasPrefix(err.Error(), "no such table: reckon_models") {
+	if err != nil && !lacksModels(conn) {
 		return "", err
 	}
 	return "", notFound(conn, name, version)
+}
+
+// lacksModels reports whether no database of the connection has the table.
+func lacksModels(conn host.Conn) bool {
+	tables, err := host.Query(conn, "PRAGMA table_list('reckon_models')")
+	return err == nil && len(tables) == 0
 }
 
 func notFound(conn host.Conn, name string, version int64) error {

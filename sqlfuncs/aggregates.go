@@ -36,7 +36,7 @@ func measureFunctions() []*Function {
 		f.aggregate = func() host.Accumulator { return &errorWindow{function: f, window: metrics.NewWindow(measure.kind)} }
 		functions = append(functions, f)
 	}
-	return functions
+	return append(functions, statistics...)
 }
 
 // errorWindow feeds SQL values to a measure.
@@ -50,17 +50,18 @@ func (w *errorWindow) read(args []host.Value) (metrics.Row, bool, error) {
 	if len(args) < 2 || len(args) > len(w.function.Args) {
 		return metrics.Row{}, false, fmt.Errorf("%s: wrong number of arguments; call it as %s", w.function.Name, w.function.Signature())
 	}
-	numbers := [3]float64{2: 25}
+	const actual, prediction, percent = 0, 1, 2
+	numbers := [...]float64{percent: 25}
 	for i, arg := range args {
 		var err error
 		if numbers[i], err = source.Number(arg); err != nil {
 			return metrics.Row{}, false, fmt.Errorf("%s: %w; set it to NULL to skip the row", w.function.Name, err)
 		}
 	}
-	if math.IsNaN(numbers[2]) || numbers[2] < 0 {
+	if math.IsNaN(numbers[percent]) || numbers[percent] < 0 {
 		return metrics.Row{}, false, fmt.Errorf("%s: percent must be a number from 0 up, such as 25", w.function.Name)
 	}
-	row := metrics.Row{Actual: numbers[0], Prediction: numbers[1], Tolerance: numbers[2] / 100}
+	row := metrics.Row{Actual: numbers[actual], Prediction: numbers[prediction], Tolerance: numbers[percent] / 100}
 	return row, !frame.Missing(row.Actual) && !frame.Missing(row.Prediction), nil
 }
 

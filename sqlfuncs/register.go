@@ -25,11 +25,13 @@ var errNesting = fmt.Errorf("sources nest more than %d deep, as when a view is f
 
 // session is what the functions share on one connection.
 type session struct {
-	conn   host.Conn
-	hooks  Hooks
-	depth  int      // functions now running
-	saves  int      // models saved so far, which outdates cached names
-	models []*model // recently decoded, newest first
+	conn  host.Conn
+	hooks Hooks
+	depth int // functions now running
+	// tooDeep is set from when depth passes MaxNesting until the outermost function has failed.
+	tooDeep bool
+	saves   int      // models saved so far, which outdates cached names
+	models  []*model // recently decoded, newest first
 }
 
 // Register adds every function to a connection.
@@ -46,6 +48,8 @@ func Register(h host.Host, hooks Hooks) error {
 
 func (s *session) register(h host.Host, f *Function) error {
 	switch {
+	case hostHas(h, f):
+		return nil
 	case f.aggregate != nil:
 		return h.CreateAggregate(host.Aggregate{Name: f.Name, Flags: f.flags, New: f.aggregate})
 	case f.scalar != nil:
@@ -61,10 +65,14 @@ func (s *session) register(h host.Host, f *Function) error {
 	for _, name := range f.Args {
 		args = append(args, strings.Trim(name, "[]"))
 	}
-	return h.CreateTable(host.Table{Name: f.Name, Flags: f.flags, Columns: f.Columns, Args: append(args, "options"), New: func() host.TableFunc {
-		c := s.newCall(f)
-		return func(args []host.Value) (host.Rows, error) { return run(c, args, 0, f.rows) }
-	}})
+	return h.CreateTable(host.Table{
+		Name: f.Name, Flags: f.flags, Columns: f.Columns, Args: append(args, "options"),
+		Epoch: func() int { return s.saves },
+		New: func() host.TableFunc {
+			c := s.newCall(f)
+			return func(args []host.Value) (host.Rows, error) { return run(c, args, 0, f.rows) }
+		},
+	})
 }
 
 // registerHint answers a function's use in the wrong clause, of which SQLite
@@ -78,11 +86,13 @@ func registerHint(h host.Host, f *Function) error {
 			}
 		}})
 	case f.scalar != nil:
-		return h.CreateTable(host.Table{Name: f.Name, Flags: host.Innocuous, Columns: []string{"value"}, Args: []string{"1", "2", "3", "4"}, New: func() host.TableFunc {
-			return func([]host.Value) (host.Rows, error) {
-				return nil, fmt.Errorf("%s returns one value; use it as SELECT %s", f.Name, f.Signature())
-			}
-		}})
+		refuse := func([]host.Value) (host.Rows, error) {
+			return nil, fmt.Errorf("%s returns one value; use it as SELECT %s", f.Name, f.Signature())
+		}
+		return h.CreateTable(host.Table{
+			Name: f.Name, Flags: host.Innocuous, Columns: []string{"value"}, Args: []string{"1", "2", "3", "4"},
+			New: func() host.TableFunc { return refuse },
+		})
 	default:
 		return nil
 	}
@@ -96,16 +106,18 @@ func (c *call) scalar(args []host.Value, stamp uint64) (host.Value, error) {
 func run[T any](c *call, args []host.Value, stamp uint64, body func(*call) (T, error)) (result T, err error) {
 	c.depth++
 	defer func() { c.depth-- }()
-	if c.depth > MaxNesting {
-		err = errNesting
-	} else if err = c.begin(args, stamp); err == nil {
+	c.tooDeep = c.depth > MaxNesting
+	if c.tooDeep {
+		return result, errNesting
+	}
+	if err = c.begin(args, stamp); err == nil {
 		result, err = body(c)
 		c.tellNotes()
 	}
 	if err == nil || errors.Is(err, host.ErrInterrupted) {
 		return result, err
 	}
-	if strings.HasSuffix(err.Error(), errNesting.Error()) {
+	if c.tooDeep {
 		err = errNesting // without a name for each level
 	}
 	return result, fmt.Errorf("%s: %w", c.function.Name, err)
@@ -129,7 +141,8 @@ func remembering(c *call) host.ScalarFunc {
 		}
 		a := answer{args: host.CloneAll(args), saves: c.saves}
 		var err error
-		if a.result, err = c.scalar(a.args, 0); err == nil {
+		a.result, err = c.scalar(a.args, 0)
+		if err == nil {
 			answers = remember(answers, a, 4)
 		}
 		return a.result, err

@@ -13,7 +13,8 @@ int sqlite3_extension_init(sqlite3 *db, char **error, const sqlite3_api_routines
 	int code = reckon_start(error, api);
 	if (code != SQLITE_OK) return code;
 	char *message = reckonRegister(db);
-	if (!message) return SQLITE_OK;
+	// Go cannot be unloaded: its threads would go on running in the freed library.
+	if (!message) return SQLITE_OK_LOAD_PERMANENTLY;
 	*error = sqlite3_mprintf("%s", message);
 	free(message);
 	return SQLITE_ERROR;

@@ -1,13 +1,6 @@
 package host
 
-import (
-	"errors"
-	"strings"
-)
-
-// ErrInterrupted reports that the statement was cancelled. A host turns it
-// into SQLITE_INTERRUPT and back.
-var ErrInterrupted = errors.New("interrupted")
+import "strings"
 
 // Conn is a SQLite connection. It belongs to one goroutine at a time, and
 // inside a callback to the goroutine that SQLite called.

@@ -30,7 +30,11 @@ func Atomically(db Transactor, how Begin, work func() error) (err error) {
 		return err
 	}
 	defer func() {
-		if err != nil && (!nested || undo(db, "ROLLBACK TO reckon_work") != nil || undo(db, commit) != nil) {
+		if err == nil {
+			return
+		}
+		undone := nested && undo(db, "ROLLBACK TO reckon_work") == nil && undo(db, commit) == nil
+		if !undone {
 			RollBack(db)
 		}
 	}()

@@ -1,6 +1,7 @@
 package driver
 
 import (
+	"cmp"
 	"context"
 	"database/sql/driver"
 	"errors"
@@ -8,6 +9,7 @@ import (
 	"sync"
 
 	"github.com/reckon/reckon/internal/host/sqlite"
+	"github.com/reckon/reckon/schema"
 )
 
 // What modernc.org/sqlite's connections, statements and rows implement.
@@ -93,20 +95,44 @@ func under[T any](ctx context.Context, c *conn, call func() (T, error)) (result 
 	return result, err
 }
 
-func (c *conn) query(ctx context.Context, start func() (driver.Rows, error)) (driver.Rows, error) {
+// lock takes the write lock for a statement that would otherwise be unable to wait for it.
+func (c *conn) lock(ctx context.Context, statement string) (bool, error) {
+	return under(ctx, c, func() (bool, error) { return schema.LockForSaves(c.engine, statement) })
+}
+
+func (c *conn) query(ctx context.Context, statement string, start func() (driver.Rows, error)) (driver.Rows, error) {
+	locked, err := c.lock(ctx, statement)
+	if err != nil {
+		return nil, err
+	}
 	base, err := under(ctx, c, start)
-	if err != nil || ctx.Done() == nil {
+	if err != nil && locked {
+		return nil, cmp.Or(err, schema.CommitSaves(c.engine))
+	}
+	if err != nil || ctx.Done() == nil && !locked {
 		return base, err
 	}
-	return &rows{baseRows: base.(baseRows), conn: c, ctx: ctx, stop: context.AfterFunc(ctx, c.interruptIfCancelled)}, nil
+	return &rows{baseRows: base.(baseRows), conn: c, ctx: ctx, locked: locked, stop: context.AfterFunc(ctx, c.interruptIfCancelled)}, nil
+}
+
+func (c *conn) exec(ctx context.Context, statement string, run func() (driver.Result, error)) (driver.Result, error) {
+	locked, err := c.lock(ctx, statement)
+	if err != nil {
+		return nil, err
+	}
+	result, err := under(ctx, c, run)
+	if locked {
+		err = cmp.Or(err, schema.CommitSaves(c.engine))
+	}
+	return result, err
 }
 
 func (c *conn) QueryContext(ctx context.Context, query string, args []driver.NamedValue) (driver.Rows, error) {
-	return c.query(ctx, func() (driver.Rows, error) { return c.baseConn.QueryContext(ctx, query, args) })
+	return c.query(ctx, query, func() (driver.Rows, error) { return c.baseConn.QueryContext(ctx, query, args) })
 }
 
 func (c *conn) ExecContext(ctx context.Context, query string, args []driver.NamedValue) (driver.Result, error) {
-	return under(ctx, c, func() (driver.Result, error) { return c.baseConn.ExecContext(ctx, query, args) })
+	return c.exec(ctx, query, func() (driver.Result, error) { return c.baseConn.ExecContext(ctx, query, args) })
 }
 
 func (c *conn) PrepareContext(ctx context.Context, query string) (driver.Stmt, error) {
@@ -114,7 +140,7 @@ func (c *conn) PrepareContext(ctx context.Context, query string) (driver.Stmt, e
 	if err != nil {
 		return nil, err
 	}
-	return &stmt{baseStmt: base.(baseStmt), conn: c}, nil
+	return &stmt{baseStmt: base.(baseStmt), conn: c, text: query}, nil
 }
 
 func (c *conn) Close() error {
@@ -127,14 +153,15 @@ func (c *conn) Close() error {
 type stmt struct {
 	baseStmt
 	conn *conn
+	text string
 }
 
 func (s *stmt) QueryContext(ctx context.Context, args []driver.NamedValue) (driver.Rows, error) {
-	return s.conn.query(ctx, func() (driver.Rows, error) { return s.baseStmt.QueryContext(ctx, args) })
+	return s.conn.query(ctx, s.text, func() (driver.Rows, error) { return s.baseStmt.QueryContext(ctx, args) })
 }
 
 func (s *stmt) ExecContext(ctx context.Context, args []driver.NamedValue) (driver.Result, error) {
-	return under(ctx, s.conn, func() (driver.Result, error) { return s.baseStmt.ExecContext(ctx, args) })
+	return s.conn.exec(ctx, s.text, func() (driver.Result, error) { return s.baseStmt.ExecContext(ctx, args) })
 }
 
 type rows struct {
@@ -142,6 +169,8 @@ type rows struct {
 	conn *conn
 	ctx  context.Context
 	stop func() bool
+	// locked is whether the statement runs in a transaction of LockForSaves.
+	locked bool
 }
 
 func (r *rows) Next(dest []driver.Value) error {
@@ -151,5 +180,9 @@ func (r *rows) Next(dest []driver.Value) error {
 
 func (r *rows) Close() error {
 	r.stop()
-	return r.baseRows.Close()
+	err := r.baseRows.Close()
+	if r.locked {
+		return cmp.Or(err, schema.CommitSaves(r.conn.engine))
+	}
+	return err
 }

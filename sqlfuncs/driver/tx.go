@@ -26,14 +26,16 @@ func (c *conn) BeginTx(ctx context.Context, options driver.TxOptions) (driver.Tx
 }
 
 func (t *tx) Commit() error {
-	if t.conn.tx = nil; t.rolledBack {
+	t.conn.tx = nil
+	if t.rolledBack {
 		return errRolledBack
 	}
 	return t.base.Commit()
 }
 
 func (t *tx) Rollback() error {
-	if t.conn.tx = nil; t.rolledBack {
+	t.conn.tx = nil
+	if t.rolledBack {
 		return nil
 	}
 	return t.base.Rollback()

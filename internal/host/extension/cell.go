@@ -6,7 +6,6 @@ package extension
 import "C"
 
 import (
-	"errors"
 	"math"
 	"unsafe"
 
@@ -72,13 +71,9 @@ func respond(out *C.reply, work func() (host.Value, error)) {
 		defer host.Recover(&err)
 		return work()
 	}()
-	switch {
-	case err == nil:
-		out.code = C.SQLITE_OK
-	case errors.Is(err, host.ErrInterrupted):
-		out.code, v = C.SQLITE_INTERRUPT, host.Text(err.Error())
-	default:
-		out.code, v = C.SQLITE_ERROR, host.Text(err.Error())
+	out.code = C.SQLITE_OK
+	if err != nil {
+		out.code, v = C.int(host.ResultCode(err)), host.Text(err.Error())
 	}
 	out.value = handOver(v)
 }

@@ -16,14 +16,19 @@ import (
 	"github.com/reckon/reckon/internal/host"
 )
 
-func init() { C.reckon_stamped_length = host.StampedLength }
-
 // Conn is a connection that the host program owns.
-type Conn struct{ db *C.sqlite3 }
+type Conn struct {
+	db   *C.sqlite3
+	runs host.Runs
+}
 
 // Attach returns the connection for a sqlite3 pointer. The C function
 // reckon_start must have accepted the SQLite that it belongs to.
-func Attach(db unsafe.Pointer) *Conn { return &Conn{db: (*C.sqlite3)(db)} }
+func Attach(db unsafe.Pointer) *Conn {
+	c := &Conn{db: (*C.sqlite3)(db)}
+	c.runs.Started = func() bool { return C.reckon_started(c.db) != 0 }
+	return c
+}
 
 // Log passes a note to SQLite's error log.
 func Log(note string) {
@@ -45,7 +50,7 @@ func (c *Conn) SetLastRowid(id int64) { C.reckon_set_last_rowid(c.db, C.int64_t(
 
 // check turns a result code into an error.
 func (c *Conn) check(code C.int) error {
-	switch code & 0xff {
+	switch primary := code & 0xff; primary {
 	case C.SQLITE_OK:
 		return nil
 	case C.SQLITE_INTERRUPT:
@@ -53,7 +58,7 @@ func (c *Conn) check(code C.int) error {
 	case C.SQLITE_NOMEM:
 		return errors.New("out of memory")
 	default:
-		return errors.New(C.GoString(C.reckon_message(c.db)))
+		return &host.Error{Code: host.Code(primary), Message: C.GoString(C.reckon_message(c.db))}
 	}
 }
 

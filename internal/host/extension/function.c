@@ -33,29 +33,17 @@ static cell *enter(sqlite3_context *context, cell *few, int argc, sqlite3_value 
 }
 
 static void drop_scalar(void *handle) { reckon_drop(RECKON_SCALAR, (uintptr_t)handle); }
-static void drop_run(void *handle) { reckon_drop(RECKON_RUN, (uintptr_t)handle); }
+static void drop_anchor(void *handle) { reckon_drop(RECKON_ANCHOR, (uintptr_t)handle); }
 static void drop_aggregate(void *handle) { reckon_drop(RECKON_AGGREGATE, (uintptr_t)handle); }
-
-// stamp numbers the first argument for as long as SQLite knows it is constant.
-static uintptr_t stamp(sqlite3_context *context) {
-	static uintptr_t stamps;
-	uintptr_t n = (uintptr_t)sqlite3_get_auxdata(context, 0);
-	if (!n) sqlite3_set_auxdata(context, 0, (void *)(n = __sync_add_and_fetch(&stamps, 1)), 0);
-	return n;
-}
 
 static void call_scalar(sqlite3_context *context, int argc, sqlite3_value **argv) {
 	cell few[FEW_ARGUMENTS], *args = enter(context, few, argc, argv);
 	if (!args) return;
-	uintptr_t function = (uintptr_t)sqlite3_user_data(context);
-	// Auxiliary data under a negative index lasts until the statement ends. The
-	// offset keeps clear of the indexes that SQLite's own functions use.
-	int slot = -0x7ec00000 - (int)function;
-	uintptr_t known = (uintptr_t)sqlite3_get_auxdata(context, slot), run = known;
-	int stamped = argc > 0 && args[0].type == SQLITE_TEXT && args[0].size >= reckon_stamped_length;
+	uintptr_t anchor = 0, made[RECKON_ANCHORED_ARGS] = {0};
+	for (int i = 0; i < argc && i < RECKON_ANCHORED_ARGS && !anchor; i++) anchor = (uintptr_t)sqlite3_get_auxdata(context, i);
 	reply r;
-	reckonScalar(function, &run, args, argc, stamped ? stamp(context) : 0, &r);
-	if (run != known) sqlite3_set_auxdata(context, slot, (void *)run, drop_run);
+	reckonScalar((uintptr_t)sqlite3_user_data(context), anchor, made, args, argc, &r);
+	for (int i = 0; i < RECKON_ANCHORED_ARGS && made[i]; i++) sqlite3_set_auxdata(context, i, (void *)made[i], drop_anchor);
 	answer(context, &r);
 	if (args != few) free(args);
 }

@@ -11,10 +11,10 @@ import (
 	"github.com/reckon/reckon/internal/host"
 )
 
-// scalarRun is a function's state during one run of a statement.
-type scalarRun struct {
-	call host.ScalarFunc
-	args []host.Value
+// scalar is a function on one connection.
+type scalar struct {
+	host.Scalar
+	runs *host.Runs
 }
 
 // group is the state of one group or window.
@@ -24,8 +24,8 @@ type group struct {
 }
 
 var (
-	scalars    host.Handles[host.Scalar]
-	scalarRuns host.Handles[scalarRun]
+	scalars    host.Handles[scalar]
+	anchors    host.Handles[host.Anchor]
 	aggregates host.Handles[host.Aggregate]
 	groups     host.Handles[group]
 )
@@ -34,7 +34,7 @@ var (
 func (c *Conn) CreateScalar(f host.Scalar) error {
 	name := C.CString(f.Name)
 	defer free(name)
-	return c.check(C.reckon_create_scalar(c.db, name, C.int(f.Flags), C.uintptr_t(scalars.Add(&f))))
+	return c.check(C.reckon_create_scalar(c.db, name, C.int(f.Flags), C.uintptr_t(scalars.Add(&scalar{f, &c.runs}))))
 }
 
 // CreateAggregate implements host.Host.
@@ -52,12 +52,26 @@ func state[T any](handles *host.Handles[T], handle *C.uintptr_t, create func() *
 	return handles.Get(uintptr(*handle))
 }
 
+// reckonScalar calls a function through its anchor. For a call that has none,
+// it leaves in made the anchors for C to hang on the leading arguments.
+//
 //export reckonScalar
-func reckonScalar(function uintptr, handle *C.uintptr_t, args *C.cell, argc C.int, stamp uintptr, out *C.reply) {
+func reckonScalar(function, handle uintptr, made *C.uintptr_t, args *C.cell, argc C.int, out *C.reply) {
 	respond(out, func() (host.Value, error) {
-		run := state(&scalarRuns, handle, func() *scalarRun { return &scalarRun{call: scalars.Get(function).New()} })
-		run.args = unpack(run.args, unsafe.Slice(args, argc))
-		return run.call(run.args, uint64(stamp))
+		var anchor *host.Anchor
+		if handle != 0 {
+			anchor = anchors.Get(handle)
+		} else {
+			f := scalars.Get(function)
+			fresh := f.runs.Anchors(&f.Scalar)
+			handles := unsafe.Slice(made, min(argc, C.RECKON_ANCHORED_ARGS))
+			for i := range handles {
+				handles[i] = C.uintptr_t(anchors.Add(&fresh[i]))
+			}
+			anchor = &fresh[0]
+			defer f.runs.Resume(anchor)
+		}
+		return anchor.Call(unpack(anchor.Args(int(argc)), unsafe.Slice(args, argc)))
 	})
 }
 
@@ -82,8 +96,8 @@ func reckonDrop(what C.int, handle uintptr) {
 	switch what {
 	case C.RECKON_SCALAR:
 		scalars.Remove(handle)
-	case C.RECKON_RUN:
-		scalarRuns.Remove(handle)
+	case C.RECKON_ANCHOR:
+		anchors.Remove(handle)
 	case C.RECKON_AGGREGATE:
 		aggregates.Remove(handle)
 	case C.RECKON_GROUP:

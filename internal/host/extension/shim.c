@@ -6,7 +6,6 @@
 #include "_cgo_export.h"
 
 const sqlite3_api_routines *sqlite3_api;
-int reckon_stamped_length;
 
 // Go's threads do not survive a fork, so a child that called into Go would hang.
 int reckon_forked;

@@ -24,23 +24,24 @@ typedef struct {
 	cell value;
 } reply;
 
-// batch is the rows that a cursor has fetched ahead. cells, followed by their
-// bytes, are one block from malloc.
+// batch is the rows that a cursor has fetched ahead, each with its rowid as a last
+// cell. cells, followed by their bytes, are one block from malloc.
 typedef struct {
 	cell *cells;
 	int rows;
 	int last;
 } batch;
 
+enum { RECKON_ANCHORED_ARGS = 2 }; // host.AnchoredArgs
+
 // What reckonAggregate is asked to do.
 enum { RECKON_STEP, RECKON_INVERSE, RECKON_VALUE };
 
 // What reckonDrop is asked to release.
-enum { RECKON_SCALAR, RECKON_RUN, RECKON_AGGREGATE, RECKON_GROUP, RECKON_TABLE, RECKON_CURSOR };
+enum { RECKON_SCALAR, RECKON_ANCHOR, RECKON_AGGREGATE, RECKON_GROUP, RECKON_TABLE, RECKON_CURSOR };
 
 // shim.c
 extern int reckon_forked;
-extern int reckon_stamped_length; // host.StampedLength
 extern const char reckon_fork_message[];
 int reckon_start(char **error, const sqlite3_api_routines *api);
 int reckon_pack(cell *cells, int count, sqlite3_value **values);
@@ -52,6 +53,8 @@ void reckon_log(const char *text);
 int reckon_create_scalar(sqlite3 *db, const char *name, int flags, uintptr_t handle);
 int reckon_create_aggregate(sqlite3 *db, const char *name, int flags, uintptr_t handle);
 int reckon_create_table(sqlite3 *db, const char *name, const char *schema, int flags, int columns, uintptr_t handle);
+int reckon_varies(sqlite3_index_info *info, int constraint);
+const char *reckon_collation(sqlite3_index_info *info, int constraint);
 
 // statement.c
 typedef struct {
@@ -59,6 +62,7 @@ typedef struct {
 } column_info;
 
 const char *reckon_message(sqlite3 *db);
+int reckon_started(sqlite3 *db);
 int reckon_interrupted(sqlite3 *db);
 int64_t reckon_last_rowid(sqlite3 *db);
 void reckon_set_last_rowid(sqlite3 *db, int64_t id);

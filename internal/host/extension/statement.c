@@ -15,6 +15,15 @@ int reckon_column_count(sqlite3_stmt *stmt) { return sqlite3_column_count(stmt);
 int reckon_read_only(sqlite3_stmt *stmt) { return sqlite3_stmt_readonly(stmt); }
 void reckon_finalize(sqlite3_stmt *stmt) { sqlite3_finalize(stmt); }
 
+// reckon_started implements host.Runs.Started. It clears the count of runs as it reads it.
+int reckon_started(sqlite3 *db) {
+	int started = 0;
+	for (sqlite3_stmt *stmt = sqlite3_next_stmt(db, 0); stmt; stmt = sqlite3_next_stmt(db, stmt)) {
+		if (sqlite3_stmt_busy(stmt) && sqlite3_stmt_status(stmt, SQLITE_STMTSTATUS_RUN, 1)) started = 1;
+	}
+	return started;
+}
+
 // An interrupt fails every statement that starts while the outer one runs.
 // sqlite3_is_interrupted would need SQLite 3.41.
 int reckon_interrupted(sqlite3 *db) { return sqlite3_exec(db, "SELECT 1", 0, 0, 0) == SQLITE_INTERRUPT; }

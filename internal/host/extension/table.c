@@ -23,7 +23,6 @@ typedef struct {
 	uintptr_t handle;
 	batch fetched;
 	int row; // within fetched
-	sqlite3_int64 rowid;
 	// The scan's arguments, which are its hidden columns.
 	sqlite3_value **args;
 	int argc;
@@ -61,15 +60,27 @@ static int disconnect_table(sqlite3_vtab *vtab) {
 	return SQLITE_OK;
 }
 
+// reckon_varies reports whether a constraint's other side is neither a literal
+// nor the list of an IN. SQLite tells that from 3.38.
+int reckon_varies(sqlite3_index_info *info, int constraint) {
+	sqlite3_value *literal;
+	if (sqlite3_libversion_number() < 3038000) return 0;
+	return sqlite3_vtab_rhs_value(info, constraint, &literal) != SQLITE_OK && !sqlite3_vtab_in(info, constraint, -1);
+}
+
+const char *reckon_collation(sqlite3_index_info *info, int constraint) { return sqlite3_vtab_collation(info, constraint); }
+
 static int plan_scan(sqlite3_vtab *vtab, sqlite3_index_info *info) {
 	if (reckon_forked) return fail(vtab, SQLITE_ERROR, reckon_fork_message);
 	return reckonPlan(((table *)vtab)->of->handle, info);
 }
 
 static int open_cursor(sqlite3_vtab *vtab, sqlite3_vtab_cursor **out) {
+	if (reckon_forked) return fail(vtab, SQLITE_ERROR, reckon_fork_message);
 	cursor *c = calloc(1, sizeof *c);
 	if (!c) return SQLITE_NOMEM;
 	c->of = ((table *)vtab)->of;
+	c->handle = reckonOpen(c->of->handle);
 	*out = &c->base;
 	return SQLITE_OK;
 }
@@ -101,19 +112,18 @@ static int start_scan(sqlite3_vtab_cursor *base, int plan, const char *plan_text
 	if (reckon_forked) return fail(base->pVtab, SQLITE_ERROR, reckon_fork_message);
 	cell args[argc + 1];
 	if (!(c->args = malloc((argc + 1) * sizeof *c->args))) return SQLITE_NOMEM;
-	for (; c->argc < argc; c->argc++) {
+	// The arguments are followed by one value for each bit of the plan.
+	for (; c->argc < argc - __builtin_popcount(plan); c->argc++) {
 		if (!(c->args[c->argc] = sqlite3_value_dup(argv[c->argc]))) return SQLITE_NOMEM;
 	}
 	if (reckon_pack(args, argc, argv) != SQLITE_OK) return SQLITE_NOMEM;
 	reply r;
-	c->rowid = 1;
-	reckonScan(c->of->handle, &c->handle, args, argc, &c->fetched, &r);
+	reckonScan(c->handle, plan, args, argc, &c->fetched, &r);
 	return report(base->pVtab, &r);
 }
 
 static int next_row(sqlite3_vtab_cursor *base) {
 	cursor *c = (cursor *)base;
-	c->rowid++;
 	if (++c->row < c->fetched.rows || c->fetched.last) return SQLITE_OK;
 	drop_rows(c);
 	if (reckon_forked) return fail(base->pVtab, SQLITE_ERROR, reckon_fork_message);
@@ -127,11 +137,13 @@ static int at_end(sqlite3_vtab_cursor *base) {
 	return c->row >= c->fetched.rows;
 }
 
+static const cell *current_row(cursor *c) { return &c->fetched.cells[c->row * (c->of->columns + 1)]; }
+
 static int read_column(sqlite3_vtab_cursor *base, sqlite3_context *context, int column) {
 	cursor *c = (cursor *)base;
 	int columns = c->of->columns;
 	if (column < columns) {
-		reckon_result(context, &c->fetched.cells[c->row * columns + column], SQLITE_TRANSIENT);
+		reckon_result(context, &current_row(c)[column], SQLITE_TRANSIENT);
 	} else if (column - columns < c->argc) {
 		sqlite3_result_value(context, c->args[column - columns]);
 	}
@@ -139,7 +151,8 @@ static int read_column(sqlite3_vtab_cursor *base, sqlite3_context *context, int 
 }
 
 static int read_rowid(sqlite3_vtab_cursor *base, sqlite3_int64 *out) {
-	*out = ((cursor *)base)->rowid;
+	cursor *c = (cursor *)base;
+	*out = current_row(c)[c->of->columns].bits;
 	return SQLITE_OK;
 }
 

@@ -18,16 +18,20 @@ const (
 	batchBytes = 64 << 10
 )
 
+// table is a table-valued function on one connection.
+type table struct {
+	host.Table
+	runs *host.Runs
+}
+
 type cursor struct {
-	start host.TableFunc
-	next  host.Rows
-	row   []host.Value
-	// values are the batch being fetched.
+	*host.Cursor
+	// values are the scan's as it starts, and then the batch being fetched.
 	values []host.Value
 }
 
 var (
-	tables  host.Handles[host.Table]
+	tables  host.Handles[table]
 	cursors host.Handles[cursor]
 )
 
@@ -36,37 +40,48 @@ func (c *Conn) CreateTable(t host.Table) error {
 	name, schema := C.CString(t.Name), C.CString(t.Schema())
 	defer free(name)
 	defer free(schema)
-	return c.check(C.reckon_create_table(c.db, name, schema, C.int(t.Flags), C.int(len(t.Columns)), C.uintptr_t(tables.Add(&t))))
+	handle := C.uintptr_t(tables.Add(&table{t, &c.runs}))
+	return c.check(C.reckon_create_table(c.db, name, schema, C.int(t.Flags), C.int(len(t.Columns)), handle))
 }
 
 //export reckonPlan
-func reckonPlan(table uintptr, info *C.sqlite3_index_info) C.int {
+func reckonPlan(handle uintptr, info *C.sqlite3_index_info) C.int {
 	var constraints []host.Constraint
-	for _, c := range unsafe.Slice(info.aConstraint, info.nConstraint) {
-		constraints = append(constraints, host.Constraint{Column: int(c.iColumn), Equal: c.op == C.SQLITE_INDEX_CONSTRAINT_EQ, Usable: c.usable != 0})
+	for i, c := range unsafe.Slice(info.aConstraint, info.nConstraint) {
+		constraints = append(constraints, host.Constraint{
+			Column: int(c.iColumn), Operator: host.Operator(c.op), Usable: c.usable != 0,
+			Varies: C.reckon_varies(info, C.int(i)) != 0, Collation: C.GoString(C.reckon_collation(info, C.int(i))),
+		})
 	}
-	positions, ok := tables.Get(table).Plan(constraints)
+	plan, ok := tables.Get(handle).Plan(constraints)
 	if !ok {
 		return C.SQLITE_CONSTRAINT
 	}
 	usage := unsafe.Slice(info.aConstraintUsage, info.nConstraint)
-	for i, position := range positions {
-		if position > 0 {
-			usage[i].argvIndex, usage[i].omit = C.int(position), 1
+	for i, position := range plan.Positions {
+		usage[i].argvIndex = C.int(position)
+		if position > 0 && position <= plan.Args {
+			usage[i].omit = 1
 		}
 	}
-	info.estimatedCost, info.estimatedRows = host.ScanCost, host.ScanRows
+	info.idxNum, info.estimatedCost, info.estimatedRows = C.int(plan.Number), C.double(plan.Cost), C.sqlite3_int64(plan.Rows)
 	return C.SQLITE_OK
 }
 
+//export reckonOpen
+func reckonOpen(handle uintptr) uintptr {
+	t := tables.Get(handle)
+	return cursors.Add(&cursor{Cursor: t.runs.Open(&t.Table)})
+}
+
 //export reckonScan
-func reckonScan(table uintptr, handle *C.uintptr_t, args *C.cell, argc C.int, fetched *C.batch, out *C.reply) {
-	respond(out, func() (_ host.Value, err error) {
-		c := state(&cursors, handle, func() *cursor {
-			t := tables.Get(table)
-			return &cursor{start: t.New(), row: make([]host.Value, len(t.Columns))}
-		})
-		if c.next, err = c.start(host.CloneAll(unpack(nil, unsafe.Slice(args, argc)))); err == nil {
+func reckonScan(handle uintptr, plan C.int, values *C.cell, count C.int, fetched *C.batch, out *C.reply) {
+	respond(out, func() (host.Value, error) {
+		c := cursors.Get(handle)
+		c.values = unpack(c.values, unsafe.Slice(values, count))
+		err := c.Start(int32(plan), c.values)
+		clear(c.values)
+		if err == nil {
 			*fetched = c.fetch()
 		}
 		return host.Null, err
@@ -86,12 +101,12 @@ func (c *cursor) fetch() (b C.batch) {
 	c.values = c.values[:0]
 	bytes := 0
 	for ; b.rows < batchRows && bytes < batchBytes; b.rows++ {
-		if clear(c.row); !c.next(c.row) {
+		if !c.Next() {
 			b.last = 1
 			break
 		}
-		c.values = append(c.values, c.row...)
-		for _, v := range c.row {
+		c.values = append(append(c.values, c.Row...), host.Integer(c.Rowid))
+		for _, v := range c.Row {
 			bytes += len(v.Bytes())
 		}
 	}
@@ -101,11 +116,12 @@ func (c *cursor) fetch() (b C.batch) {
 	b.cells = (*C.cell)(block)
 	cells, rest := unsafe.Slice(b.cells, len(c.values)), unsafe.Slice((*byte)(unsafe.Add(block, head)), bytes+1)
 	for i, v := range c.values {
-		var needsBytes bool
-		if cells[i], needsBytes = pack(v); needsBytes {
-			cells[i].bits = C.int64_t(uintptr(unsafe.Pointer(&rest[0])))
+		cell, needsBytes := pack(v)
+		if needsBytes {
+			cell.bits = C.int64_t(uintptr(unsafe.Pointer(&rest[0])))
 			rest = rest[copy(rest, v.Bytes()):]
 		}
+		cells[i] = cell
 	}
 	return b
 }

@@ -49,7 +49,7 @@ func Attach(open func(statement string) error) (*Conn, error) {
 	if code := installBootstrap(); code != lib.SQLITE_OK {
 		return nil, fmt.Errorf("SQLite failed to start, with code %d", code)
 	}
-	c, token := &Conn{}, rand.Int64()
+	c, token := newConn(), rand.Int64()
 	waiting.Store(token, c)
 	defer waiting.Delete(token)
 	if err := open(fmt.Sprintf("SELECT %s(%d)", bootstrap, token)); err != nil {

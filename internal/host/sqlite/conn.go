@@ -27,29 +27,38 @@ const (
 // BusyTimeout is how long a new connection waits for a locked database.
 const BusyTimeout = 30 * time.Second
 
-// Error is a failure that SQLite reported.
-type Error struct {
-	Code    int // the primary result code
-	Message string
-}
-
-func (e *Error) Error() string { return e.Message }
-
 // Conn is a connection. Only Interrupt may be called from another goroutine.
 type Conn struct {
 	tls     *libc.TLS
 	db      uintptr
 	closing sync.Mutex // keeps Interrupt off a connection that is being closed
 	scratch buffer
-	stamps  uintptr
+	runs    host.Runs
 }
 
 var patch = sync.OnceFunc(lib.PatchIssue199)
 
+func newConn() *Conn {
+	c := &Conn{}
+	c.runs.Started = c.started
+	return c
+}
+
+// started implements host.Runs.Started. It clears the count of runs as it reads it.
+func (c *Conn) started() (started bool) {
+	for stmt := lib.Xsqlite3_next_stmt(c.tls, c.db, 0); stmt != 0; stmt = lib.Xsqlite3_next_stmt(c.tls, c.db, stmt) {
+		if lib.Xsqlite3_stmt_busy(c.tls, stmt) != 0 && lib.Xsqlite3_stmt_status(c.tls, stmt, lib.SQLITE_STMTSTATUS_RUN, 1) != 0 {
+			started = true
+		}
+	}
+	return started
+}
+
 // Open opens a database file, a file: URI or ":memory:".
 func Open(path string, mode Mode) (*Conn, error) {
 	patch()
-	c := &Conn{tls: libc.NewTLS()}
+	c := newConn()
+	c.tls = libc.NewTLS()
 	out := c.tls.Alloc(int(pointerSize))
 	flags := int32(mode) | lib.SQLITE_OPEN_URI | lib.SQLITE_OPEN_NOMUTEX
 	code := lib.Xsqlite3_open_v2(c.tls, c.scratch.hold(c.tls, path), out, flags, 0)
@@ -105,12 +114,12 @@ func (c *Conn) SetLastRowid(id int64) { lib.Xsqlite3_set_last_insert_rowid(c.tls
 
 // check turns a result code into an error.
 func (c *Conn) check(code int32) error {
-	switch code &= 0xff; code {
+	switch primary := code & 0xff; primary {
 	case lib.SQLITE_OK:
 		return nil
 	case lib.SQLITE_INTERRUPT:
 		return host.ErrInterrupted
 	default:
-		return &Error{Code: int(code), Message: libc.GoString(lib.Xsqlite3_errmsg(c.tls, c.db))}
+		return &host.Error{Code: host.Code(primary), Message: libc.GoString(lib.Xsqlite3_errmsg(c.tls, c.db))}
 	}
 }

@@ -1,7 +1,6 @@
 package sqlite
 
 import (
-	"strings"
 	"time"
 
 	"modernc.org/libc"
@@ -10,25 +9,6 @@ import (
 
 // Version is the engine's version, such as "3.54.1".
 const Version = lib.SQLITE_VERSION
-
-// Advice says what to do about a failure that comes from the state of the
-// database file, and is "" for any other.
-func (e *Error) Advice() string {
-	// A failure inside a function, such as model_save, keeps only its message.
-	for _, known := range [...][2]string{
-		{"database is locked", "another program is using it, so try again when that has finished"},
-		{"attempt to write a readonly database", "it was opened read-only, or the file or its folder may not be written"},
-		{"database or disk is full", "check that the disk has room, and try again"},
-		{"disk I/O error", "check that the disk has room, and try again"},
-		{"file is not a database", "name a SQLite file first, and load data files into it with reckon import"},
-		{"database disk image is malformed", "PRAGMA integrity_check lists the damage"},
-	} {
-		if strings.HasSuffix(e.Message, known[0]) {
-			return known[1]
-		}
-	}
-	return ""
-}
 
 // Filename returns the absolute path of the main database, or "" for one that
 // is temporary or in memory.

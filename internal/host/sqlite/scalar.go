@@ -1,8 +1,6 @@
 package sqlite
 
 import (
-	"errors"
-
 	"modernc.org/libc"
 	lib "modernc.org/sqlite/lib"
 
@@ -14,15 +12,9 @@ type scalar struct {
 	conn *Conn
 }
 
-// scalarRun is a function's state during one run of a statement.
-type scalarRun struct {
-	call host.ScalarFunc
-	args []host.Value
-}
-
 var (
-	scalars    host.Handles[scalar]
-	scalarRuns host.Handles[scalarRun]
+	scalars host.Handles[scalar]
+	anchors host.Handles[host.Anchor]
 )
 
 // CreateScalar implements host.Host.
@@ -31,38 +23,33 @@ func (c *Conn) CreateScalar(f host.Scalar) error {
 		lib.SQLITE_UTF8|int32(f.Flags), scalars.Add(&scalar{f, c}), callback(callScalar), 0, 0, callback(dropScalar)))
 }
 
-func dropScalar(_ *libc.TLS, id uintptr)    { scalars.Remove(id) }
-func dropScalarRun(_ *libc.TLS, id uintptr) { scalarRuns.Remove(id) }
+func dropScalar(_ *libc.TLS, id uintptr) { scalars.Remove(id) }
+func dropAnchor(_ *libc.TLS, id uintptr) { anchors.Remove(id) }
 
 func callScalar(tls *libc.TLS, ctx uintptr, argc int32, argv uintptr) {
-	id := lib.Xsqlite3_user_data(tls, ctx)
-	f := scalars.Get(id)
-	v, err := f.call(tls, ctx, id, argc, argv)
+	f := scalars.Get(lib.Xsqlite3_user_data(tls, ctx))
+	v, err := f.call(tls, ctx, argc, argv)
 	f.conn.setResult(tls, ctx, v, err)
 }
 
-func (f *scalar) call(tls *libc.TLS, ctx, id uintptr, argc int32, argv uintptr) (v host.Value, err error) {
+func (f *scalar) call(tls *libc.TLS, ctx uintptr, argc int32, argv uintptr) (v host.Value, err error) {
 	defer host.Recover(&err)
-	// Auxiliary data under a negative index lasts until the statement ends.
-	var run *scalarRun
-	slot := -int32(id)
-	if handle := lib.Xsqlite3_get_auxdata(tls, ctx, slot); handle != 0 {
-		run = scalarRuns.Get(handle)
-	} else {
-		run = &scalarRun{call: f.New()}
-		lib.Xsqlite3_set_auxdata(tls, ctx, slot, scalarRuns.Add(run), callback(dropScalarRun))
-	}
-	run.args = readArgs(tls, run.args, argc, argv)
-	var stamp uintptr
-	if argc > 0 && len(run.args[0].Bytes()) >= host.StampedLength {
-		// Under an argument's index it lasts while that argument is constant.
-		if stamp = lib.Xsqlite3_get_auxdata(tls, ctx, 0); stamp == 0 {
-			f.conn.stamps++
-			stamp = f.conn.stamps
-			lib.Xsqlite3_set_auxdata(tls, ctx, 0, stamp, 0)
+	anchored := min(argc, host.AnchoredArgs)
+	var anchor *host.Anchor
+	for i := int32(0); i < anchored && anchor == nil; i++ {
+		if handle := lib.Xsqlite3_get_auxdata(tls, ctx, i); handle != 0 {
+			anchor = anchors.Get(handle)
 		}
 	}
-	return run.call(run.args, uint64(stamp))
+	if anchor == nil {
+		made := f.conn.runs.Anchors(&f.Scalar)
+		for i := range anchored {
+			lib.Xsqlite3_set_auxdata(tls, ctx, i, anchors.Add(&made[i]), callback(dropAnchor))
+		}
+		anchor = &made[0]
+		defer f.conn.runs.Resume(anchor)
+	}
+	return anchor.Call(readArgs(tls, anchor.Args(int(argc)), argc, argv))
 }
 
 // setResult hands a function's value or error to SQLite.
@@ -71,7 +58,7 @@ func (c *Conn) setResult(tls *libc.TLS, ctx uintptr, v host.Value, err error) {
 	case err != nil:
 		message := err.Error()
 		lib.Xsqlite3_result_error(tls, ctx, c.scratch.hold(tls, message), length(message))
-		lib.Xsqlite3_result_error_code(tls, ctx, resultCode(err))
+		lib.Xsqlite3_result_error_code(tls, ctx, int32(host.ResultCode(err)))
 	case v.Kind == host.KindReal:
 		lib.Xsqlite3_result_double(tls, ctx, v.Float())
 	case v.Kind == host.KindInteger:
@@ -85,11 +72,4 @@ func (c *Conn) setResult(tls *libc.TLS, ctx uintptr, v host.Value, err error) {
 	default:
 		lib.Xsqlite3_result_blob(tls, ctx, c.scratch.address, length(v.Bytes()), transient)
 	}
-}
-
-func resultCode(err error) int32 {
-	if errors.Is(err, host.ErrInterrupted) {
-		return lib.SQLITE_INTERRUPT
-	}
-	return lib.SQLITE_ERROR
 }

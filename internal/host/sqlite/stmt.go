@@ -83,7 +83,7 @@ func (s *Stmt) Bind(args ...host.Value) error {
 			address := s.bound[i].hold(tls, v.Bytes())
 			switch {
 			case address == 0:
-				return &Error{Code: lib.SQLITE_NOMEM, Message: "out of memory"}
+				return &host.Error{Code: lib.SQLITE_NOMEM, Message: "out of memory"}
 			case v.Kind == host.KindText:
 				code = lib.Xsqlite3_bind_text(tls, s.handle, position, address, length(v.Bytes()), 0)
 			default:

@@ -16,13 +16,10 @@ type table struct {
 }
 
 type cursor struct {
-	table *table
-	start host.TableFunc
-	next  host.Rows
-	args  []host.Value
-	row   []host.Value
-	rowid int64
-	done  bool
+	*host.Cursor
+	conn   *Conn
+	values []host.Value
+	done   bool
 }
 
 // tableRecord and cursorRecord extend SQLite's structures with a handle.
@@ -93,24 +90,34 @@ func disconnectTable(tls *libc.TLS, vtab uintptr) int32 {
 	return lib.SQLITE_OK
 }
 
-func planScan(_ *libc.TLS, vtab, address uintptr) int32 {
+func planScan(tls *libc.TLS, vtab, address uintptr) int32 {
 	info := at[lib.Tsqlite3_index_info](address)
 	constraints := make([]host.Constraint, info.FnConstraint)
 	for i, c := range array[lib.Tsqlite3_index_constraint](info.FaConstraint, info.FnConstraint) {
-		constraints[i] = host.Constraint{Column: int(c.FiColumn), Equal: c.Fop == lib.SQLITE_INDEX_CONSTRAINT_EQ, Usable: c.Fusable != 0}
+		constraints[i] = host.Constraint{
+			Column: int(c.FiColumn), Operator: host.Operator(c.Fop), Usable: c.Fusable != 0,
+			Varies: varies(tls, address, int32(i)), Collation: libc.GoString(lib.Xsqlite3_vtab_collation(tls, address, int32(i))),
+		}
 	}
-	positions, ok := tables.Get(at[tableRecord](vtab).handle).Plan(constraints)
+	plan, ok := tables.Get(at[tableRecord](vtab).handle).Plan(constraints)
 	if !ok {
 		return lib.SQLITE_CONSTRAINT
 	}
 	usage := array[lib.Tsqlite3_index_constraint_usage](info.FaConstraintUsage, info.FnConstraint)
-	for i, position := range positions {
+	for i, position := range plan.Positions {
 		if position > 0 {
-			usage[i].FargvIndex, usage[i].Fomit = int32(position), 1
+			usage[i].FargvIndex, usage[i].Fomit = int32(position), libc.BoolUint8(position <= plan.Args)
 		}
 	}
-	info.FestimatedCost, info.FestimatedRows = host.ScanCost, host.ScanRows
+	info.FidxNum, info.FestimatedCost, info.FestimatedRows = plan.Number, plan.Cost, plan.Rows
 	return lib.SQLITE_OK
+}
+
+// varies reports whether a constraint's other side is neither a literal nor the list of an IN.
+func varies(tls *libc.TLS, info uintptr, constraint int32) bool {
+	literal := tls.Alloc(int(pointerSize))
+	defer tls.Free(int(pointerSize))
+	return lib.Xsqlite3_vtab_rhs_value(tls, info, constraint, literal) != lib.SQLITE_OK && lib.Xsqlite3_vtab_in(tls, info, constraint, -1) == 0
 }
 
 func openCursor(tls *libc.TLS, vtab, out uintptr) int32 {
@@ -119,7 +126,7 @@ func openCursor(tls *libc.TLS, vtab, out uintptr) int32 {
 		return lib.SQLITE_NOMEM
 	}
 	t := tables.Get(at[tableRecord](vtab).handle)
-	at[cursorRecord](address).handle = cursors.Add(&cursor{table: t, row: make([]host.Value, len(t.Columns)), done: true})
+	at[cursorRecord](address).handle = cursors.Add(&cursor{Cursor: t.conn.runs.Open(&t.Table), conn: t.conn, done: true})
 	*at[uintptr](out) = address
 	return lib.SQLITE_OK
 }
@@ -132,17 +139,16 @@ func closeCursor(tls *libc.TLS, address uintptr) int32 {
 	return lib.SQLITE_OK
 }
 
-func startScan(tls *libc.TLS, address uintptr, _ int32, _ uintptr, argc int32, argv uintptr) int32 {
-	return report(tls, address, cursorAt(address).begin(readArgs(tls, nil, argc, argv)))
+func startScan(tls *libc.TLS, address uintptr, plan int32, _ uintptr, argc int32, argv uintptr) int32 {
+	c := cursorAt(address)
+	c.values = readArgs(tls, c.values, argc, argv)
+	return report(tls, address, c.begin(plan))
 }
 
-func (c *cursor) begin(args []host.Value) (err error) {
+func (c *cursor) begin(plan int32) (err error) {
 	defer host.Recover(&err)
-	if c.start == nil {
-		c.start = c.table.New()
-	}
-	c.args, c.rowid, c.done = host.CloneAll(args), 0, true
-	if c.next, err = c.start(c.args); err != nil {
+	c.done = true
+	if err := c.Start(plan, c.values); err != nil {
 		return err
 	}
 	return c.advance()
@@ -150,9 +156,7 @@ func (c *cursor) begin(args []host.Value) (err error) {
 
 func (c *cursor) advance() (err error) {
 	defer host.Recover(&err)
-	clear(c.row)
-	c.rowid++
-	c.done = !c.next(c.row)
+	c.done = !c.Next()
 	return nil
 }
 
@@ -168,25 +172,26 @@ func report(tls *libc.TLS, address uintptr, err error) int32 {
 	vtab := at[tableRecord](at[cursorRecord](address).FpVtab)
 	lib.Xsqlite3_free(tls, vtab.FzErrMsg)
 	message := err.Error() + "\x00"
-	if vtab.FzErrMsg = lib.Xsqlite3_malloc(tls, length(message)); vtab.FzErrMsg != 0 {
+	vtab.FzErrMsg = lib.Xsqlite3_malloc(tls, length(message))
+	if vtab.FzErrMsg != 0 {
 		copy(array[byte](vtab.FzErrMsg, length(message)), message)
 	}
-	return resultCode(err)
+	return int32(host.ResultCode(err))
 }
 
 func atEnd(_ *libc.TLS, address uintptr) int32 { return libc.Bool32(cursorAt(address).done) }
 
 func readColumn(tls *libc.TLS, address, ctx uintptr, column int32) int32 {
 	c := cursorAt(address)
-	if arg := int(column) - len(c.row); arg < 0 {
-		c.table.conn.setResult(tls, ctx, c.row[column], nil)
-	} else if arg < len(c.args) {
-		c.table.conn.setResult(tls, ctx, c.args[arg], nil)
+	if arg := int(column) - len(c.Row); arg < 0 {
+		c.conn.setResult(tls, ctx, c.Row[column], nil)
+	} else if arg < len(c.Args) {
+		c.conn.setResult(tls, ctx, c.Args[arg], nil)
 	}
 	return lib.SQLITE_OK
 }
 
 func readRowid(_ *libc.TLS, address, out uintptr) int32 {
-	*at[int64](out) = cursorAt(address).rowid
+	*at[int64](out) = cursorAt(address).Rowid
 	return lib.SQLITE_OK
 }

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/reckon/reckon/cmd/reckon/internal/shellfuncs"
+	"github.com/reckon/reckon/internal/host"
 	"github.com/reckon/reckon/internal/host/sqlite"
 	"github.com/reckon/reckon/sqlfuncs"
 )
@@ -32,7 +33,8 @@ func (c *Console) Open(path string, mode sqlite.Mode) (*DB, error) {
 	db.claim(mode)
 	conn, err := sqlite.Open(path, mode)
 	if err != nil {
-		if db.unlock(); db.IsNew() {
+		db.unlock()
+		if db.IsNew() {
 			_ = os.Remove(db.created)
 		}
 		return nil, fmt.Errorf("cannot open %s: %w", path, whyNotOpen(path, mode, err))
@@ -50,7 +52,8 @@ func (c *Console) Open(path string, mode sqlite.Mode) (*DB, error) {
 // whyNotOpen finds the cause behind SQLite's "unable to open database file".
 func whyNotOpen(path string, mode sqlite.Mode, reported error) error {
 	info, err := os.Stat(path)
-	switch _, folderErr := os.Stat(filepath.Dir(path)); {
+	_, folderErr := os.Stat(filepath.Dir(path))
+	switch {
 	case strings.HasPrefix(path, "file:"):
 		return reported
 	case err == nil && info.IsDir():
@@ -77,14 +80,36 @@ func (db *DB) Close() {
 
 // Explain adds the way out to an error that comes from the state of the file.
 func (db *DB) Explain(err error) error {
-	if err == nil {
-		return nil
-	}
-	var failure *sqlite.Error
-	if !errors.As(err, &failure) || failure.Advice() == "" || strings.Contains(err.Error(), failure.Advice()) {
+	advice := adviceFor(host.CodeOf(err))
+	if advice == "" || errors.As(err, new(*explained)) {
 		return err
 	}
-	return fmt.Errorf("%w (%s); %s", err, db.Path, failure.Advice())
+	return &explained{err, db.Path, advice}
+}
+
+type explained struct {
+	cause        error
+	path, advice string
+}
+
+func (e *explained) Error() string { return fmt.Sprintf("%v (%s); %s", e.cause, e.path, e.advice) }
+func (e *explained) Unwrap() error { return e.cause }
+
+func adviceFor(code host.Code) string {
+	switch code {
+	case host.Busy:
+		return "another program is using it, so try again when that has finished"
+	case host.ReadOnly:
+		return "it was opened read-only, or the file or its folder may not be written"
+	case host.Full, host.IOError:
+		return "check that the disk has room, and try again"
+	case host.NotADatabase:
+		return "name a SQLite file first, and load data files into it with reckon import"
+	case host.Corrupt:
+		return "PRAGMA integrity_check lists the damage"
+	default:
+		return ""
+	}
 }
 
 // InterruptOn cancels the running statement once ctx is done, until stop is
@@ -103,7 +128,8 @@ func (db *DB) InterruptOn(ctx context.Context) (stop func()) {
 		}
 	})
 	return func() {
-		if close(stopped); !disarm() {
+		close(stopped)
+		if !disarm() {
 			<-finished
 		}
 	}

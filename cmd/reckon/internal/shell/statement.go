@@ -2,6 +2,7 @@ package shell
 
 import (
 	"bufio"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -15,6 +16,7 @@ import (
 	"github.com/reckon/reckon/cmd/reckon/internal/display"
 	"github.com/reckon/reckon/internal/host"
 	"github.com/reckon/reckon/internal/host/sqlite"
+	"github.com/reckon/reckon/schema"
 )
 
 // runBatch runs each statement of a batch, up to the first that fails.
@@ -26,7 +28,8 @@ func (s *Shell) runBatch(ctx context.Context, b *batch) error {
 	err := s.step(func() error {
 		for start, end := range b.statements {
 			for sql := text[start:end]; strings.TrimSpace(sql) != ""; {
-				if failedAt = end - len(sql); ctx.Err() != nil {
+				failedAt = end - len(sql)
+				if ctx.Err() != nil {
 					return host.ErrInterrupted
 				}
 				wasOpen := s.db.InTransaction()
@@ -39,11 +42,12 @@ func (s *Shell) runBatch(ctx context.Context, b *batch) error {
 					break
 				}
 				if err == nil {
-					err = s.runStatement(stmt)
+					err = s.runLocked(stmt, strings.TrimSuffix(sql, tail))
 				}
-				if sql = tail; err != nil {
+				if err != nil {
 					return s.tellRollback(wasOpen, err)
 				}
+				sql = tail
 			}
 		}
 		return nil
@@ -52,6 +56,19 @@ func (s *Shell) runBatch(ctx context.Context, b *batch) error {
 		return &placedError{line: b.line + 1 + strings.Count(text[:failedAt], "\n"), err: err}
 	}
 	return nil
+}
+
+// runLocked runs and closes a statement, under the write lock if it may come to need that.
+func (s *Shell) runLocked(stmt *sqlite.Stmt, sql string) error {
+	locked, err := schema.LockForSaves(s.db, sql)
+	if err == nil {
+		err = s.runStatement(stmt)
+	}
+	stmt.Close()
+	if locked {
+		return cmp.Or(err, schema.CommitSaves(s.db))
+	}
+	return err
 }
 
 // pointAt shows the line of text around offset, with a mark under it.
@@ -65,7 +82,6 @@ func pointAt(text string, offset int) string {
 }
 
 func (s *Shell) runStatement(stmt *sqlite.Stmt) error {
-	defer stmt.Close()
 	if err := s.bindParameters(stmt); err != nil {
 		return err
 	}

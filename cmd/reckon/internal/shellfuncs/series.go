@@ -10,46 +10,61 @@ import (
 	"github.com/reckon/reckon/internal/host"
 )
 
-// series starts generate_series(start, stop, step).
-func series(args []host.Value) (host.Rows, error) {
-	if len(args) == 0 {
+// series starts generate_series(start, stop, step), skipping the values outside low to high.
+// Those bounds also stand in for a start or a stop that is not given.
+func series(args []host.Value, low, high host.Value) (host.Rows, error) {
+	least, most := limit(low, math.MinInt64), limit(high, math.MaxInt64)
+	start, stop, step := least, int64(math.MaxUint32), int64(1)
+	if high.IsNumber() {
+		stop = most
+	}
+	if len(args) == 0 && low.IsNull() {
 		return nil, errors.New("generate_series: the start is missing; call it as generate_series(start, stop, step)")
 	}
-	bounds := [3]int64{0, math.MaxUint32, 1}
-	for i, arg := range args {
-		if arg.IsNull() {
+	for i, given := range []*int64{&start, &stop, &step}[:len(args)] {
+		if args[i].IsNull() {
 			return host.Listed(nil), nil
 		}
 		var err error
-		if bounds[i], err = whole(arg); err != nil {
+		if *given, err = whole(args[i]); err != nil {
 			return nil, fmt.Errorf("generate_series: %w", err)
 		}
 	}
-	value, stop, step := bounds[0], bounds[1], bounds[2]
-	// Distances are unsigned, as one may be past the largest integer.
-	var steps uint64
-	switch {
-	case value > stop && step >= 0:
-		return host.Listed(nil), nil
-	case step >= 0:
-		step = max(step, 1)
-		steps = uint64(stop-value) / uint64(step)
-	case value > stop:
-		steps = uint64(value-stop) / uint64(-step)
-	default:
-		// sqlite3 3.40 gives the rising series backwards.
-		steps = uint64(stop-value) / uint64(-step)
-		value -= int64(steps) * step
+	if step >= 0 {
+		return count(start, max(start, least), min(stop, most), uint64(max(step, 1)), false), nil
 	}
-	done := false
+	// Counting down is counting up the complements, which unlike the negatives always exist.
+	return count(^start, max(^start, ^most), min(^stop, ^least), -uint64(step), true), nil
+}
+
+// limit returns a bound's whole part, which loses none of the values within it, or none if it is not a number.
+func limit(bound host.Value, none int64) int64 {
+	if !bound.IsNumber() {
+		return none
+	}
+	n, _ := whole(bound)
+	return n
+}
+
+// count yields those of start, start+step, … that lie from first to last, or their complements.
+func count(start, first, last int64, step uint64, complement bool) host.Rows {
+	// Distances are unsigned, as one may be past the largest integer.
+	skipped := uint64(first - start)
+	next, final := skipped/step+min(skipped%step, 1), uint64(last-start)/step
+	done := first > last || next > final
 	return func(row []host.Value) bool {
 		if done {
 			return false
 		}
+		value := start + int64(next*step)
+		if complement {
+			value = ^value
+		}
 		row[0] = host.Integer(value)
-		value, steps, done = value+step, steps-1, steps == 0
+		done = next == final
+		next++
 		return true
-	}, nil
+	}
 }
 
 // whole returns the whole part of a number, or of text that spells one.

@@ -30,7 +30,7 @@ func Register(h host.Host, note func(text string)) error {
 		h.CreateScalar(fileFunction("writefile", "path, data [, mode [, mtime]]", 2, 4, f.write)),
 		h.CreateTable(host.Table{
 			Name: "generate_series", Flags: host.Innocuous, Columns: []string{"value"}, Args: []string{"start", "stop", "step"},
-			New: func() host.TableFunc { return series },
+			Within: series,
 		}))
 }
 
