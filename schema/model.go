@@ -7,8 +7,10 @@ import (
 	"encoding/json/v2"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
+	"github.com/reckon/reckon/algorithms/drift"
 	"github.com/reckon/reckon/internal/note"
 	"github.com/reckon/reckon/internal/options"
 )
@@ -47,6 +49,17 @@ type Model struct {
 type Column struct {
 	Name        string `json:"name"`
 	Categorical bool   `json:"categorical,omitzero"`
+	// Profile describes the training values of a regression's input.
+	Profile *drift.Profile `json:"profile,omitzero"`
+}
+
+// Column returns the column with exactly that name, or nil.
+func (m Model) Column(name string) *Column {
+	at := slices.IndexFunc(m.Columns, func(c Column) bool { return c.Name == name })
+	if at < 0 {
+		return nil
+	}
+	return &m.Columns[at]
 }
 
 // IsModel reports whether text is meant as a model rather than a model's name.
@@ -89,6 +102,7 @@ func Decode(text string) (Model, error) {
 		return Model{}, Damaged(errors.New("it lacks a format, kind or payload"))
 	case m.Format == 1:
 		m.Notes = typeNotes(m.Sentences)
+		m.profileColumns()
 	}
 	return m, nil
 }

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/reckon/reckon/algorithms/regress"
 	"github.com/reckon/reckon/internal/host"
 	"github.com/reckon/reckon/internal/kinds"
 	"github.com/reckon/reckon/internal/note"
@@ -54,6 +55,9 @@ func (c *call) fitted(kind, target string, table *source.Table, rows int, payloa
 	}
 	for _, column := range table.All.Columns {
 		envelope.Columns = append(envelope.Columns, schema.Column{Name: column.Name, Categorical: column.Categorical})
+	}
+	if m, ok := payload.(*regress.Model); ok {
+		profileInputs(&envelope, m, table)
 	}
 	var err error
 	if envelope.Payload, err = json.Marshal(payload); err != nil {

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"math"
 	"slices"
+
+	"github.com/reckon/reckon/algorithms/frame"
 )
 
 // Grouped reports whether some groups have estimators of their own.
@@ -48,14 +50,30 @@ func (m *Model) Influences() []Influence {
 func (m *Model) HeldOut() (actual, predictions []float64) {
 	e := m.Estimators[0].Errors
 	for i, prediction := range e.Predictions {
-		if e.Ratio {
-			actual = append(actual, prediction*math.Exp(e.Residuals[i]))
-		} else {
-			actual = append(actual, prediction+e.Residuals[i])
-		}
+		actual = append(actual, e.outcome(prediction, e.Residuals[i]))
 	}
 	return actual, e.Predictions
 }
+
+// leavesOf returns the position of the leaf that each of some rows reaches. An ensemble has none.
+func (e *Estimator) leavesOf(x frame.Frame, rows []int) []int {
+	tree := e.Trees[0]
+	if e.Ensemble != nil || len(tree) == 1 {
+		return nil
+	}
+	positions := map[*Node]int{}
+	for at := range tree {
+		positions[&tree[at]] = at
+	}
+	leaves, row := make([]int, len(rows)), make([]float64, len(x.Columns))
+	for k, i := range rows {
+		leaves[k] = positions[tree.Leaf(x.Row(i, row))]
+	}
+	return leaves
+}
+
+// InfluenceOver returns each input's share of the variation in the pooled estimates of some rows.
+func (m *Model) InfluenceOver(x frame.Frame) []float64 { return m.Estimators[0].influence(x) }
 
 // Effect is how far a term moves an equation as its input goes from the least
 // training value to the greatest, or as its condition comes to hold. Unlike a
