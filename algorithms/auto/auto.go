@@ -1,19 +1,22 @@
 // Package auto is the best estimate that reckon can give with no tuning: a
-// weighted blend of four learners that fail in different ways.
+// weighted blend of learners that fail in different ways. The weights come from
+// each learner's errors on rows that it had not seen.
 //
 // A ridge regression carries a small history and extrapolates. One forest learns
 // what it misses. Another learns productivity, the target with its dependence on
 // size taken out, since trees alone cannot follow a project larger than any they
-// have seen. A committee of model trees finds separate linear regimes. The
-// weights come from each learner's errors on rows that it had not seen.
+// have seen. A committee of model trees finds separate linear regimes.
+//
+// With many rows, or two classes, boosted trees and a small network take the
+// place of the forests and the committee.
 package auto
 
 import (
 	"context"
-	"fmt"
 	"math"
 	"slices"
 
+	"github.com/reckon/reckon/algorithms/boost"
 	"github.com/reckon/reckon/algorithms/frame"
 	"github.com/reckon/reckon/algorithms/metrics"
 	"github.com/reckon/reckon/algorithms/moments"
@@ -23,10 +26,12 @@ import (
 
 // Options is the method.
 type Options struct {
-	// Trees is how many to grow in all: two fifths for each forest, and a fifth
-	// for the committee. 75 is enough for the blend to settle.
+	// Trees is the most to grow in all, or Enough. At 0 the ridge regression stands alone.
 	Trees int
 }
+
+// Enough, as the number of trees, is as many as help.
+const Enough = -1
 
 // Bounds on the work, whatever the size of the table.
 const (
@@ -35,15 +40,31 @@ const (
 	scoredRows = 4000  // that the weights are learnt on
 	// Fewer rows than this cannot tell the learners apart, and get the ridge alone.
 	blendRows = 12
+	// A small history gets this many trees, which is enough for its blend to settle.
+	forestTrees = 75
+	// From this many rows, boosted trees do better than forests.
+	boostRows = 1000
 )
 
 // Habits implements regress.Method.
-func (Options) Habits() regress.Habits { return regress.Habits{Logs: chooseLogs} }
+func (o Options) Habits() regress.Habits {
+	return regress.Habits{Logs: chooseLogs, HoldsOut: o.boosts, Classes: true, Weighs: true}
+}
+
+// boosts reports whether boosted trees suit that many rows better than forests.
+// They need more than a few trees.
+func (o Options) boosts(rows int) bool {
+	return rows >= boostRows && (o.Trees == Enough || o.Trees > 2*forestTrees)
+}
 
 // chooseLogs takes logarithms for a target that is never negative, as efforts multiply, unless
 // a ridge regression does far better without them.
 func chooseLogs(ctx context.Context, data regress.Data) (regress.Logs, error) {
-	if !regress.HasLogarithm(data.Y) {
+	if data.Classes != nil {
+		return regress.Logs{}, nil
+	}
+	// Many rows show the target's shape.
+	if !regress.HasLogarithm(data.Y) || len(data.Y) >= boostRows && !boost.Multiplies(data.Y) {
 		return regress.Logs{}, nil
 	}
 	logs := regress.Logs{Target: true, All: true}
@@ -72,37 +93,43 @@ func chooseLogs(ctx context.Context, data regress.Data) (regress.Logs, error) {
 
 // Fit implements regress.Method.
 func (o Options) Fit(ctx context.Context, task *regress.Task) (*regress.Estimator, error) {
-	if _, err := regress.NewDesign(task, regress.Coding{}); err != nil {
-		return nil, err
-	}
 	task = limited(task)
 	order := frame.Shuffled(len(task.Y), task.Seed)
-	sample := task.Take(order[:min(len(order), ridgeRows)])
-	line, err := ridge.Fit(ctx, sample)
-	if err != nil {
-		return nil, err
+	b := &blend{task: task, order: order, sample: task.Take(order[:min(len(order), ridgeRows)])}
+	switch {
+	case o.Trees == 0 || len(order) < blendRows:
+		return b.withForests(ctx, 0)
+	case task.Classes || o.boosts(len(order)):
+		return b.withBoosting(ctx, o.Trees)
+	case o.Trees == Enough:
+		return b.withForests(ctx, forestTrees)
+	default:
+		return b.withForests(ctx, o.Trees)
 	}
-	b := &blend{task: task, terms: line.Terms, scored: order[:min(len(order), scoredRows)]}
-	base := line.HeldOut[:len(b.scored)]
-	members := []*member{{name: "a ridge regression", base: line.Equation, heldOut: base}}
-	if fifth := (o.Trees + 4) / 5; fifth > 0 && len(order) >= blendRows {
-		forest := 2 * fifth
-		if task.Rough {
-			forest, fifth = min(forest, 2*parts), min(fifth, parts)
-		}
-		size := sizeEquation(sample)
-		members = append(members,
-			&member{name: fmt.Sprintf("a ridge regression corrected by a forest of %d trees", forest), base: line.Equation, heldOut: slices.Clone(base), count: forest, grow: randomTree},
-			&member{name: fmt.Sprintf("a forest of %d trees", forest), base: size, heldOut: b.values(size), count: forest, grow: randomTree},
-			&member{name: fmt.Sprintf("a committee of %d model trees", fifth), heldOut: make([]float64, len(base)), count: fifth, grow: modelTree})
-		if len(size.Terms) > 0 {
-			members[2].name += ", after a trend in " + task.X.Columns[size.Terms[0]].Name
-		}
-		if err := b.growAll(ctx, members); err != nil {
-			return nil, err
-		}
+}
+
+// blend is the state of one fit.
+type blend struct {
+	task *regress.Task
+	// order is the rows, shuffled. The weights are learnt on the first of them.
+	order []int
+	// sample is the first rows in that order, for the learners that gain nothing from more.
+	sample *regress.Task
+}
+
+func (b *blend) ridgeName() string {
+	if b.task.Classes {
+		return "a logistic ridge regression"
 	}
-	return b.combine(members, weigh(members, frame.Take(task.Y, b.scored))), nil
+	return "a ridge regression"
+}
+
+// afterTrend ends the name of a learner that starts from sizeEquation.
+func (b *blend) afterTrend(size regress.Equation) string {
+	if len(size.Terms) == 0 {
+		return ""
+	}
+	return ", after a trend in " + b.task.X.Columns[size.Terms[0]].Name
 }
 
 // limited returns the task with each number held near its training values, which
@@ -112,7 +139,8 @@ func limited(task *regress.Task) *regress.Task {
 	t := *task
 	t.Terms = slices.Clone(task.Terms)
 	for j, column := range t.X.Columns {
-		if low, high := frame.Span(t.Values[j]); !column.Categorical {
+		if !column.Categorical {
+			low, high := frame.Span(t.Values[j])
 			term, margin := &t.Terms[j], 10*(high-low)
 			if t.Log || term.Log {
 				margin = (high - low) / 2
@@ -139,7 +167,8 @@ func sizeEquation(task *regress.Task) regress.Equation {
 			product += (x - mean) * (task.Y[i] - meanY)
 		}
 		if slope := product / squares; slope*product/squaresY > best+1e-9 {
-			best, e = slope*product/squaresY, regress.Equation{Intercept: -slope * mean, Terms: []int{j}, Coefficients: []float64{slope}}
+			best = slope * product / squaresY
+			e = regress.Equation{Intercept: -slope * mean, Terms: []int{j}, Coefficients: []float64{slope}}
 		}
 	}
 	return e

@@ -18,9 +18,24 @@ const (
 	leastWeight = 0.02
 )
 
-// weigh returns the weights, none negative and adding up to 1, that minimise the
-// members' blended held-out error (Breiman, Stacked Regressions, 1996).
-func weigh(members []*member, y []float64) []float64 {
+// member is one learner in a blend.
+type member struct {
+	name      string
+	estimator *regress.Estimator
+	// heldOut predicts the first rows of the blend's sample without having learnt from them.
+	heldOut []float64
+}
+
+// single returns the estimator of one equation.
+func single(terms []regress.Term, e regress.Equation) *regress.Estimator {
+	e.Terms, e.Coefficients = slices.Clone(e.Terms), slices.Clone(e.Coefficients)
+	return &regress.Estimator{Terms: slices.Clone(terms), Trees: []regress.Tree{{{Equation: e}}}}
+}
+
+// weighBySquares returns the weights, none negative and adding up to 1, that minimise
+// the members' blended held-out error (Breiman, Stacked Regressions, 1996).
+func weighBySquares(members []member, sample *regress.Task) []float64 {
+	y := sample.Y[:len(members[0].heldOut)]
 	k := len(members)
 	misses, typical := make([][]float64, k), make([]float64, len(y))
 	for a, m := range members {
@@ -37,6 +52,11 @@ func weigh(members []*member, y []float64) []float64 {
 	for i, miss := range typical {
 		for a := 0; a < k && miss > limit && limit > 0; a++ {
 			misses[a][i] *= math.Sqrt(limit / miss)
+		}
+	}
+	for i := 0; sample.Weights != nil && i < len(y); i++ {
+		for a := range misses {
+			misses[a][i] *= math.Sqrt(sample.Weights[i])
 		}
 	}
 	cost, least := make([][]float64, k), math.Inf(1)
@@ -58,57 +78,73 @@ func weigh(members []*member, y []float64) []float64 {
 			weights[a], weights[b] = weights[a]+move, weights[b]-move
 		}
 	}
+	return weights
+}
+
+// weighByLoss is weighBySquares for the absolute error, or for two classes the log loss.
+func weighByLoss(members []member, sample *regress.Task) []float64 {
+	k, n := len(members), len(members[0].heldOut)
+	cost := func(weights []float64) float64 {
+		total := 0.0
+		for i, sum := range blended(members, weights) {
+			loss := math.Abs(sample.Y[i] - sum)
+			if sample.Classes {
+				loss = regress.LogLoss(sample.Y[i], sum)
+			}
+			if sample.Weights != nil {
+				loss *= sample.Weights[i]
+			}
+			total += loss
+		}
+		return total * (1 + evenness/2*floats.Dot(weights, weights)/float64(n))
+	}
+	// Move weight between two members at a time, in ever smaller steps.
+	weights := slices.Repeat([]float64{1 / float64(k)}, k)
+	least := cost(weights)
+	for step := 0.25; step > leastWeight/2; {
+		before := least
+		for pair := range k * k {
+			a, b := pair/k, pair%k
+			if a == b || weights[b] == 0 {
+				continue
+			}
+			moved, move := slices.Clone(weights), min(step, weights[b])
+			moved[a], moved[b] = moved[a]+move, moved[b]-move
+			if c := cost(moved); c < least*(1-1e-6) {
+				weights, least = moved, c
+			}
+		}
+		if least == before {
+			step /= 2
+		}
+	}
+	return weights
+}
+
+// blended returns the members' weighted held-out predictions.
+func blended(members []member, weights []float64) []float64 {
+	sums := make([]float64, len(members[0].heldOut))
+	for a, m := range members {
+		floats.AddScaled(sums, weights[a], m.heldOut)
+	}
+	return sums
+}
+
+// combine sets slight weights to zero and folds the rest into the leaves, which leaves one sum of trees.
+func combine(members []member, weights []float64) *regress.Estimator {
 	for a, weight := range weights {
 		if weight < leastWeight {
 			weights[a] = 0
 		}
 	}
 	floats.Scale(1/floats.Sum(weights), weights)
-	return weights
-}
-
-// combine folds the weights into the leaves, which leaves one sum of trees.
-func (b *blend) combine(members []*member, weights []float64) *regress.Estimator {
-	e := &regress.Estimator{Terms: slices.Clone(b.terms), Ensemble: &regress.Ensemble{}, Trees: []regress.Tree{{{}}}}
-	line, coefficients := &e.Trees[0][0], make([]float64, len(b.terms))
+	e := single(nil, regress.Equation{})
+	e.Ensemble = &regress.Ensemble{}
 	for a, m := range members {
-		if weights[a] == 0 {
-			continue
-		}
-		e.Ensemble.Members = append(e.Ensemble.Members, fmt.Sprintf("%3.0f%%  %s", 100*weights[a], m.name))
-		line.Intercept += weights[a] * m.base.Intercept
-		for k, j := range m.base.Terms {
-			coefficients[j] += weights[a] * m.base.Coefficients[k]
-		}
-		for _, tree := range m.trees {
-			adopt(e, tree, weights[a]/float64(m.count))
-		}
-	}
-	for j, coefficient := range coefficients {
-		if coefficient != 0 {
-			line.Terms, line.Coefficients = append(line.Terms, j), append(line.Coefficients, coefficient)
+		if weights[a] > 0 {
+			e.Ensemble.Members = append(e.Ensemble.Members, fmt.Sprintf("%3.0f%%  %s", 100*weights[a], m.name))
+			e.Absorb(m.estimator, weights[a])
 		}
 	}
 	return e
-}
-
-// adopt adds a multiple of another estimator's tree to e. Numeric terms are the
-// same in both; each indicator is the tree's own.
-func adopt(e, from *regress.Estimator, weight float64) {
-	tree, moved := from.Trees[0], make([]int, len(from.Terms))
-	for i := range tree {
-		tree[i].Intercept *= weight
-		tree[i].Rows, tree[i].ErrorPct = 0, 0
-		floats.Scale(weight, tree[i].Coefficients)
-		for k, at := range tree[i].Terms {
-			term := from.Terms[at]
-			if term.Scores == nil {
-				moved[at] = term.Input
-			} else if moved[at] == 0 {
-				moved[at], e.Terms = len(e.Terms), append(e.Terms, term)
-			}
-			tree[i].Terms[k] = moved[at]
-		}
-	}
-	e.Trees = append(e.Trees, tree)
 }

@@ -80,6 +80,10 @@ func (f *fitter) calibrated(ctx context.Context, data Data) (*Estimator, error) 
 	if f.Level == 0 || len(data.Y) < leastHeldOut {
 		return f.fit(ctx, data, false)
 	}
+	forward := data.Times != nil && len(data.Y) >= forwardRows
+	if holdsOut := f.method.Habits().HoldsOut; !forward && holdsOut != nil && holdsOut(len(data.Y)) {
+		return f.selfCalibrated(ctx, data)
+	}
 	var e *Estimator
 	folds := f.folds(data)
 	predictions := make([][]float64, len(folds))
@@ -101,6 +105,19 @@ func (f *fitter) calibrated(ctx context.Context, data Data) (*Estimator, error) 
 	return e, f.measure(ctx, e, data, held)
 }
 
+// selfCalibrated fits a method that holds rows out itself.
+func (f *fitter) selfCalibrated(ctx context.Context, data Data) (*Estimator, error) {
+	e, err := f.fit(ctx, data, false)
+	if err != nil {
+		return nil, err
+	}
+	held := heldOut{rows: e.HeldOut.Rows}
+	for _, sum := range e.HeldOut.Sums {
+		held.predictions = append(held.predictions, e.raw(sum))
+	}
+	return e, f.measure(ctx, e, data, held)
+}
+
 // predictFold returns a copy's predictions, before any floor.
 func (f *fitter) predictFold(ctx context.Context, data Data, fold fold) ([]float64, error) {
 	slices.Sort(fold.learn)
@@ -117,6 +134,10 @@ func (f *fitter) predictFold(ctx context.Context, data Data, fold fold) ([]float
 
 // measure learns an estimator's floor and Errors from held-out predictions.
 func (f *fitter) measure(ctx context.Context, e *Estimator, data Data, held heldOut) error {
+	if e.Odds {
+		e.Chances = newChances(frame.Take(data.Y, held.rows), held.predictions)
+		return nil
+	}
 	e.lowerFloor(frame.Take(data.Y, held.rows), held.predictions)
 	for k, prediction := range held.predictions {
 		held.predictions[k], _ = e.bound(prediction)

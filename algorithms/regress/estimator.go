@@ -4,6 +4,7 @@ import (
 	"maps"
 	"math"
 	"slices"
+	"sync/atomic"
 
 	"github.com/reckon/reckon/algorithms/frame"
 )
@@ -63,22 +64,33 @@ func (t Tree) Leaf(row []float64) *Node {
 	}
 }
 
-// Estimator predicts a target as the sum of its trees.
+// Estimator predicts a target as the sum of its trees and units.
 type Estimator struct {
 	// Log says that the sum is the logarithm of the estimate.
 	Log bool `json:"log,omitempty"`
+	// Odds says that the sum is the log odds of an event, whose probability is the estimate.
+	Odds bool `json:"odds,omitempty"`
 	// Floor is the least estimate if Hard is set. Otherwise, as in format 1, a
 	// positive Floor replaces only an estimate at or below zero.
 	Floor float64 `json:"floor,omitempty"`
 	Hard  bool    `json:"hard,omitempty"`
 	Terms []Term  `json:"terms"`
 	Trees []Tree  `json:"trees"`
+	Units []Unit  `json:"units,omitempty"`
 	// Ensemble describes an estimator whose trees are not meant to be read.
 	Ensemble *Ensemble `json:"ensemble,omitempty"`
 	Rows     int       `json:"rows"`
 	Errors   Errors    `json:"errors"`
+	// Chances stand in for Errors where the estimate is a probability.
+	Chances *Chances `json:"chances,omitempty"`
+	// HalfLife, if not 0, is the share of the history over which a row's weight halved with age.
+	HalfLife float64 `json:"half_life,omitempty"`
+	// HeldOut, if the method sets it, spares the fits that would measure its errors.
+	HeldOut *HeldOut `json:"-"`
 	// Notes are what the method has to say about its fit.
 	Notes []string `json:"-"`
+
+	arranged atomic.Pointer[arranged] // made on first use
 }
 
 // Ensemble says what a sum of many trees is made of.
@@ -91,30 +103,11 @@ type Ensemble struct {
 // maxLog keeps the exponential finite and above zero.
 const maxLog = 700
 
-// Sum returns the sum of the trees for a row, and the first tree's leaf.
-func (e *Estimator) Sum(row []float64) (float64, *Node) {
-	first := e.Trees[0].Leaf(row)
-	sum := first.Intercept
-	if len(e.Trees) == 1 {
-		for k, at := range first.Terms {
-			term := &e.Terms[at]
-			sum += first.Coefficients[k] * term.Value(row[term.Input])
-		}
-		return sum, first
-	}
-	values := make([]float64, 0, 64)
-	for k := range e.Terms {
-		values = append(values, e.Terms[k].Value(row[e.Terms[k].Input]))
-	}
-	sum = first.Value(values)
-	for _, tree := range e.Trees[1:] {
-		sum += tree.Leaf(row).Value(values)
-	}
-	return sum, first
-}
-
 // raw turns a sum into an estimate, before any floor.
 func (e *Estimator) raw(sum float64) float64 {
+	if e.Odds {
+		return Probability(sum)
+	}
 	if e.Log {
 		return math.Exp(min(max(sum, -maxLog), maxLog))
 	}
@@ -138,9 +131,11 @@ func (e *Estimator) inputs() []int {
 			if tree[i].Right != 0 {
 				used[tree[i].Input] = true
 			}
-			for _, k := range tree[i].Terms {
-				used[e.Terms[k].Input] = true
-			}
+		}
+	}
+	for equation := range e.equations() {
+		for _, k := range equation.Terms {
+			used[e.Terms[k].Input] = true
 		}
 	}
 	return slices.Sorted(maps.Keys(used))

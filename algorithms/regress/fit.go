@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math"
 	"slices"
 
 	"github.com/reckon/reckon/algorithms/frame"
@@ -16,6 +17,8 @@ type Data struct {
 	Y []float64
 	// Target is the name of Y.
 	Target string
+	// Classes, if not nil, says that Y is 1 for an event and otherwise 0.
+	Classes *Classes
 	// Times, if not nil, say when each row happened. Only their order counts.
 	Times []float64
 }
@@ -50,6 +53,9 @@ func Fit(ctx context.Context, method Method, data Data, settings Settings) (*Mod
 		return nil, errors.New("there are no rows to learn from")
 	}
 	f := fitter{method: method, Settings: settings, signed: slices.Min(data.Y) < 0, zero: zeroStandIn(data.Y)}
+	if err := f.checkClasses(data); err != nil {
+		return nil, err
+	}
 	if choose := method.Habits().Logs; !f.Logs.Set && choose != nil {
 		var err error
 		if f.Logs, err = choose(ctx, data); err != nil {
@@ -59,7 +65,7 @@ func Fit(ctx context.Context, method Method, data Data, settings Settings) (*Mod
 	if f.Logs.Target && f.zero == 0 {
 		return nil, fmt.Errorf("log needs some %s above zero, and none below", data.Target)
 	}
-	m := &Model{Target: data.Target, Fields: data.X.Fields(), Level: settings.Level, By: -1}
+	m := &Model{Target: data.Target, Classes: data.Classes, Fields: data.X.Fields(), Level: settings.Level, By: -1}
 	for _, column := range data.X.Columns {
 		var span []float64
 		if low, high := frame.Span(column.Values); !column.Categorical && low <= high {
@@ -74,16 +80,23 @@ func Fit(ctx context.Context, method Method, data Data, settings Settings) (*Mod
 		}
 		members = m.group(data.X.Columns[m.By], settings.MinGroup)
 	}
+	var err error
+	if f.halfLife, err = f.chooseHalfLife(ctx, data); err != nil {
+		return nil, err
+	}
 	m.Estimators = make([]*Estimator, len(members))
 	var meter *parallel.Meter
 	if len(members) > 1 {
 		meter = parallel.Expect(ctx, len(members))
 	}
-	err := parallel.For(ctx, len(members), func(g int) (err error) {
+	err = parallel.For(ctx, len(members), func(g int) (err error) {
 		defer meter.Advance(1)
 		rows := data
 		if g > 0 {
 			rows = data.Take(members[g])
+			// Within a group its column says nothing, and a fit's work would grow with its levels.
+			by := &rows.X.Columns[m.By]
+			by.Levels, by.Values = nil, slices.Repeat([]float64{math.NaN()}, len(rows.Y))
 		}
 		m.Estimators[g], err = f.calibrated(ctx, rows)
 		return err
@@ -117,21 +130,26 @@ func (m *Model) group(by frame.Column, least int) [][]int {
 
 type fitter struct {
 	Settings
-	method Method
-	signed bool    // some target is negative
-	zero   float64 // what stands for a target of zero in a logarithm, if it has one
+	method   Method
+	signed   bool    // some target is negative
+	zero     float64 // what stands for a target of zero in a logarithm, if it has one
+	halfLife float64 // of a row's weight, or 0
 }
 
 // fit runs the method once.
 func (f *fitter) fit(ctx context.Context, data Data, rough bool) (*Estimator, error) {
 	task := newTask(data.X, data.Y, f.Logs, f.zero)
-	task.Seed, task.Rough = f.Seed, rough
+	task.Seed, task.Rough, task.Classes = f.Seed, rough, data.Classes != nil
+	if f.halfLife > 0 {
+		task.Weights = recencyWeights(data.Times, f.halfLife)
+	}
 	e, err := f.method.Fit(ctx, task)
 	if err != nil {
 		return nil, err
 	}
 	e.Log, e.Rows = f.Logs.Target, len(data.Y)
-	if !f.signed && !e.Log && !f.method.Habits().NoFloor {
+	e.Odds, e.HalfLife = task.Classes, f.halfLife
+	if !f.signed && !e.Log && !e.Odds && !f.method.Habits().NoFloor {
 		e.Floor, e.Hard = slices.Min(data.Y), true
 	}
 	return e, nil

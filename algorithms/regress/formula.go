@@ -25,7 +25,13 @@ func (m *Model) estimatorFormula(e *Estimator) formula.Expr {
 	for i, tree := range e.Trees {
 		trees[i] = m.nodeFormula(tree, 0, terms)
 	}
+	for _, unit := range e.Units {
+		hinge := formula.Greatest(equationFormula(unit.Equation, terms), formula.Number(0))
+		trees = append(trees, formula.Product(formula.Number(unit.Weight), hinge))
+	}
 	switch sum := formula.Sum(trees...); {
+	case e.Odds:
+		return probabilityFormula(sum)
 	case e.Log:
 		return formula.Exp(between(sum, -maxLog, maxLog))
 	case e.Hard:
@@ -89,12 +95,15 @@ func (m *Model) nodeFormula(tree Tree, at int, terms []formula.Expr) formula.Exp
 		}
 		cases, at = append(cases, m.sideFormula(&node.Split, !node.MissingLeft), m.nodeFormula(tree, taken, terms)), other
 	}
-	leaf := &tree[at]
-	sum := []formula.Expr{formula.Number(leaf.Intercept)}
-	for k, term := range leaf.Terms {
-		sum = append(sum, formula.Product(formula.Number(leaf.Coefficients[k]), terms[term]))
+	return formula.Case(append(cases, equationFormula(tree[at].Equation, terms))...)
+}
+
+func equationFormula(e Equation, terms []formula.Expr) formula.Expr {
+	sum := []formula.Expr{formula.Number(e.Intercept)}
+	for k, term := range e.Terms {
+		sum = append(sum, formula.Product(formula.Number(e.Coefficients[k]), terms[term]))
 	}
-	return formula.Case(append(cases, formula.Sum(sum...))...)
+	return formula.Sum(sum...)
 }
 
 func (m *Model) sideFormula(s *Split, left bool) formula.Expr {

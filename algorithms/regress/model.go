@@ -7,8 +7,10 @@ import (
 // Model is a fitted regression. It does not change once it is fitted, or
 // decoded and validated, so goroutines may share it.
 type Model struct {
-	Target string        `json:"target"`
-	Fields []frame.Field `json:"inputs"`
+	Target string `json:"target"`
+	// Classes is nil unless the estimate is a probability.
+	Classes *Classes      `json:"classes,omitempty"`
+	Fields  []frame.Field `json:"inputs"`
 	// Spans hold each numeric input's least and greatest training value.
 	Spans [][]float64 `json:"spans"`
 	Level float64     `json:"level"`

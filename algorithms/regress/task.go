@@ -24,6 +24,10 @@ type Habits struct {
 	Logs func(ctx context.Context, data Data) (Logs, error)
 	// NoFloor lets estimates fall below every target.
 	NoFloor bool
+	// HoldsOut, if not nil, reports whether a fit of that many rows sets the estimator's HeldOut.
+	HoldsOut func(rows int) bool
+	// Classes says that the method can fit a task of two classes, and Weighs that it heeds a task's Weights.
+	Classes, Weighs bool
 }
 
 // Task is one fit's training data.
@@ -32,6 +36,10 @@ type Task struct {
 	// Y is the target or, if Log is set, its logarithm.
 	Y   []float64
 	Log bool
+	// Classes says that Y is 0 or 1, and that the trees are to add up to the log odds of 1.
+	Classes bool
+	// Weights, if not nil, say how much each row counts, from 0 to 1.
+	Weights []float64
 	// Terms holds a term for each column. A numeric one has its logarithm chosen
 	// and its mean as the fill.
 	Terms []Term
@@ -111,6 +119,9 @@ func (t *Task) Take(rows []int) *Task {
 			taken.Values[j] = frame.Take(t.Values[j], rows)
 		}
 	}
+	if t.Weights != nil {
+		taken.Weights = frame.Take(t.Weights, rows)
+	}
 	return &taken
 }
 
@@ -125,14 +136,18 @@ func (t *Task) Single(terms []Term, equation Equation, sse float64) *Estimator {
 }
 
 // Median is the baseline method: the median of the target, whatever the inputs.
+// For two classes it is the base rate.
 type Median struct{}
 
 // Fit implements Method.
 func (Median) Fit(_ context.Context, t *Task) (*Estimator, error) {
+	if t.Classes {
+		return t.Single(nil, Equation{Intercept: BaseOdds(t.Y)}, 0), nil
+	}
 	median := frame.Median(t.Y)
 	mean, squares := moments.Spread(t.Y)
 	return t.Single(nil, Equation{Intercept: median}, squares+float64(len(t.Y))*(mean-median)*(mean-median)), nil
 }
 
 // Habits implements Method.
-func (Median) Habits() Habits { return Habits{} }
+func (Median) Habits() Habits { return Habits{Classes: true} }

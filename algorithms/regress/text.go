@@ -82,7 +82,14 @@ func (m *Model) writeEnsemble(text *strings.Builder, e *Estimator) {
 	if e.Log {
 		text.WriteString(" on logarithms, whose exponential is the estimate")
 	}
+	if e.Odds {
+		fmt.Fprintf(text, " for the probability that %s is %s, and not %s", m.Target, m.Classes.Event, m.Classes.Other)
+	}
 	text.WriteString(":\n  " + strings.Join(e.Ensemble.Members, "\n  ") + "\n\n")
+	if e.HalfLife > 0 {
+		fmt.Fprintf(text, "Recent rows weigh more, which proved better forward in time: a row counts half as much for every %.0f later rows.\n\n",
+			e.HalfLife*float64(e.Rows))
+	}
 	if e.Hard {
 		fmt.Fprintf(text, "No estimate is below %s.\n\n", exact(e.Floor))
 	} else if e.Floor > 0 {
@@ -99,6 +106,10 @@ func (m *Model) writeEnsemble(text *strings.Builder, e *Estimator) {
 }
 
 func (m *Model) writeErrors(text *strings.Builder, g int) {
+	if chances := m.Estimators[g].Chances; chances != nil {
+		text.WriteString(chances.text())
+		return
+	}
 	e := m.errors(g)
 	if len(e.bands) == 0 {
 		text.WriteString("\n")
@@ -121,6 +132,8 @@ func (m *Model) writeErrors(text *strings.Builder, g int) {
 // own misses, or is "" when it does not.
 func (m *Model) RangeDoubt(level float64) string {
 	switch n := len(m.Estimators[0].Errors.Residuals); {
+	case m.Classes != nil:
+		return ""
 	case n < leastHeldOut:
 		return fmt.Sprintf("no range: one needs at least %d training rows", leastHeldOut)
 	case n >= RowsFor(level):

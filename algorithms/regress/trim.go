@@ -10,6 +10,9 @@ import (
 	"github.com/reckon/reckon/algorithms/frame"
 )
 
+// Influence is measured on at most this many rows.
+const influenceRows = 200
+
 // Trim readies a model for keeping: it measures each input's influence on an
 // ensemble over x, the training rows, and drops the terms and inputs that are
 // not used. Call it once, before sharing the model.
@@ -18,9 +21,10 @@ func (m *Model) Trim(x frame.Frame) {
 	if m.By >= 0 {
 		inputs = append(inputs, &m.By)
 	}
+	sample := x.Take(frame.Sample(x.Rows, influenceRows, rand.New(rand.NewPCG(1, 1))))
 	for _, e := range m.Estimators {
 		if e.Ensemble != nil {
-			e.Ensemble.Influence = e.influence(x)
+			e.Ensemble.Influence = e.influence(sample)
 		}
 		var terms []*int
 		for k := range e.Errors.Blanks {
@@ -32,9 +36,11 @@ func (m *Model) Trim(x frame.Frame) {
 				if node.Right != 0 {
 					inputs = append(inputs, &node.Input)
 				}
-				for k := range node.Terms {
-					terms = append(terms, &node.Terms[k])
-				}
+			}
+		}
+		for equation := range e.equations() {
+			for k := range equation.Terms {
+				terms = append(terms, &equation.Terms[k])
 			}
 		}
 		e.Terms = frame.Take(e.Terms, renumber(terms, len(e.Terms)))
@@ -45,6 +51,7 @@ func (m *Model) Trim(x frame.Frame) {
 	kept := renumber(inputs, len(m.Fields))
 	m.Fields, m.Spans = frame.Take(m.Fields, kept), frame.Take(m.Spans, kept)
 	for _, e := range m.Estimators {
+		e.arranged.Store(nil) // it holds the inputs' former positions
 		if e.Ensemble != nil {
 			e.Ensemble.Influence = frame.Take(e.Ensemble.Influence, kept)
 		}
@@ -54,7 +61,7 @@ func (m *Model) Trim(x frame.Frame) {
 // influence returns each input's share of how far the sum moves, on a sample of
 // rows, when that input is swapped for another row's.
 func (e *Estimator) influence(x frame.Frame) []float64 {
-	rows := frame.Sample(x.Rows, min(200, 2*e.Rows), rand.New(rand.NewPCG(1, 1)))
+	rows := frame.Sample(x.Rows, 2*e.Rows, rand.New(rand.NewPCG(1, 1)))
 	others := frame.Take(rows, frame.Shuffled(len(rows), 1))
 	shares, row := make([]float64, len(x.Columns)), make([]float64, len(x.Columns))
 	for k, i := range rows {

@@ -47,6 +47,10 @@ func (m *Model) validateEstimator(e *Estimator) error {
 		return errors.New("the number of trees is wrong")
 	case (e.Ensemble != nil) != m.IsEnsemble() || e.Ensemble != nil && len(e.Ensemble.Influence) != len(m.Fields):
 		return errors.New("the ensemble does not match the inputs")
+	case e.Odds != (m.Classes != nil):
+		return errors.New("the classes do not match the estimators")
+	case slices.ContainsFunc(e.Units, func(u Unit) bool { return e.Ensemble == nil || !e.fits(u.Equation) }):
+		return errors.New("a unit of the network does not match the terms")
 	case len(e.Errors.Predictions) != len(e.Errors.Residuals) || !slices.IsSorted(e.Errors.Predictions):
 		return errors.New("the residuals do not match their predictions")
 	}
@@ -88,13 +92,19 @@ func (m *Model) validateErrors(e *Errors) error {
 	return nil
 }
 
+// fits reports whether an equation has a coefficient for each of its terms, which are all the estimator's.
+func (e *Estimator) fits(equation Equation) bool {
+	unknown := func(k int) bool { return k < 0 || k >= len(e.Terms) }
+	return len(equation.Terms) == len(equation.Coefficients) && !slices.ContainsFunc(equation.Terms, unknown)
+}
+
 // validateNode checks the subtree that starts at a position and returns its end.
 func (m *Model) validateNode(e *Estimator, tree Tree, at, depth int) (int, error) {
 	if at >= len(tree) || depth > MaxDepth {
 		return 0, fmt.Errorf("a tree is cut short, or more than %d levels deep", MaxDepth)
 	}
 	node := &tree[at]
-	if len(node.Terms) != len(node.Coefficients) || slices.ContainsFunc(node.Terms, func(k int) bool { return k < 0 || k >= len(e.Terms) }) {
+	if !e.fits(node.Equation) {
 		return 0, fmt.Errorf("the equation of node %d does not match the terms", at)
 	}
 	if node.Right == 0 {

@@ -4,6 +4,8 @@ import (
 	"math"
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
+
 	"github.com/reckon/reckon/algorithms/frame"
 	"github.com/reckon/reckon/algorithms/moments"
 	"github.com/reckon/reckon/algorithms/regress"
@@ -46,7 +48,8 @@ func newDesign(task *regress.Task) *design {
 					*slot, g.end = g.end, g.end+1
 				}
 			}
-			if g.end-g.start > 2 && g.end > mostColumns || g.end-g.start > mostColumns/2 {
+			levels := g.end - g.start
+			if overflows := levels > 2 && g.end > mostColumns; overflows || levels > mostColumns/2 {
 				d.wide = append(d.wide, j)
 				continue
 			}
@@ -102,7 +105,8 @@ func (d *design) equation(beta []float64) ([]regress.Term, regress.Equation) {
 				missing = beta[column]
 			}
 			for slot, column := range g.columns {
-				if effects[slot] = missing; column != 0 {
+				effects[slot] = missing
+				if column != 0 {
 					effects[slot] = beta[column]
 				}
 			}
@@ -118,41 +122,42 @@ func scored(input int, effects []float64) regress.Term {
 	return regress.Term{Input: input, Scores: effects[:last], Fill: effects[last]}
 }
 
-// addWideCategories gives each level of the remaining categories the mean of its
-// rows' misses, shrunk by how much of their variance lies between levels.
-func (d *design) addWideCategories(r *Result) {
-	y := d.task.Y
-	for _, j := range d.wide {
-		column := d.task.X.Columns[j]
-		sums, counts := make([]float64, len(column.Levels)+1), make([]float64, len(column.Levels)+1)
-		squares := 0.0
-		for i, level := range column.Values {
-			miss, slot := y[i]-r.HeldOut[i], slotOf(column, level)
-			sums[slot], counts[slot], squares = sums[slot]+miss, counts[slot]+1, squares+miss*miss
-		}
-		// Two rows of one level covary by the variance between levels.
-		products, pairs := -squares, 0.0
-		for slot, n := range counts {
-			products, pairs = products+sums[slot]*sums[slot], pairs+n*(n-1)
-		}
-		if pairs == 0 || products <= 0 {
-			continue
-		}
-		between := products / pairs
-		shrink := max((squares/float64(len(y))-between)/between, 0.1)
-		for i, level := range column.Values {
-			slot := slotOf(column, level)
-			r.HeldOut[i] += (sums[slot] - (y[i] - r.HeldOut[i])) / (counts[slot] - 1 + shrink)
-		}
-		for slot := range sums {
-			sums[slot] /= counts[slot] + shrink
-		}
-		for slot, n := range counts {
-			if n == 0 {
-				sums[slot] = sums[len(sums)-1]
-			}
-		}
-		r.Terms[j] = scored(j, sums)
-		r.Equation.Terms, r.Equation.Coefficients = append(r.Equation.Terms, j), append(r.Equation.Coefficients, 1)
+// addWideCategory gives each level of column j the mean of its rows' misses,
+// shrunk by how much of their variance lies between levels.
+func (r *regression) addWideCategory(result *Result, j int) {
+	column, weights := r.task.X.Columns[j], r.given
+	if r.task.Classes {
+		weights = r.weights
 	}
+	sums, counts := make([]float64, len(column.Levels)+1), make([]float64, len(column.Levels)+1)
+	// Two rows of one level covary by the variance between levels.
+	var squares, products, pairs float64
+	for i, level := range column.Values {
+		w, miss, slot := weights[i], r.y[i]-result.HeldOut[i], slotOf(column, level)
+		squares += w * miss * miss
+		products += w * miss * sums[slot]
+		pairs += w * counts[slot]
+		sums[slot] += w * miss
+		counts[slot] += w
+	}
+	if pairs == 0 || products <= 0 {
+		return
+	}
+	between := products / pairs
+	within := (squares - between*floats.Sum(weights)) / float64(len(r.y))
+	shrink := max(within/between, 0.1)
+	for i, level := range column.Values {
+		w, miss, slot := weights[i], r.y[i]-result.HeldOut[i], slotOf(column, level)
+		result.HeldOut[i] += (sums[slot] - w*miss) / (counts[slot] - w + shrink)
+	}
+	effects, missing := make([]float64, 0, len(sums)), len(column.Levels)
+	for slot, n := range counts {
+		if n == 0 {
+			slot, n = missing, counts[missing]
+		}
+		effects = append(effects, sums[slot]/(n+shrink))
+	}
+	result.Terms[j] = scored(j, effects)
+	result.Equation.Terms = append(result.Equation.Terms, j)
+	result.Equation.Coefficients = append(result.Equation.Coefficients, 1)
 }

@@ -1,5 +1,6 @@
 // Package ridge is a linear regression that learns how much to shrink each
-// input, and gives less weight to rows that it misses by far.
+// input, and gives less weight to rows that it misses by far. For two classes it
+// is a logistic regression.
 //
 // Each input's coefficients have a prior variance of their own, drawn toward a
 // common one and set by MacKay's evidence updates (Bayesian Interpolation,
@@ -42,35 +43,86 @@ const (
 // Fit runs the regression. Its cost grows with rows × columns², so callers give
 // it a sample of a large table.
 func Fit(ctx context.Context, task *regress.Task) (*Result, error) {
+	r := newRegression(task)
+	fit := r.fitAmounts
+	if task.Classes {
+		fit = r.fitClasses
+	}
+	if err := fit(ctx); err != nil {
+		return nil, err
+	}
+	result := &Result{HeldOut: r.predictions(true)}
+	result.Terms, result.Equation = r.equation(r.beta)
+	for _, j := range r.wide {
+		r.addWideCategory(result, j)
+	}
+	return result, nil
+}
+
+func newRegression(task *regress.Task) *regression {
 	n := len(task.Y)
-	d := newDesign(task)
-	r := &regression{design: d, y: task.Y, weights: slices.Repeat([]float64{1}, n)}
+	r := &regression{design: newDesign(task), y: task.Y, given: task.Weights}
+	if r.given == nil {
+		r.given = slices.Repeat([]float64{1}, n)
+	}
+	r.weights = slices.Clone(r.given)
 	_, squares := moments.Spread(task.Y)
 	r.total = cmp.Or(squares/float64(n), 1)
-	r.noise, r.common = r.total/2, r.total/2/float64(max(len(d.groups), 1))
-	r.variances = slices.Repeat([]float64{r.common}, len(d.groups))
-	for round := range 2 {
-		if round > 0 {
-			r.reweigh()
-		}
-		r.accumulate()
-		for range 8 - 5*round {
-			if err := cmp.Or(ctx.Err(), r.solve()); err != nil {
-				return nil, err
-			}
-			r.updateVariances()
-		}
+	r.noise = r.total / 2
+	if task.Classes {
+		r.total, r.noise = 4, 1 // log odds seldom vary by more than 2
 	}
-	result := &Result{HeldOut: r.heldOut()}
-	result.Terms, result.Equation = d.equation(r.beta)
-	d.addWideCategories(result)
-	return result, nil
+	r.common = r.total / 2 / float64(max(len(r.groups), 1))
+	r.variances = slices.Repeat([]float64{r.common}, len(r.groups))
+	return r
+}
+
+// fitAmounts settles the variances, and again once far misses weigh less.
+func (r *regression) fitAmounts(ctx context.Context) error {
+	const firstSteps, laterSteps = 8, 3
+	if err := r.settle(ctx, firstSteps); err != nil {
+		return err
+	}
+	r.reweigh()
+	return r.settle(ctx, laterSteps)
+}
+
+// fitClasses is logistic regression by iteratively reweighted least squares.
+func (r *regression) fitClasses(ctx context.Context) error {
+	const rounds, leastVariance = 7, 1e-3
+	odds := slices.Repeat([]float64{regress.BaseOdds(r.y)}, len(r.y))
+	r.y = make([]float64, len(odds))
+	for range rounds {
+		for i, outcome := range r.task.Y {
+			p := regress.Probability(odds[i])
+			variance := max(p*(1-p), leastVariance)
+			r.y[i], r.weights[i] = odds[i]+(outcome-p)/variance, variance*r.given[i]
+		}
+		if err := r.settle(ctx, 1); err != nil {
+			return err
+		}
+		odds = r.predictions(false)
+	}
+	return nil
+}
+
+// settle solves for the coefficients and their variances in turn, under the present weights.
+func (r *regression) settle(ctx context.Context, steps int) error {
+	r.accumulate()
+	for range steps {
+		if err := cmp.Or(ctx.Err(), r.solve()); err != nil {
+			return err
+		}
+		r.updateVariances()
+	}
+	return nil
 }
 
 // regression is the state of the fit. Column 0 is the intercept.
 type regression struct {
 	*design
-	y, weights []float64
+	// given holds the task's weights, which weights multiplies by its own.
+	y, given, weights []float64
 
 	gram, moment         []float64 // XᵀWX and XᵀWy
 	origin, energy       float64   // y's mean, and its weighted squares around it
@@ -135,7 +187,9 @@ func (r *regression) updateVariances() {
 		}
 		left, used = left-r.penalty(g)*squares[g], used+determined[g]
 	}
-	r.noise = max(left/max(float64(len(r.y))-used, 1), 1e-12*r.total)
+	if !r.task.Classes {
+		r.noise = max(left/max(float64(len(r.y))-used, 1), 1e-12*r.total)
+	}
 	precision := 0.0
 	for g := range r.groups {
 		r.variances[g] = (squares[g] + priorWeight*r.common) / (determined[g] + priorWeight)
@@ -145,14 +199,19 @@ func (r *regression) updateVariances() {
 	r.beta[0] += r.origin
 }
 
-// heldOut returns leave-one-out predictions, from each row's leverage.
-func (r *regression) heldOut() []float64 {
+// predictions returns each row's fitted value or, from its leverage, that of the fit which leaves it out.
+func (r *regression) predictions(leftOut bool) []float64 {
 	predictions := make([]float64, len(r.y))
 	for i, w := range r.weights {
 		at, values := r.row(i)
-		fitted, leverage := 0.0, 0.0
 		for a, j := range at {
-			fitted += values[a] * r.beta[j]
+			predictions[i] += values[a] * r.beta[j]
+		}
+		if !leftOut {
+			continue
+		}
+		leverage := 0.0
+		for a, j := range at {
 			out := r.inverse[int(j)*r.size : (int(j)+1)*r.size]
 			sum := out[j] * values[a] / 2
 			for b := a + 1; b < len(at); b++ {
@@ -160,19 +219,19 @@ func (r *regression) heldOut() []float64 {
 			}
 			leverage += 2 * values[a] * sum
 		}
-		predictions[i] = r.y[i] - (r.y[i]-fitted)/max(1-w*leverage, 0.01)
+		predictions[i] = r.y[i] - (r.y[i]-predictions[i])/max(1-w*leverage, 0.01)
 	}
 	return predictions
 }
 
 // reweigh gives each row Huber's weight.
 func (r *regression) reweigh() {
-	misses := r.heldOut()
+	misses := r.predictions(true)
 	for i, prediction := range misses {
 		misses[i] = math.Abs(r.y[i] - prediction)
 	}
 	limit := max(huber*1.4826*frame.Median(misses), 0.1*math.Sqrt(r.noise))
 	for i, miss := range misses {
-		r.weights[i] = limit / max(miss, limit)
+		r.weights[i] = r.given[i] * limit / max(miss, limit)
 	}
 }

@@ -2,6 +2,7 @@ package auto
 
 import (
 	"context"
+	"fmt"
 	"math/rand/v2"
 	"slices"
 
@@ -10,6 +11,7 @@ import (
 	"github.com/reckon/reckon/algorithms/m5p"
 	"github.com/reckon/reckon/algorithms/parallel"
 	"github.com/reckon/reckon/algorithms/regress"
+	"github.com/reckon/reckon/algorithms/ridge"
 )
 
 const (
@@ -19,9 +21,9 @@ const (
 	mostLeaves = 150
 )
 
-// member is one learner: an equation, plus the mean of some trees fitted to
+// grove is one learner: an equation, plus the mean of some trees fitted to
 // what the equation leaves.
-type member struct {
+type grove struct {
 	name  string
 	base  regress.Equation
 	count int
@@ -43,15 +45,58 @@ func modelTree(ctx context.Context, task *regress.Task, _ *rand.Rand) (*regress.
 	return method.Fit(ctx, task)
 }
 
-// blend is the state of one fit.
-type blend struct {
+// forests is the state of a fit to a small history.
+type forests struct {
 	task   *regress.Task
-	terms  []regress.Term // of the members' equations, one for each column
+	terms  []regress.Term // of the groves' equations, one for each column
 	scored []int
 }
 
+// withForests blends the ridge regression with about the given number of trees:
+// two fifths in each forest, and a fifth in the committee.
+func (b *blend) withForests(ctx context.Context, trees int) (*regress.Estimator, error) {
+	line, err := ridge.Fit(ctx, b.sample)
+	if err != nil {
+		return nil, err
+	}
+	f := &forests{task: b.task, terms: line.Terms, scored: b.order[:min(len(b.order), scoredRows)]}
+	missed := line.HeldOut[:len(f.scored)]
+	groves := []*grove{{name: b.ridgeName(), base: line.Equation, heldOut: missed}}
+	if committee := (trees + 4) / 5; committee > 0 {
+		if _, err := regress.NewDesign(b.task, regress.Coding{}); err != nil {
+			return nil, err
+		}
+		forest := 2 * committee
+		if b.task.Rough {
+			forest, committee = min(forest, 2*parts), min(committee, parts)
+		}
+		size := sizeEquation(b.sample)
+		groves = append(groves, &grove{
+			name: fmt.Sprintf("a ridge regression corrected by a forest of %d trees", forest),
+			base: line.Equation, heldOut: slices.Clone(missed), count: forest, grow: randomTree,
+		}, &grove{
+			name: fmt.Sprintf("a forest of %d trees%s", forest, b.afterTrend(size)),
+			base: size, heldOut: f.values(size), count: forest, grow: randomTree,
+		}, &grove{
+			name:    fmt.Sprintf("a committee of %d model trees", committee),
+			heldOut: make([]float64, len(missed)), count: committee, grow: modelTree,
+		})
+		if err := f.growAll(ctx, groves); err != nil {
+			return nil, err
+		}
+	}
+	members := make([]member, len(groves))
+	for k, g := range groves {
+		members[k] = member{name: g.name, estimator: single(line.Terms, g.base), heldOut: g.heldOut}
+		for _, tree := range g.trees {
+			members[k].estimator.Absorb(tree, 1/float64(g.count))
+		}
+	}
+	return combine(members, weighBySquares(members, b.sample)), nil
+}
+
 // value evaluates an equation for one row of a task.
-func (b *blend) value(e regress.Equation, task *regress.Task, i int) float64 {
+func (b *forests) value(e regress.Equation, task *regress.Task, i int) float64 {
 	sum := e.Intercept
 	for k, j := range e.Terms {
 		x := task.Values[j][i]
@@ -63,7 +108,7 @@ func (b *blend) value(e regress.Equation, task *regress.Task, i int) float64 {
 	return sum
 }
 
-func (b *blend) values(e regress.Equation) []float64 {
+func (b *forests) values(e regress.Equation) []float64 {
 	values := make([]float64, len(b.scored))
 	for k, i := range b.scored {
 		values[k] = b.value(e, b.task, i)
@@ -71,11 +116,11 @@ func (b *blend) values(e regress.Equation) []float64 {
 	return values
 }
 
-// growAll grows every member's trees and completes its held-out predictions.
-// Round r gives each member its r-th tree, all on the same rows.
-func (b *blend) growAll(ctx context.Context, members []*member) error {
+// growAll grows every grove's trees and completes its held-out predictions.
+// Round r gives each grove its r-th tree, all on the same rows.
+func (b *forests) growAll(ctx context.Context, groves []*grove) error {
 	rounds := 0
-	for _, m := range members {
+	for _, m := range groves {
 		m.trees, rounds = make([]*regress.Estimator, m.count), max(rounds, m.count)
 	}
 	var meter *parallel.Meter
@@ -88,13 +133,13 @@ func (b *blend) growAll(ctx context.Context, members []*member) error {
 		defer meter.Advance(1)
 		order := frame.Shuffled(len(b.scored), b.task.Seed+uint64(1+round/parts)<<32)
 		held[round] = order[round%parts*len(order)/parts : (round%parts+1)*len(order)/parts]
-		predictions[round], err = b.growRound(ctx, members, round, held[round])
+		predictions[round], err = b.growRound(ctx, groves, round, held[round])
 		return err
 	})
 	if err != nil {
 		return err
 	}
-	for k, m := range members {
+	for k, m := range groves {
 		sums, counts := make([]float64, len(b.scored)), make([]float64, len(b.scored))
 		for round := range m.count {
 			for at, position := range held[round] {
@@ -106,26 +151,32 @@ func (b *blend) growAll(ctx context.Context, members []*member) error {
 			if n > 0 {
 				m.heldOut[position] += sums[position] / n
 			} else if m.count > 0 {
-				m.heldOut[position] = members[0].heldOut[position] // too few trees to have left it out
+				m.heldOut[position] = groves[0].heldOut[position] // too few trees to have left it out
 			}
 		}
 	}
 	return nil
 }
 
-// growRound returns each member's new tree's predictions for the held positions
+// growRound returns each grove's new tree's predictions for the held positions
 // among the scored rows.
-func (b *blend) growRound(ctx context.Context, members []*member, round int, held []int) ([][]float64, error) {
+func (b *forests) growRound(ctx context.Context, groves []*grove, round int, held []int) ([][]float64, error) {
 	random := rand.New(rand.NewPCG(b.task.Seed, uint64(round)))
 	out := make([]bool, len(b.task.Y))
 	for _, position := range held {
 		out[b.scored[position]] = true
 	}
-	task := b.task.Take(slices.DeleteFunc(frame.Sample(len(out), treeRows, random), func(i int) bool { return out[i] }))
+	rows := slices.DeleteFunc(frame.Sample(len(out), treeRows, random), func(i int) bool { return out[i] })
+	if weights := b.task.Weights; weights != nil {
+		// A row's weight, beside the greatest, is its chance of being learnt from.
+		greatest := slices.Max(frame.Take(weights, rows))
+		rows = slices.DeleteFunc(rows, func(i int) bool { return greatest*random.Float64() > weights[i] })
+	}
+	task := b.task.Take(rows)
 	task.Rough = true
 	y, row := slices.Clone(task.Y), make([]float64, len(task.Terms))
-	predictions := make([][]float64, len(members))
-	for k, m := range members {
+	predictions := make([][]float64, len(groves))
+	for k, m := range groves {
 		if round >= m.count {
 			continue
 		}
