@@ -2,7 +2,10 @@ package sqlfuncs
 
 import (
 	"fmt"
+	"math"
 	"slices"
+
+	"gonum.org/v1/gonum/stat"
 
 	"github.com/reckon/reckon/algorithms/frame"
 	"github.com/reckon/reckon/algorithms/kmeans"
@@ -22,6 +25,10 @@ func (c *call) noteFit(h *history, m *regress.Model) {
 		case sameness == frame.ConstantOrMissing && used:
 		case sameness != frame.Varies:
 			useless = append(useless, frame.Omission{Column: column, Cause: sameness})
+		case !used && !column.Categorical:
+			if twin := twinOf(column, h.X, m.Fields); twin != "" {
+				c.note(note.Note{Kind: note.LeftOut, Column: column.Name, Text: "left out " + column.Name + ": it says the same as " + twin})
+			}
 		case used && missing > 0:
 			gaps = append(gaps, fmt.Sprintf("%s (%d)", column.Name, missing))
 		}
@@ -42,6 +49,24 @@ func (c *call) noteFit(h *history, m *regress.Model) {
 		c.remark(doubt)
 	}
 	c.remark(m.Estimators[0].Notes...)
+}
+
+// twinOf names the one of the used numeric fields, if any, of which a column is a
+// shifted or scaled copy.
+func twinOf(column frame.Column, x frame.Frame, used []frame.Field) string {
+	const enough, same = 5, 1 - 1e-9
+	for _, field := range used {
+		var own, other []float64
+		for i, v := range x.Columns[x.Index(field.Name)].Values[:min(x.Rows, 500)] {
+			if !field.Categorical && !frame.Missing(v) && !frame.Missing(column.Values[i]) {
+				own, other = append(own, column.Values[i]), append(other, v)
+			}
+		}
+		if len(own) >= enough && math.Abs(stat.Correlation(own, other, nil)) > same {
+			return field.Name
+		}
+	}
+	return ""
 }
 
 // sharedReasons word each cause for several columns.

@@ -11,7 +11,7 @@ import (
 	"github.com/reckon/reckon/internal/kinds"
 )
 
-const flooredNote = "the equation gave less than the model's floor, so the estimate is that floor"
+const flooredNote = "the equation went further than the history supports, so the estimate stops at the model's floor or ceiling"
 
 // scored is one row's prediction.
 type scored struct {

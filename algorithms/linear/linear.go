@@ -5,6 +5,7 @@ package linear
 import (
 	"context"
 	"fmt"
+	"math"
 
 	"github.com/reckon/reckon/algorithms/frame"
 	"github.com/reckon/reckon/algorithms/parallel"
@@ -21,6 +22,10 @@ type Options struct {
 	// for Weka's own results is WekaRidge.
 	Weka bool
 }
+
+// Among more than manyTerms, Akaike's criterion keeps too many by chance, and
+// nearly collinear ones that a new row sends far astray.
+const manyTerms = 100
 
 // Habits implements regress.Method.
 func (o Options) Habits() regress.Habits { return regress.Habits{NoFloor: o.Weka} }
@@ -39,7 +44,11 @@ func (o Options) Fit(ctx context.Context, task *regress.Task) (*regress.Estimato
 	// With as many columns as rows every fit is exact, and none can be judged.
 	offered, n := moments.Terms, len(rows)
 	notes := design.Notes
-	if o.Select && !o.Weka && o.Ridge == 0 && len(offered) >= n-1 && len(Forward(moments, n-1)) == n-1 && n > 1 {
+	selecting := o.Select && !o.Weka && o.Ridge == 0
+	if selecting && len(offered) > manyTerms {
+		// The best of p useless terms explains about 2 ln p error variances (Foster and George, 1994).
+		offered = forward(moments, (n-1)/2, 2*math.Log(float64(len(offered))))
+	} else if selecting && len(offered) >= n-1 && len(Forward(moments, n-1)) == n-1 && n > 1 {
 		offered = Forward(moments, (n-1)/2)
 		notes = append(notes, fmt.Sprintf("%d rows are too few for %d columns, so only the %d most telling were tried", n, len(moments.Terms), len(offered)))
 	}

@@ -167,13 +167,17 @@ func (s *Solver) dropWeak() {
 
 // Forward returns, in ascending order, at most the given number of terms,
 // adding each time the one that explains most of what the others leave.
-func Forward(m *Moments, most int) []int {
+func Forward(m *Moments, most int) []int { return forward(m, most, 0) }
+
+// forward is Forward, which stops at a term that explains fewer error variances than charge.
+func forward(m *Moments, most int, charge float64) []int {
 	p := len(m.Terms)
 	own, withTarget := make([]float64, p), make([]float64, p)
 	for j := range p {
 		own[j], withTarget[j] = m.Cross(j, j), m.Cross(j, p)
 	}
 	var chosen []int
+	left := m.Cross(p, p)
 	var directions [][]float64
 	for len(chosen) < most {
 		best, gain := -1, -1.0
@@ -184,7 +188,8 @@ func Forward(m *Moments, most int) []int {
 				}
 			}
 		}
-		if best < 0 {
+		left -= gain
+		if best < 0 || charge > 0 && gain*float64(m.Rows-len(chosen)-2) < charge*max(left, exactFit*m.Cross(p, p)) {
 			break
 		}
 		direction := make([]float64, p+1)

@@ -138,7 +138,9 @@ func (f *fitter) measure(ctx context.Context, e *Estimator, data Data, held held
 		e.Chances = newChances(frame.Take(data.Y, held.rows), held.predictions)
 		return nil
 	}
-	e.lowerFloor(frame.Take(data.Y, held.rows), held.predictions)
+	if !f.method.Habits().NoFloor {
+		e.setBounds(data.Y, held, f.zero)
+	}
 	for k, prediction := range held.predictions {
 		held.predictions[k], _ = e.bound(prediction)
 	}

@@ -3,6 +3,7 @@ package regress
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/reckon/reckon/algorithms/frame"
 )
@@ -21,6 +22,8 @@ type Design struct {
 	Ranks []Term
 	// Notes say which levels were merged.
 	Notes []string
+
+	pooled []string // each column with merged levels, and how many
 }
 
 // NewDesign encodes a task.
@@ -39,6 +42,13 @@ func NewDesign(task *Task, coding Coding) (*Design, error) {
 		}
 	}
 	d.First = append(d.First, len(d.Terms))
+	const mostNamed = 8
+	if more := len(d.pooled) - mostNamed; more > 0 {
+		d.pooled = append(d.pooled[:mostNamed], fmt.Sprintf("and those of %d more", more))
+	}
+	if d.pooled != nil {
+		d.Notes = []string{strings.Join(d.pooled, ", ") + " count as one, having too few rows each to tell them apart"}
+	}
 	return d, nil
 }
 
@@ -46,7 +56,7 @@ func (d *Design) addIndicators(j int, coding Coding) {
 	r := rankLevels(d.X.Columns[j], d.Y, coding)
 	ranks, counts, mode := r.ranks, r.counts, r.mode
 	if len(r.pooled) > 1 {
-		d.Notes = append(d.Notes, fmt.Sprintf("%d values of %s count as one, having too few rows each to tell them apart", len(r.pooled), d.X.Columns[j].Name))
+		d.pooled = append(d.pooled, fmt.Sprintf("%d values of %s", len(r.pooled), d.X.Columns[j].Name))
 	}
 	d.Ranks[j] = Term{Input: j, Scores: ranks, Fill: ranks[mode]}
 	top := slices.Max(ranks)

@@ -74,9 +74,11 @@ type Estimator struct {
 	// positive Floor replaces only an estimate at or below zero.
 	Floor float64 `json:"floor,omitempty"`
 	Hard  bool    `json:"hard,omitempty"`
-	Terms []Term  `json:"terms"`
-	Trees []Tree  `json:"trees"`
-	Units []Unit  `json:"units,omitempty"`
+	// Ceiling, if set, is the greatest estimate.
+	Ceiling *float64 `json:"ceiling,omitempty"`
+	Terms   []Term   `json:"terms"`
+	Trees   []Tree   `json:"trees"`
+	Units   []Unit   `json:"units,omitempty"`
 	// Ensemble describes an estimator whose trees are not meant to be read.
 	Ensemble *Ensemble `json:"ensemble,omitempty"`
 	Rows     int       `json:"rows"`

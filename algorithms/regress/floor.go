@@ -1,10 +1,14 @@
 package regress
 
 import (
+	"cmp"
 	"math"
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
+
 	"github.com/reckon/reckon/algorithms/frame"
+	"github.com/reckon/reckon/algorithms/moments"
 )
 
 // zeroStandIn returns the small value that stands for zero where a logarithm is
@@ -29,21 +33,62 @@ func HasLogarithm(y []float64) bool {
 	return low >= 0 && high > 0
 }
 
-// lowerFloor lets an estimator that hardly misses go below its smallest target. An
-// estimate within three typical misses of zero cannot be told from it, and stays floored.
-func (e *Estimator) lowerFloor(actual, predictions []float64) {
-	const misses, lowest = 3, 1e-3
-	squares := 0.0
-	for i, y := range actual {
-		squares += (y - predictions[i]) * (y - predictions[i])
+// smallest is the floor of a target that is never negative: its least value, but
+// for a stray zero or two.
+func smallest(y []float64) float64 {
+	zeros, least := 0, math.Inf(1)
+	for _, v := range y {
+		if v == 0 {
+			zeros++
+		} else {
+			least = min(least, v)
+		}
 	}
-	e.Floor = min(e.Floor, max(misses*math.Sqrt(squares/float64(len(actual))), lowest*e.Floor))
+	if zeros > len(y)/50 {
+		return 0
+	}
+	return least
 }
 
-// bound applies the floor, and reports whether that changed the estimate.
-func (e *Estimator) bound(raw float64) (estimate float64, floored bool) {
-	if raw < e.Floor && e.Hard || raw <= 0 && e.Floor > 0 {
-		return e.Floor, true
+// An estimate may pass the history's outcomes by their span, times reach, times
+// the odds of the variance that the estimator explains on held-out rows.
+const reach = 5
+
+// setBounds lets an estimator go as far from its history as its held-out predictions
+// have earned: without limit if they are exact, and hardly at all if they explain nothing.
+func (e *Estimator) setBounds(y []float64, held heldOut, zero float64) {
+	actual, predictions := frame.Take(y, held.rows), slices.Clone(held.predictions)
+	for k := 0; e.Log && k < len(actual); k++ {
+		actual[k], predictions[k] = math.Log(cmp.Or(actual[k], zero)), math.Log(predictions[k])
 	}
-	return raw, false
+	n, missed := float64(len(actual)), math.Pow(floats.Distance(actual, predictions, 2), 2)
+	_, squares := moments.Spread(actual)
+	const furthest = 1e12
+	spans := 1.0
+	if squares > missed {
+		spans = min(max(reach*(squares-missed)/missed, 1), furthest)
+	}
+	low, high := frame.Span(y)
+	e.Ceiling = new(high + spans*max(high-low, high))
+	switch {
+	case e.Log:
+		e.Floor, e.Hard = cmp.Or(low, zero)/(1+spans), true
+	case low < 0:
+		e.Floor, e.Hard = low-spans*(high-low), true
+	default:
+		// An estimate within three typical misses of zero cannot be told from it, and stays floored.
+		e.Floor = min(e.Floor, max(3*math.Sqrt(missed/n), low/1000))
+	}
+}
+
+// bound applies the floor and the ceiling, and reports whether that changed the estimate.
+func (e *Estimator) bound(raw float64) (estimate float64, bounded bool) {
+	switch {
+	case raw < e.Floor && e.Hard, raw <= 0 && e.Floor > 0:
+		return e.Floor, true
+	case e.Ceiling != nil && raw > *e.Ceiling:
+		return *e.Ceiling, true
+	default:
+		return raw, false
+	}
 }

@@ -1,6 +1,8 @@
 package regress
 
 import (
+	"math"
+
 	"github.com/reckon/reckon/algorithms/formula"
 )
 
@@ -29,18 +31,23 @@ func (m *Model) estimatorFormula(e *Estimator) formula.Expr {
 		hinge := formula.Greatest(equationFormula(unit.Equation, terms), formula.Number(0))
 		trees = append(trees, formula.Product(formula.Number(unit.Weight), hinge))
 	}
-	switch sum := formula.Sum(trees...); {
+	sum := formula.Sum(trees...)
+	switch {
 	case e.Odds:
 		return probabilityFormula(sum)
+	case e.Log && e.Hard && e.Ceiling != nil:
+		return formula.Exp(between(sum, math.Log(e.Floor), math.Log(*e.Ceiling)))
 	case e.Log:
 		return formula.Exp(between(sum, -maxLog, maxLog))
 	case e.Hard:
-		return formula.Greatest(sum, formula.Number(e.Floor))
+		sum = formula.Greatest(sum, formula.Number(e.Floor))
 	case e.Floor > 0:
-		return formula.PositiveOr(sum, e.Floor)
-	default:
-		return sum
+		sum = formula.PositiveOr(sum, e.Floor)
 	}
+	if e.Ceiling != nil {
+		return formula.Least(sum, formula.Number(*e.Ceiling))
+	}
+	return sum
 }
 
 func between(x formula.Expr, low, high float64) formula.Expr {

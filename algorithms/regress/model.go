@@ -27,7 +27,7 @@ type Estimate struct {
 	Value, Low, High float64
 	// Zone numbers the leaf from 1, and is 0 for an ensemble.
 	Zone int32
-	// Floored says that the equation gave less than the floor.
+	// Floored says that the equation passed the floor or the ceiling.
 	Floored bool
 	// Pooled says that the row's group has no estimator of its own.
 	Pooled bool
@@ -75,7 +75,7 @@ func (m *Model) Inputs() []frame.Field { return m.Fields }
 // Predict returns the estimate for a row.
 func (m *Model) Predict(row []float64) float64 { return m.Estimators[m.pick(row)].Predict(row) }
 
-// Floored is Predict, and reports whether the equation gave less than the floor.
+// Floored is Predict, and reports whether the equation passed the floor or the ceiling.
 func (m *Model) Floored(row []float64) (estimate float64, floored bool) {
 	e := m.Estimators[m.pick(row)]
 	sum, _ := e.Sum(row)

@@ -13,7 +13,7 @@ type Reasons struct {
 	Baseline float64
 	// Contributions hold what each input adds, in the target's units.
 	Contributions []float64
-	// Floor is what the floor adds to an equation that gave too little.
+	// Floor is what the floor adds to an equation that gave too little or, if negative, what the ceiling takes off.
 	Floor float64
 }
 

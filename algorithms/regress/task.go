@@ -22,7 +22,7 @@ type Method interface {
 type Habits struct {
 	// Logs, if not nil, decides about logarithms when the settings do not.
 	Logs func(ctx context.Context, data Data) (Logs, error)
-	// NoFloor lets estimates fall below every target.
+	// NoFloor lets estimates run on without a floor or a ceiling.
 	NoFloor bool
 	// HoldsOut, if not nil, reports whether a fit of that many rows sets the estimator's HeldOut.
 	HoldsOut func(rows int) bool

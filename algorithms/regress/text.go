@@ -30,6 +30,9 @@ func (m *Model) Text() string {
 			m.writeZones(&text, e, zones[:leaves])
 			zones = zones[leaves:]
 		}
+		if e.Ceiling != nil {
+			fmt.Fprintf(&text, "Estimates are kept between %s and %s.\n", spell(e.Floor, 10), spell(*e.Ceiling, 10))
+		}
 		m.writeErrors(&text, g)
 	}
 	return text.String()
@@ -90,9 +93,7 @@ func (m *Model) writeEnsemble(text *strings.Builder, e *Estimator) {
 		fmt.Fprintf(text, "Recent rows weigh more, which proved better forward in time: a row counts half as much for every %.0f later rows.\n\n",
 			e.HalfLife*float64(e.Rows))
 	}
-	if e.Hard {
-		fmt.Fprintf(text, "No estimate is below %s.\n\n", exact(e.Floor))
-	} else if e.Floor > 0 {
+	if !e.Hard && e.Floor > 0 {
 		fmt.Fprintf(text, "An estimate that is not above 0 becomes %s.\n\n", exact(e.Floor))
 	}
 	influence := e.Ensemble.Influence

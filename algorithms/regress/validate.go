@@ -51,6 +51,8 @@ func (m *Model) validateEstimator(e *Estimator) error {
 		return errors.New("the classes do not match the estimators")
 	case slices.ContainsFunc(e.Units, func(u Unit) bool { return e.Ensemble == nil || !e.fits(u.Equation) }):
 		return errors.New("a unit of the network does not match the terms")
+	case e.Log && e.Hard && e.Floor <= 0, e.Ceiling != nil && *e.Ceiling < e.Floor:
+		return errors.New("the floor or the ceiling is impossible")
 	case len(e.Errors.Predictions) != len(e.Errors.Residuals) || !slices.IsSorted(e.Errors.Predictions):
 		return errors.New("the residuals do not match their predictions")
 	}

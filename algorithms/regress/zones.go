@@ -179,7 +179,7 @@ func (m *Model) Equation(z Zone, gap string) string {
 	switch e := z.Estimator; {
 	case e.Log:
 		text = "exp(" + text + ")"
-	case e.Hard && (len(z.Leaf.Terms) > 0 || z.Leaf.Intercept < e.Floor):
+	case e.Hard && e.Floor >= 0 && (len(z.Leaf.Terms) > 0 || z.Leaf.Intercept < e.Floor):
 		text += "," + gap + "or " + exact(e.Floor) + " where that is more"
 	case !e.Hard && e.Floor > 0 && (len(z.Leaf.Terms) > 0 || z.Leaf.Intercept <= 0):
 		text += "," + gap + "or " + exact(e.Floor) + " where that is not above 0"
