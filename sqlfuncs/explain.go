@@ -1,11 +1,6 @@
 package sqlfuncs
 
 import (
-	"cmp"
-	"math"
-	"slices"
-
-	"github.com/reckon/reckon/algorithms/frame"
 	"github.com/reckon/reckon/internal/host"
 )
 
@@ -28,21 +23,5 @@ func predictReasons(c *call) (host.Rows, error) {
 		return nil, err
 	}
 	c.newScorer(m).score(m.inputs, noQuestion) // for its notes
-	row := m.inputs.row
-	reasons := r.Explain(row)
-	rows := [][]host.Value{{host.Text("(baseline)"), host.Null, host.Real(reasons.Baseline)}}
-	for j, field := range r.Fields {
-		value := wholeOrReal(row[j])
-		if field.Categorical && !frame.Missing(row[j]) {
-			value = host.Text(field.Levels[int(row[j])])
-		}
-		rows = append(rows, []host.Value{host.Text(field.Name), value, host.Real(reasons.Contributions[j])})
-	}
-	slices.SortStableFunc(rows[1:], func(a, b []host.Value) int { return cmp.Compare(math.Abs(b[2].Float()), math.Abs(a[2].Float())) })
-	if reasons.Floor > 0 {
-		rows = append(rows, []host.Value{host.Text("(floor)"), host.Null, host.Real(reasons.Floor)})
-	} else if reasons.Floor < 0 {
-		rows = append(rows, []host.Value{host.Text("(ceiling)"), host.Null, host.Real(reasons.Floor)})
-	}
-	return host.Listed(rows), nil
+	return host.Listed(reasonLines(r.Fields, m.inputs.row, r.Explain(m.inputs.row))), nil
 }

@@ -33,18 +33,22 @@ type backlog struct {
 	// whole holds the numbers given for the total, and sums the columns given for its rows.
 	whole, sums question
 	// noted counts the rows that have each of the scorer's notes.
-	noted []int
+	noted   []int
+	checker *checker
 }
 
 func (c *call) readBacklog(m *model, s *scorer) (*backlog, error) {
 	b := &backlog{}
 	var asked asker
 	opened := func(cursor *source.Cursor) (err error) {
-		asked, err = c.asker(m, cursor)
+		if asked, err = c.asker(m, cursor); err != nil {
+			return err
+		}
 		b.whole, asked.fixed = asked.fixed, noQuestion
 		if asked.limitColumn < 0 {
 			b.sums.limit = b.whole.limit
 		}
+		b.checker, err = c.newChecker(m, s.regression, cursor)
 		return err
 	}
 	return b, c.scan(1, newInputs(s.regression.Fields), opened, func(cursor *source.Cursor, values []host.Value, in *inputs) error {
@@ -60,6 +64,7 @@ func (c *call) readBacklog(m *model, s *scorer) (*backlog, error) {
 		if asked.limitColumn >= 0 {
 			b.sums.limit += q.limit
 		}
+		b.checker.add(values, in)
 		at := s.annotate(in, &estimate)
 		b.noted = append(b.noted, make([]int, len(s.notes)-len(b.noted))...)
 		b.noted[at]++
@@ -85,7 +90,7 @@ func predictTotal(c *call) (host.Rows, error) {
 	if !frame.Missing(b.whole.spent) {
 		total, b.sums.spent = total.Given(b.whole.spent), b.whole.spent
 	}
-	notes := b.notes(s)
+	notes := append(b.checker.findings(), b.notes(s)...)
 	if c.opts.Has("limit") && frame.Missing(b.sums.limit) {
 		notes = append(notes, "chance is NULL, since a row has no limit")
 	}

@@ -155,6 +155,7 @@ func (f *fitter) measure(ctx context.Context, e *Estimator, data Data, held held
 		errors.Least = max(frame.Median(gaps), f.zero*1e-3)
 	}
 	misses, inputs := errors.list(data.Y, held, f.zero), e.inputs()
+	errors.Leaves = e.leavesOf(data.X, errors.Rows)
 	if err := e.measureBlanks(ctx, data.X, inputs, misses); err != nil {
 		return err
 	}

@@ -33,6 +33,8 @@ type Errors struct {
 	Residuals   []float64 `json:"residuals"`
 	// Rows are the listed misses' positions in the fit's data. They are not stored.
 	Rows []int `json:"-"`
+	// Leaves are the positions of their leaves, in a model of one tree.
+	Leaves []int `json:"leaves,omitempty"`
 
 	// Bands hold the residuals of rows of scale 1. Format 1 stores none, and
 	// leaves them to be cut from the list.
