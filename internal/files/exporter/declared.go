@@ -10,7 +10,6 @@ import (
 
 	"github.com/reckon/reckon/internal/files/cell"
 	"github.com/reckon/reckon/internal/files/format/arff"
-	"github.com/reckon/reckon/internal/files/format/parquetfile"
 	"github.com/reckon/reckon/internal/host"
 )
 
@@ -43,7 +42,8 @@ func (c *content) add(v host.Value) {
 	case host.KindBlob:
 		c.blobs++
 	case host.KindText:
-		if _, clock, ok := cell.ParseISO(v.Bytes()); ok && clock {
+		_, clock, ok := cell.ParseISO(v.Bytes())
+		if ok && clock {
 			c.moments++
 		} else if ok {
 			c.days++
@@ -56,16 +56,22 @@ func (c *content) nominal() bool { return strings.Contains(c.declared, "NOMINAL"
 
 func (c *content) count() int { return c.integers + c.reals + c.texts + c.blobs }
 
-// kind is the narrowest type that holds every value.
+// kind is the narrowest type that holds every value, or with no values the declared one.
 func (c *content) kind() cell.Type {
 	switch n := c.count(); {
-	case n == 0 && strings.Contains(c.declared, "INT"), n > 0 && c.integers == n:
+	case n == 0 && strings.Contains(c.declared, "INT"):
 		return cell.Integer
-	case n == 0 && c.declared == "REAL", n > 0 && c.integers+c.reals == n && !c.wide:
+	case n == 0 && c.declared == "REAL":
+		return cell.Real
+	case n == 0:
+		return cell.Text
+	case c.integers == n:
+		return cell.Integer
+	case c.integers+c.reals == n && !c.wide:
 		return cell.Real
 	case c.blobs > 0:
 		return cell.Bytes
-	case n > 0 && c.days == n:
+	case c.days == n:
 		return cell.Dates
 	}
 	return cell.Text
@@ -75,28 +81,6 @@ func (t table) noteMixed(name string, c *content) {
 	if c.integers+c.reals > 0 && !c.nominal() {
 		t.note("column %s is written as text, because no type of number holds all its values", name)
 	}
-}
-
-func writeParquet(out *bufio.Writer, t table) error {
-	fields, contents := t.distinctFields(), t.contents()
-	var w *parquetfile.Writer
-	err := t.twice(func(row []host.Value) error {
-		for i, v := range row {
-			contents[i].add(v)
-		}
-		return nil
-	}, func() {
-		for i := range fields {
-			if fields[i].Type = contents[i].kind(); !fields[i].Type.IsNumber() {
-				t.noteMixed(fields[i].Name, &contents[i])
-			}
-		}
-		w = parquetfile.NewWriter(out, fields)
-	}, func(row []host.Value) error { return w.Row(row) })
-	if err != nil {
-		return err
-	}
-	return w.Close()
 }
 
 func writeARFF(out *bufio.Writer, t table) error {
@@ -111,7 +95,7 @@ func writeARFF(out *bufio.Writer, t table) error {
 			contents[i].addLabel(v)
 		}
 		return nil
-	}, func() {
+	}, func() error {
 		fmt.Fprintf(out, "@relation %s\n\n", arff.AppendQuoted(nil, cmp.Or(t.name, "query")))
 		for i, field := range fields {
 			declaration := contents[i].arffType()
@@ -120,7 +104,8 @@ func writeARFF(out *bufio.Writer, t table) error {
 			}
 			fmt.Fprintf(out, "@attribute %s %s\n", arff.AppendQuoted(nil, field.Name), declaration)
 		}
-		out.WriteString("\n@data\n")
+		_, err := out.WriteString("\n@data\n")
+		return err
 	}, func(row []host.Value) error { return f.row(out, t.Columns, row) })
 }
 

@@ -17,7 +17,7 @@ const recordSize = 9
 // twice gives every row first to study and then, after ready, to write. A
 // format that declares its types needs both passes, and a source may be costly
 // or random, so its rows wait in a temporary file instead of being read again.
-func (t table) twice(study func(row []host.Value) error, ready func(), write func(row []host.Value) error) error {
+func (t table) twice(study func(row []host.Value) error, ready func() error, write func(row []host.Value) error) error {
 	file, err := scratch.Create()
 	if err != nil {
 		return err
@@ -42,10 +42,12 @@ func (t table) twice(study func(row []host.Value) error, ready func(), write fun
 	if err == nil {
 		err = out.Flush()
 	}
+	if err == nil {
+		err = ready()
+	}
 	if err != nil {
 		return err
 	}
-	ready()
 	in, row := bufio.NewReaderSize(io.NewSectionReader(file, 0, math.MaxInt64), 256<<10), make([]host.Value, len(t.Columns))
 	for n := range rows {
 		if n%4096 == 0 && t.conn.Interrupted() {
