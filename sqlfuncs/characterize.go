@@ -62,9 +62,12 @@ func characterizeRows(c *call) (host.Rows, error) {
 		return err
 	})
 	features := columnList(r.Narrow(h.Data).X)
+	kept := make([]bool, len(r.Zones))
+	for _, i := range r.Rows {
+		kept[i] = true
+	}
 	return host.Indexed(len(r.Zones), func(i int, row []host.Value) {
-		_, kept := slices.BinarySearch(r.Rows, i)
-		row[0], row[1], row[2], row[3] = h.id(i), host.Integer(r.Zones[i]), host.Bool(kept), features
+		copy(row, []host.Value{h.id(i), host.Integer(r.Zones[i]), host.Bool(kept[i]), features})
 	}), err
 }
 

@@ -15,6 +15,7 @@ import (
 
 	"github.com/reckon/reckon/algorithms/frame"
 	"github.com/reckon/reckon/algorithms/m5p"
+	"github.com/reckon/reckon/algorithms/parallel"
 	"github.com/reckon/reckon/algorithms/regress"
 )
 
@@ -40,9 +41,16 @@ func Run(ctx context.Context, data regress.Data, o Options) (Result, error) {
 	if err != nil {
 		return Result{}, err
 	}
-	r, row := Result{Zones: make([]int, len(data.Y))}, make([]float64, len(data.X.Columns))
-	for i := range r.Zones {
-		r.Zones[i] = int(tree.Estimate(data.X.Row(i, row)).Zone)
+	r := Result{Zones: make([]int, len(data.Y))}
+	err = parallel.Blocks(ctx, len(data.Y), block, func(start, end int) error {
+		row := make([]float64, len(data.X.Columns))
+		for i := start; i < end; i++ {
+			r.Zones[i] = int(tree.Estimate(data.X.Row(i, row)).Zone)
+		}
+		return nil
+	})
+	if err != nil {
+		return Result{}, err
 	}
 	tree.Trim(data.X)
 	for _, field := range tree.Fields {

@@ -2,24 +2,13 @@ package characterize
 
 import (
 	"context"
-	"errors"
 	"math"
+	"math/rand/v2"
 	"slices"
 
-	"gonum.org/v1/gonum/floats"
-	"gonum.org/v1/gonum/mat"
-
 	"github.com/reckon/reckon/algorithms/frame"
-	"github.com/reckon/reckon/algorithms/linear"
 	"github.com/reckon/reckon/algorithms/parallel"
 	"github.com/reckon/reckon/algorithms/regress"
-)
-
-// The loss is MMRE plus the absolute error as a share of the total. MMRE rewards
-// guessing low, so a total that is off by more than freeBias costs heavily too.
-const (
-	freeBias   = 0.07
-	biasWeight = 4
 )
 
 const (
@@ -29,178 +18,146 @@ const (
 	batches    = 48
 	// The removals that the loss's slope favours most are priced exactly.
 	shortlist = 24
+	// A sample of this many rows settles a linear fit well enough to price the rest by.
+	panelRows = 40_000
+	// Rows are priced this many at a time.
+	block = 2048
 )
+
+// thinning is the removal of rows in progress.
+type thinning struct {
+	x frame.Frame
+	// y is the target on the scale that it is fitted on.
+	y              []float64
+	zones, surplus []int
+	gone           []bool
+	// The panel is made of panelRows, which are all the rows or a sample.
+	panel     *panel
+	panelRows []int
+	// candidates are the rows that may still go, and prices what the removal of each would add to the loss.
+	candidates []int
+	prices     []float64
+}
 
 // thin returns the rows that remain once each zone has lost its surplus.
 func thin(ctx context.Context, data regress.Data, logs regress.Logs, zones, surplus []int) ([]int, error) {
-	t := &thinning{data: data, logs: logs, zones: zones, surplus: surplus, kept: frame.Sequence(len(data.Y)), floor: slices.Min(data.Y)}
-	total := 0
-	for _, n := range surplus {
-		total += n
+	n := len(data.Y)
+	t := &thinning{
+		x: data.X, y: regress.NewTask(frame.Frame{}, data.Y, logs).Y, zones: zones, surplus: surplus, gone: make([]bool, n),
+		panelRows: frame.Sample(n, panelRows, rand.New(rand.NewPCG(1, 1))), candidates: frame.Sequence(n), prices: make([]float64, n),
 	}
-	for _, y := range data.Y {
-		t.total += math.Abs(y)
+	t.panel = newPanel(data.Take(t.panelRows), logs)
+	total := 0
+	for _, rows := range surplus {
+		total += rows
 	}
 	batch, meter := 1, parallel.Expect(ctx, total)
-	if len(data.Y) > singleRows {
+	if n > singleRows {
 		batch = (total + batches - 1) / batches
 	}
 	for ; total > 0; total -= batch {
-		if err := t.fit(ctx); err != nil {
+		if err := t.price(ctx); err != nil {
 			return nil, err
 		}
-		t.remove(t.choose(min(batch, total)))
+		if n > singleRows {
+			t.removeCheapest(min(batch, total))
+		} else {
+			t.removeBest()
+		}
 		meter.Advance(batch)
 	}
-	return t.kept, nil
+	return slices.DeleteFunc(frame.Sequence(n), func(i int) bool { return t.gone[i] }), nil
 }
 
-type thinning struct {
-	data           regress.Data
-	logs           regress.Logs
-	zones, surplus []int
-	kept           []int
-	floor, total   float64
-
-	// Of the linear fit to the kept rows: every row's terms, centred and scaled,
-	// after a 1; the inverse of their cross-products; and every row's fitted value.
-	x       *mat.Dense
-	memory  []float64
-	inverse mat.SymDense
-	fitted  []float64
-}
-
-// fit runs the linear regression as linear_fit would on the kept rows.
-func (t *thinning) fit(ctx context.Context) error {
-	kept := t.data.Take(t.kept)
-	design, err := regress.NewDesign(regress.NewTask(kept.X, kept.Y, t.logs), regress.Coding{})
-	if err != nil {
+// price refits the panel's kept rows, and prices each candidate by the slope of the
+// loss. Removing row i moves the coefficients by −A⁻¹xᵢeᵢ/(1 − hᵢ), where A is the
+// cross-products, e the residual and h the leverage, which is left out here.
+func (t *thinning) price(ctx context.Context) error {
+	kept := slices.DeleteFunc(frame.Sequence(len(t.panelRows)), func(k int) bool { return t.gone[t.panelRows[k]] })
+	if len(kept) == 0 {
+		kept = frame.Sequence(len(t.panelRows))
+	}
+	if err := t.panel.fit(ctx, kept); err != nil {
 		return err
 	}
-	moments, err := linear.Gather(ctx, design, design.AllRows())
-	if err != nil {
-		return err
-	}
-	solver := linear.Solver{Select: true}
-	equation, _ := solver.Solve(moments, moments.Terms)
-	n, size := len(t.data.Y), len(equation.Terms)+1
-	t.memory = slices.Grow(t.memory[:0], n*size)[:n*size]
-	t.x, t.fitted = mat.NewDense(n, size, t.memory), slices.Repeat([]float64{equation.Intercept}, n)
-	cross := mat.NewSymDense(size, nil)
-	cross.SetSym(0, 0, float64(len(t.kept)))
-	for i := range n {
-		t.memory[i*size] = 1
-	}
-	for k, at := range equation.Terms {
-		term, mean, scale := &design.Terms[at], moments.Mean(at), math.Sqrt(moments.Cross(at, at))
-		for i, raw := range t.data.X.Columns[term.Input].Values {
-			value := term.Value(raw)
-			t.memory[i*size+k+1] = (value - mean) / scale
-			t.fitted[i] += equation.Coefficients[k] * value
+	t.candidates = slices.DeleteFunc(t.candidates, func(i int) bool { return t.gone[i] || t.surplus[t.zones[i]] == 0 })
+	t.prices = t.prices[:len(t.candidates)]
+	fit, pull := t.panel.equation, t.panel.pull()
+	effects := effectsOf(t.panel.terms, fit, pull)
+	return parallel.Blocks(ctx, len(t.candidates), block, func(start, end int) error {
+		rows := t.candidates[start:end]
+		var room [block]effect
+		sums := room[:len(rows)]
+		for _, e := range effects {
+			e.addTo(sums, t.x.Columns[e.term.Input].Values, rows)
 		}
-		for l, other := range equation.Terms[:k+1] {
-			cross.SetSym(l+1, k+1, moments.Cross(at, other)/scale/math.Sqrt(moments.Cross(other, other)))
+		for k, i := range rows {
+			residual := t.y[i] - fit.Intercept - sums[k].fit
+			t.prices[start+k] = -residual * (pull.Intercept + sums[k].pull)
 		}
-		cross.SetSym(k+1, k+1, 1+1e-10)
-	}
-	var factor mat.Cholesky
-	if !factor.Factorize(cross) {
-		return errors.New("the linear fit is numerically singular; leave out columns that repeat others")
-	}
-	t.inverse.Reset()
-	if err := factor.InverseTo(&t.inverse); err != nil && !errors.As(err, new(mat.Condition)) {
-		return err
-	}
-	return nil
+		return nil
+	})
 }
 
-// estimate turns a fitted value into the target's units, and returns its slope too.
-func (t *thinning) estimate(fitted float64) (estimate, slope float64) {
-	if t.logs.Target {
-		estimate = math.Exp(min(fitted, 700))
-		return estimate, estimate
-	}
-	return fitted, 1
+func (t *thinning) remove(row int) {
+	t.gone[row] = true
+	t.surplus[t.zones[row]]--
 }
 
-// weight is what one unit of error in a row adds to the loss.
-func (t *thinning) weight(y float64) float64 {
-	if y == 0 {
-		return 1 / t.total
-	}
-	return 1/t.total + 1/math.Abs(y)/float64(len(t.data.Y))
-}
-
-// loss scores the fit with a multiple of change added to its fitted values, and
-// returns the total's bias too.
-func (t *thinning) loss(change []float64, multiple float64) (loss, bias float64) {
-	for i, y := range t.data.Y {
-		estimate, _ := t.estimate(t.fitted[i] + multiple*change[i])
-		loss, bias = loss+t.weight(y)*math.Abs(estimate-y), bias+(estimate-y)/t.total
-	}
-	return loss + biasWeight*max(math.Abs(bias)-freeBias, 0), bias
-}
-
-// residual is what the fit leaves of a row, on the scale it was fitted on.
-func (t *thinning) residual(i int) float64 {
-	if t.logs.Target {
-		return math.Log(t.data.Y[i]) - t.fitted[i]
-	}
-	return t.data.Y[i] - t.fitted[i]
-}
-
-// choose returns the next rows to remove. Removing row i moves the coefficients
-// by −A⁻¹xᵢeᵢ/(1 − hᵢ), where A is the cross-products, e the residual and h the
-// leverage.
-func (t *thinning) choose(count int) []int {
-	n := len(t.fitted)
-	slopes := make([]float64, n)
-	_, bias := t.loss(slopes, 0)
-	for i, y := range t.data.Y {
-		estimate, slope := t.estimate(t.fitted[i])
-		if slopes[i] = slope * math.Copysign(t.weight(y), estimate-y); math.Abs(bias) > freeBias {
-			slopes[i] += slope * math.Copysign(biasWeight/t.total, bias)
+// removeCheapest removes the cheapest candidates whose zones can spare them.
+func (t *thinning) removeCheapest(count int) {
+	for _, k := range cheapest(t.prices, 2*count) {
+		if row := t.candidates[k]; count > 0 && t.surplus[t.zones[row]] > 0 {
+			t.remove(row)
+			count--
 		}
 	}
-	var gradient, direction, change mat.VecDense
-	gradient.MulVec(t.x.T(), mat.NewVecDense(n, slopes))
-	direction.MulVec(&t.inverse, &gradient)
-	candidates := slices.DeleteFunc(slices.Clone(t.kept), func(i int) bool { return t.surplus[t.zones[i]] == 0 })
-	prices := make([]float64, len(candidates))
-	for k, i := range candidates {
-		prices[k] = -t.residual(i) * floats.Dot(t.x.RawRowView(i), direction.RawVector().Data)
+	if count == 0 {
+		return
 	}
-	order := frame.Order(prices)
-	if n > singleRows {
-		var chosen []int
-		for _, k := range order {
-			if i := candidates[k]; t.surplus[t.zones[i]] > 0 && len(chosen) < count {
-				chosen = append(chosen, i)
-				t.surplus[t.zones[i]]--
-			}
+	// Their zones filled up on the way, so look among the others.
+	left := 0
+	for k, row := range t.candidates {
+		if !t.gone[row] && t.surplus[t.zones[row]] > 0 {
+			t.candidates[left], t.prices[left] = row, t.prices[k]
+			left++
 		}
-		return chosen
 	}
-	best, least := candidates[order[0]], math.Inf(1)
+	t.candidates, t.prices = t.candidates[:left], t.prices[:left]
+	t.removeCheapest(count)
+}
+
+// cheapest returns the positions of about count of the lowest prices, lowest first.
+func cheapest(prices []float64, count int) []int {
+	const glimpse = 4096
+	stride := len(prices)/glimpse + 1
+	var seen []float64
+	for k := 0; k < len(prices); k += stride {
+		seen = append(seen, prices[k])
+	}
+	limit := frame.Nth(seen, min(count/stride, len(seen)-1))
+	var low []int
+	for k, price := range prices {
+		if !(price > limit) {
+			low = append(low, k)
+		}
+	}
+	ordered := make([]int, len(low))
+	for rank, at := range frame.Order(frame.Take(prices, low)) {
+		ordered[rank] = low[at]
+	}
+	return ordered
+}
+
+// removeBest removes the one row that lowers the loss most. The panel holds every row.
+func (t *thinning) removeBest() {
+	order := frame.Order(t.prices)
+	best, least := t.candidates[order[0]], math.Inf(1)
 	for _, k := range order[:min(len(order), shortlist)] {
-		i := candidates[k]
-		direction.MulVec(&t.inverse, t.x.RowView(i))
-		change.MulVec(t.x, &direction)
-		// A row that alone decides a coefficient has leverage 1, and stays if it can.
-		if free := 1 - change.AtVec(i); free > 1e-6 {
-			if loss, _ := t.loss(change.RawVector().Data, -t.residual(i)/free); loss < least {
-				best, least = i, loss
-			}
+		row := t.candidates[k]
+		if loss := t.panel.lossWithout(row, t.y[row]); loss < least {
+			best, least = row, loss
 		}
 	}
-	t.surplus[t.zones[best]]--
-	return []int{best}
-}
-
-func (t *thinning) remove(rows []int) {
-	gone := make([]bool, len(t.zones))
-	for _, i := range rows {
-		gone[i] = true
-	}
-	t.kept = slices.DeleteFunc(t.kept, func(i int) bool { return gone[i] })
+	t.remove(best)
 }

@@ -1,6 +1,10 @@
 package kmeans
 
-import "math"
+import (
+	"math"
+
+	"gonum.org/v1/gonum/floats"
+)
 
 // lanes is how many centres are measured at once. Their sums are independent,
 // so the processor overlaps them.
@@ -12,7 +16,12 @@ type centres struct {
 	// packed holds, for each group of lanes centres, a number's coordinate or the
 	// squared distance that a category's code contributes.
 	packed [][][lanes]float64
+	// norms holds each centre's squared length over the numbers, where there are many.
+	norms []float64
 }
+
+// From this many numbers up, gonum's dot product beats subtracting one by one.
+const manyNumbers = 32
 
 func (s *space) pack(at [][]float64) *centres {
 	c := &centres{at: at, packed: make([][][lanes]float64, (len(at)+lanes-1)/lanes)}
@@ -23,6 +32,9 @@ func (s *space) pack(at [][]float64) *centres {
 		group, lane := c.packed[k/lanes], k%lanes
 		for j := range s.numbers {
 			group[j][lane] = centre[j]
+		}
+		if numbers := centre[:len(s.numbers)]; len(numbers) >= manyNumbers {
+			c.norms = append(c.norms, floats.Dot(numbers, numbers))
 		}
 		for _, j := range s.categories {
 			axis, first := s.axes[j], s.offsets[j]
@@ -60,6 +72,27 @@ func (c *centres) measure(values []float64, codes []int32, room []float64) []flo
 		}
 		out := room[g*lanes : g*lanes+lanes]
 		out[0], out[1], out[2], out[3] = s0, s1, s2, s3
+	}
+	return room[:len(c.at)]
+}
+
+// estimate is measure for the search, which can bear a little more rounding. It
+// takes |x − c|² as |x|² + |c|² − 2x·c where that is quicker and does not cancel.
+func (c *centres) estimate(values []float64, codes []int32, room []float64) []float64 {
+	if c.norms == nil {
+		return c.measure(values, codes, room)
+	}
+	const cancels = 1e-4
+	norm := floats.Dot(values, values)
+	for k, centre := range c.at {
+		sum := norm + c.norms[k] - 2*floats.Dot(values, centre[:len(values)])
+		if sum < cancels*norm {
+			sum = squaredDistance(values, centre)
+		}
+		for _, code := range codes {
+			sum += c.packed[k/lanes][code][k%lanes]
+		}
+		room[k] = sum
 	}
 	return room[:len(c.at)]
 }

@@ -31,6 +31,7 @@ type solution struct {
 func (p *points) seed(ctx context.Context, k int, random *rand.Rand) ([][]float64, error) {
 	var chosen [][]float64
 	nearest, cumulative := make([]float64, p.n), make([]float64, p.n)
+	var distances []float64 // from each point to each of those drawn
 	total := 0.0
 	for i := range nearest {
 		total += p.weight(i)
@@ -48,18 +49,19 @@ func (p *points) seed(ctx context.Context, k int, random *rand.Rand) ([][]float6
 		}
 		c, left := p.pack(drawn), make([]float64, trials)
 		room := c.room()
+		distances = slices.Grow(distances[:0], p.n*trials)
 		for i, current := range nearest {
 			values, codes := p.at(i)
 			weight := p.weight(i)
-			for t, distance := range c.measure(values, codes, room) {
+			for t, distance := range c.estimate(values, codes, room) {
 				left[t] += weight * min(distance, current)
+				distances = append(distances, distance)
 			}
 		}
 		best, _, _ := nearestTwo(left)
 		chosen, total = append(chosen, drawn[best]), 0
 		for i := range nearest {
-			values, codes := p.at(i)
-			nearest[i] = min(nearest[i], c.distance(values, codes, best))
+			nearest[i] = min(nearest[i], distances[i*trials+int(best)])
 			total += p.weight(i) * nearest[i]
 			cumulative[i] = total
 		}
@@ -108,7 +110,9 @@ func (p *points) refine(ctx context.Context, start [][]float64, tolerance float6
 		refilled := l.refill()
 		gain := l.move()
 		inertia = max(inertia-gain, 0)
-		if converged = !refilled && gain <= tolerance*inertia; converged && p.n <= transferRows && p.weights == nil && l.transfer() {
+		converged = !refilled && gain <= tolerance*inertia
+		mayTransfer := converged && p.n <= transferRows && p.weights == nil
+		if mayTransfer && l.transfer() {
 			moved := slices.Clone(l.moved)
 			l.move()
 			floats.Add(l.moved, moved)
@@ -197,12 +201,13 @@ func (l *lloyd) assign(ctx context.Context, first bool) error {
 		for i, label := range labels {
 			if !first {
 				upper, lower := uppers[i]+l.moved[label], lowers[i]-others[label]
-				if uppers[i], lowers[i] = upper, lower; upper <= lower || upper <= safe[label] {
+				uppers[i], lowers[i] = upper, lower
+				if upper <= lower || upper <= safe[label] {
 					continue
 				}
 			}
 			values, codes := l.points.at(start + i)
-			nearest, a, b := nearestTwo(l.measure(values, codes, room))
+			nearest, a, b := nearestTwo(l.estimate(values, codes, room))
 			labels[i], uppers[i], lowers[i] = nearest, math.Sqrt(a), math.Sqrt(b)
 		}
 		return nil

@@ -23,7 +23,10 @@ const (
 func (p *points) stages(ctx context.Context, k int, distinct []int, seed uint64) ([]*points, error) {
 	var sizes []int
 	for size := 400 * max(k, 10); 2*size <= p.n; size *= growth {
-		sizes = append(sizes, size)
+		// A later sample must be much smaller than the whole to pay for its copy.
+		if sizes == nil || growth*size <= 2*p.n {
+			sizes = append(sizes, size)
+		}
 	}
 	stages := append(make([]*points, len(sizes)), p)
 	if sizes == nil {
@@ -53,6 +56,8 @@ type contest struct {
 	// after the stages played.
 	field  []solution
 	played int
+	// inertia is what the ks are compared by.
+	inertia float64
 }
 
 // play runs the contest through the given stages, skipping those it has played.
@@ -61,18 +66,21 @@ func (c *contest) play(ctx context.Context, stages []*points, o Options, meter *
 		p, tolerance := stages[c.played], fineTolerance
 		if c.played == 0 {
 			tolerance = roughTolerance
-			if c.field = make([]solution, o.Starts); c.k == 1 {
+			c.field = make([]solution, o.Starts)
+			if c.k == 1 {
 				c.field = c.field[:1]
 			}
 		} else {
 			// Starts that met are one start.
-			c.field = slices.CompactFunc(c.field, func(a, b solution) bool { return max(a.inertia, b.inertia) <= min(a.inertia, b.inertia)*(1+1e-9) })
+			met := func(a, b solution) bool { return max(a.inertia, b.inertia) <= min(a.inertia, b.inertia)*(1+1e-9) }
+			c.field = slices.CompactFunc(c.field, met)
 			c.field = c.field[:min(len(c.field), max(1, o.Starts>>c.played))]
 		}
 		err := parallel.For(ctx, len(c.field), func(s int) (err error) {
 			start := c.field[s].centres
 			if start == nil {
-				if start, err = p.seed(ctx, c.k, rand.New(rand.NewPCG(o.Seed, uint64(c.k)<<32|uint64(s)))); err != nil {
+				start, err = p.seed(ctx, c.k, rand.New(rand.NewPCG(o.Seed, uint64(c.k)<<32|uint64(s))))
+				if err != nil {
 					return err
 				}
 			}
@@ -88,6 +96,21 @@ func (c *contest) play(ctx context.Context, stages []*points, o Options, meter *
 	return nil
 }
 
+// rehearse plays the first stage, and sets the inertia from the leader's run on the
+// second. Every k is thus compared on the same points, most of which did not pick its start.
+func (c *contest) rehearse(ctx context.Context, stages []*points, o Options, meter *parallel.Meter) error {
+	err := c.play(ctx, stages[:1], o, meter)
+	if err != nil {
+		return err
+	}
+	leader := c.field[0]
+	if len(stages) > 1 {
+		leader, err = stages[1].refine(ctx, leader.centres, fineTolerance)
+	}
+	c.inertia = leader.inertia
+	return err
+}
+
 // elbowSpan is the least k that the elbow's chord reaches to. A fixed chord lets
 // either end of a narrow range win.
 const elbowSpan = 10
@@ -99,37 +122,49 @@ func (p *points) search(ctx context.Context, o Options, distinct []int) (best so
 	if err != nil {
 		return best, nil, err
 	}
-	span, last := max(o.MaxK, elbowSpan), min(o.MaxK, len(distinct))
+	span := max(o.MaxK, elbowSpan)
+	o.MaxK = min(o.MaxK, len(distinct))
 	var contests []*contest
 	for k := 1; k <= len(distinct); k++ {
-		if k >= o.MinK && k <= last || o.MinK < last && (k == 1 || k == len(distinct)) {
+		endsChord := o.MinK < o.MaxK && (k == 1 || k == len(distinct))
+		if o.allows(k) || endsChord {
 			contests = append(contests, &contest{k: k})
 		}
 	}
-	// Every k is compared on the same points, and only the winner sees them all.
-	heats := stages[:min(2, len(stages))]
-	meter := parallel.Expect(ctx, len(contests)*len(heats)+len(stages)-len(heats))
-	if err := parallel.For(ctx, len(contests), func(i int) error { return contests[i].play(ctx, heats, o, meter) }); err != nil {
+	meter := parallel.Expect(ctx, len(contests)+len(stages)-1)
+	if len(contests) > 1 {
+		err = parallel.For(ctx, len(contests), func(i int) error { return contests[i].rehearse(ctx, stages, o, meter) })
+	}
+	if err != nil {
 		return best, nil, err
 	}
-	top, bottom := contests[0].field[0].inertia, contests[len(contests)-1].field[0].inertia
-	var winner *contest
-	var most float64
-	for _, c := range contests {
-		if c.k < o.MinK || c.k > last {
-			continue
-		}
-		inertia := c.field[0].inertia
-		curve = append(curve, Point{K: c.k, Inertia: inertia})
-		if bend := (top-inertia)/(top-bottom) - float64(c.k-1)/float64(span-1); winner == nil || bend > most+1e-12 {
-			winner, most = c, bend
-		}
-	}
+	winner, curve := elbow(contests, o, span)
 	if err := winner.play(ctx, stages, o, meter); err != nil {
 		return best, nil, err
 	}
-	if best = winner.field[0]; p.n <= exactRows {
-		best, err = p.refine(ctx, best.centres, 0)
+	if p.n > exactRows {
+		return winner.field[0], curve, nil
 	}
+	best, err = p.refine(ctx, winner.field[0].centres, 0)
 	return best, curve, err
+}
+
+func (o Options) allows(k int) bool { return k >= o.MinK && k <= o.MaxK }
+
+// elbow returns the curve over the allowed ks, and the contest that lies farthest
+// below the chord from the first of all to the last.
+func elbow(contests []*contest, o Options, span int) (winner *contest, curve []Point) {
+	top, bottom := contests[0].inertia, contests[len(contests)-1].inertia
+	var most float64
+	for _, c := range contests {
+		if !o.allows(c.k) {
+			continue
+		}
+		curve = append(curve, Point{K: c.k, Inertia: c.inertia})
+		bend := (top-c.inertia)/(top-bottom) - float64(c.k-1)/float64(span-1)
+		if winner == nil || bend > most+1e-12 {
+			winner, most = c, bend
+		}
+	}
+	return winner, curve
 }

@@ -24,7 +24,10 @@ func (c *chunked[T]) add(v T) {
 
 // drain returns the sequence as one slice and empties it.
 func (c *chunked[T]) drain() []T {
-	all := slices.Concat(append(c.full, c.last)...)
+	all := c.last
+	if c.full != nil {
+		all = slices.Concat(append(c.full, c.last)...)
+	}
 	*c = chunked[T]{}
 	return all
 }
@@ -47,8 +50,10 @@ type builder struct {
 	reals  bool // some number came as a REAL
 }
 
-func newBuilder(name string, categorical bool) *builder {
+// newBuilder makes room for the expected number of rows, which may be too few.
+func newBuilder(name string, categorical bool, expected int) *builder {
 	b := &builder{name: name, declared: categorical}
+	b.values.last = make([]float64, 0, expected)
 	if categorical {
 		b.levels = newLevels(nil)
 	}
@@ -115,7 +120,9 @@ func (b *builder) label(text string) float64 {
 func (b *builder) becomeCategorical() {
 	b.levels = newLevels(nil)
 	rows := b.spelledRows.drain()
-	for i, x := range b.values.drain() {
+	numbers := b.values.drain()
+	b.values.last = numbers[:0] // each label takes its number's place
+	for i, x := range numbers {
 		switch {
 		case len(rows) > 0 && int(rows[0]) == i:
 			end := slices.Index(b.spelled, 0)

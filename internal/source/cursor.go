@@ -22,6 +22,7 @@ type Cursor struct {
 	idColumn int          // position in row, or -1 to count rows
 	key      int          // position of the primary key, or -1
 	count    int
+	from     string // the quoted name of a table or view
 }
 
 // Open starts reading a table, a view or one read-only SELECT. It refuses a
@@ -35,7 +36,7 @@ func Open(conn host.Conn, source string) (*Cursor, error) {
 	if err != nil {
 		return nil, err
 	}
-	c := &Cursor{Columns: stmt.Columns(), conn: conn, stmt: stmt}
+	c := &Cursor{Columns: stmt.Columns(), conn: conn, stmt: stmt, from: from}
 	c.key, err = primaryKey(conn, c.Columns)
 	if err != nil {
 		c.Close()
@@ -45,8 +46,8 @@ func Open(conn host.Conn, source string) (*Cursor, error) {
 	if c.idColumn < 0 {
 		c.idColumn = c.key
 	}
-	if c.idColumn < 0 && from != "" {
-		c.addRowid(from)
+	if c.idColumn < 0 {
+		c.addRowid()
 	}
 	return c, nil
 }
@@ -131,22 +132,47 @@ func primaryKey(conn host.Conn, columns []host.Column) (int, error) {
 	return slices.IndexFunc(columns, func(c host.Column) bool { return c.Origin == keys[0][name].String() }), nil
 }
 
-// addRowid reads the rowid as well, where the source has one.
-func (c *Cursor) addRowid(from string) {
-	if c.Index("_rowid_") >= 0 {
-		return
+// withRowid prepares the source with its rowid as a last column, or returns nil if it has none.
+func (c *Cursor) withRowid() host.Stmt {
+	if c.from == "" || c.Index("_rowid_") >= 0 {
+		return nil
 	}
-	stmt, _, err := c.conn.Prepare("SELECT *, _rowid_ FROM " + from)
+	stmt, _, err := c.conn.Prepare("SELECT *, _rowid_ FROM " + c.from)
 	if err != nil {
-		return
+		return nil
 	}
 	// Older versions of SQLite give a view a rowid that is always NULL.
 	if stmt.Columns()[len(c.Columns)].Table == "" {
 		stmt.Close()
-		return
+		return nil
 	}
-	c.stmt.Close()
-	c.stmt, c.idColumn = stmt, len(c.Columns)
+	return stmt
+}
+
+// addRowid reads the rowid as well, where the source has one.
+func (c *Cursor) addRowid() {
+	if stmt := c.withRowid(); stmt != nil {
+		c.stmt.Close()
+		c.stmt, c.idColumn = stmt, len(c.Columns)
+	}
+}
+
+// expectedRows is the span of a table's rowids, which unless rows were deleted is
+// their number. It is 0 for any other source, and where a key may have chosen them.
+func (c *Cursor) expectedRows() (int, error) {
+	stmt := c.withRowid()
+	if stmt == nil {
+		return 0, nil
+	}
+	stmt.Close()
+	if c.key >= 0 {
+		return 0, nil
+	}
+	rows, err := host.Query(c.conn, fmt.Sprintf("SELECT (SELECT max(_rowid_) FROM %s) - (SELECT min(_rowid_) FROM %[1]s) + 1", c.from))
+	if err != nil || rows[0][0].IsNull() {
+		return 0, err
+	}
+	return int(min(rows[0][0].Float(), MaxRows+1)), nil
 }
 
 // Index returns the position of the named column, ignoring case, or -1.

@@ -100,11 +100,18 @@ func Read(conn host.Conn, source string, request Request) (*Table, error) {
 	if err != nil {
 		return nil, err
 	}
+	expected, err := cursor.expectedRows()
+	if err != nil {
+		return nil, err
+	}
+	if CheckSize(expected, len(positions)) != nil {
+		expected = 0 // the rows themselves will tell
+	}
 	builders := make([]*builder, len(positions))
 	for j, at := range positions {
 		column := cursor.Columns[at]
 		nominal := strings.Contains(strings.ToUpper(column.Type), "NOMINAL")
-		builders[j] = newBuilder(column.Name, nominal || named(request.Categorical, column.Name))
+		builders[j] = newBuilder(column.Name, nominal || named(request.Categorical, column.Name), expected)
 	}
 	table := &Table{Doubts: map[string]string{}, Identifiers: map[string]bool{}, Codes: map[string]bool{}}
 	if err := table.fill(cursor, positions, builders, request.Identify); err != nil {
