@@ -34,7 +34,8 @@ func aprioriFunctions() []*Function {
 			{Name: "redundant", Type: options.Bool, Default: "true", Summary: "false drops a rule when one with part of its antecedent is as confident."},
 			{Name: "transaction", Type: options.Text, Summary: "For baskets: the column that names each row's basket."},
 			{Name: "item", Type: options.Text, Summary: "For baskets: the column that names each row's item."},
-			{Name: "bins", Type: options.Choice, Default: "frequency", Choices: []string{"frequency", "width"}, Summary: "How numeric columns are cut into intervals."},
+			{Name: "bins", Type: options.Choice, Default: "frequency", Choices: []string{"frequency", "width"},
+				Summary: "How numeric columns are cut into intervals."},
 			binCountOption, cutsOption,
 		}, columnOptions),
 		Summary: "Returns every association rule that passes the thresholds, most confident first, over a table's rows or over baskets. " +
@@ -74,8 +75,9 @@ func aprioriRules(c *call) (host.Rows, error) {
 	return host.Indexed(len(mined.Rules), func(i int, row []host.Value) {
 		r := mined.Rules[i]
 		antecedent, consequent = r.Sides(antecedent[:0], consequent[:0])
-		row[0], row[1], row[2] = write(antecedent), write(consequent), host.Integer(r.N)
-		row[3], row[4], row[5] = host.Real(mined.Support(r)), host.Real(r.Confidence()), host.Real(mined.Lift(r))
+		copy(row, []host.Value{
+			write(antecedent), write(consequent), host.Integer(r.N), host.Real(mined.Support(r)), host.Real(r.Confidence()), host.Real(mined.Lift(r)),
+		})
 	}), nil
 }
 
@@ -209,7 +211,8 @@ func restrictConsequents(names []string, f frame.Frame, parts [][]apriori.Item) 
 		exact := slices.ContainsFunc(parts[j], func(item apriori.Item) bool { return item.Name == name })
 		var others []string
 		for i, item := range parts[j] {
-			if wholeColumn || item.Name == name || !exact && strings.EqualFold(item.Name, name) {
+			isNamed := item.Name == name || !exact && strings.EqualFold(item.Name, name)
+			if wholeColumn || isNamed {
 				parts[j][i].AntecedentOnly = false
 			} else {
 				others = append(others, strconv.Quote(item.Name))

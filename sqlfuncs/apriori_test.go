@@ -18,7 +18,8 @@ func TestAprioriOnBaskets(t *testing.T) {
 	db.Exec(`CREATE TABLE t(sale, thing); INSERT INTO t VALUES (1, 'tea'), (1, 'm&m "x"'), (1, 'tea'), (2, 'm&m "x"'), (2, 'tea'), (2, 'jam'),
 		(3, 'tea'), (4, NULL), (NULL, 'jam')`)
 	mine := func(options string) string {
-		return "SELECT antecedent, consequent, n, support, round(confidence, 2), round(lift, 2) FROM apriori('t', '{transaction: sale, item: thing, " + options + "}')"
+		return "SELECT antecedent, consequent, n, support, round(confidence, 2), round(lift, 2) " +
+			"FROM apriori('t', '{transaction: sale, item: thing, " + options + "}')"
 	}
 	db.Want(mine("min_support: 0.5, min_confidence: 0.6"), `["m&m \"x\""]|["tea"]|2|0.5|1|1.33`+"\n"+`["tea"]|["m&m \"x\""]|2|0.5|0.67|1.33`)
 	wantNoted(t, db, "skipped 1 of 9 rows")

@@ -99,7 +99,8 @@ func (c *call) number(i int) (float64, error) {
 // integer returns argument i, which must be a whole number from low to high.
 func (c *call) integer(i, low, high int) (int, error) {
 	x, err := source.Number(c.args[i])
-	if err != nil || x != math.Trunc(x) || x < float64(low) || x > float64(high) {
+	inRange := x >= float64(low) && x <= float64(high)
+	if err != nil || x != math.Trunc(x) || !inRange {
 		return 0, fmt.Errorf("%s is %.40q, but must be a whole number from %d to %d", c.argName(i), c.args[i], low, high)
 	}
 	return int(x), nil

@@ -71,55 +71,72 @@ func characterizeRows(c *call) (host.Rows, error) {
 	}), err
 }
 
+// stage is one method's held-out estimates, from the whole history or else from what characterize keeps.
+type stage struct {
+	method    *learner
+	after     bool
+	estimates []regress.Estimate
+}
+
+// runFold estimates the held rows at each stage, from the rows to learn.
+func runFold(ctx context.Context, h *history, o characterize.Options, stages []stage, learn, held []int) error {
+	training := h.Take(learn)
+	r, err := characterize.Run(ctx, training, o)
+	if err != nil {
+		return err
+	}
+	for _, s := range stages {
+		data, all, settings := training, h.Data, h.settings
+		if s.after {
+			data, all, settings.Logs = r.Narrow(training).Take(r.Rows), r.Narrow(all), r.NarrowLogs(settings.Logs)
+		}
+		model, err := regress.Fit(ctx, s.method.withDefaults(), data, settings)
+		if err != nil {
+			return err
+		}
+		validate.Predict(model, all.X, held, s.estimates)
+	}
+	return nil
+}
+
 func characterizeReport(c *call) (host.Rows, error) {
 	h, plan, err := c.folded(0)
 	if err != nil {
 		return nil, err
 	}
 	o := c.characterizeOptions(h)
-	scored := []*learner{learnerNamed("linear"), learnerNamed("lms")}
-	// Each method has a result before, then one after.
-	results := make([][]regress.Estimate, 2*len(scored))
-	for k := range results {
-		results[k] = validate.Blank(len(h.Y))
+	newStage := func(method string, after bool) stage {
+		return stage{learnerNamed(method), after, validate.Blank(len(h.Y))}
 	}
-	fold := func(ctx context.Context, learn, held []int) error {
-		training := h.Take(learn)
-		r, err := characterize.Run(ctx, training, o)
-		for k := 0; k < len(results) && err == nil; k++ {
-			data, all, settings := training, h.Data, h.settings
-			if k%2 == 1 {
-				data, all, settings.Logs = r.Narrow(training).Take(r.Rows), r.Narrow(all), r.NarrowLogs(settings.Logs)
-			}
-			var model *regress.Model
-			if model, err = regress.Fit(ctx, scored[k/2].withDefaults(), data, settings); err == nil {
-				validate.Predict(model, all.X, held, results[k])
-			}
-		}
-		return err
-	}
+	before, after := newStage("linear", false), newStage("linear", true)
+	stages := []stage{before, after, newStage("lms", false), newStage("lms", true)}
 	var whole characterize.Result
-	err = c.compute(func(ctx context.Context) (err error) {
-		if err = plan.Each(ctx, func(learn, held []int) error { return fold(ctx, learn, held) }); err == nil {
-			whole, err = characterize.Run(ctx, h.Data, o)
+	err = c.compute(func(ctx context.Context) error {
+		err := plan.Each(ctx, func(learn, held []int) error { return runFold(ctx, h, o, stages, learn, held) })
+		if err != nil {
+			return err
 		}
+		whole, err = characterize.Run(ctx, h.Data, o)
 		return err
 	})
 	if err != nil {
 		return nil, err
 	}
-	rows := validate.Common(results...)
+	rows := validate.Common(before.estimates) // every stage estimates the same rows
 	actual := frame.Take(h.Y, rows)
-	if score := func(k int) float64 { return metrics.MMRE.Of(actual, validate.Values(frame.Take(results[k], rows))) }; score(1) > score(0) {
+	predictions := func(s stage) []float64 { return validate.Values(frame.Take(s.estimates, rows)) }
+	if metrics.MMRE.Of(actual, predictions(after)) > metrics.MMRE.Of(actual, predictions(before)) {
 		c.remark("characterizing raised linear regression's held-out MMRE here; keep the whole history")
 	}
-	return host.Indexed(len(results), func(k int, row []host.Value) {
-		row[0], row[1], row[2], row[3] = host.Text(scored[k/2].name), host.Text("before"), host.Integer(len(h.Y)), columnList(h.X)
-		if k%2 == 1 {
-			row[1], row[2], row[3] = host.Text("after"), host.Integer(len(whole.Rows)), columnList(whole.Narrow(h.Data).X)
+	return host.Indexed(len(stages), func(k int, row []host.Value) {
+		s := stages[k]
+		name, n, inputs := "before", len(h.Y), h.X
+		if s.after {
+			name, n, inputs = "after", len(whole.Rows), whole.Narrow(h.Data).X
 		}
-		predictions := validate.Values(frame.Take(results[k], rows))
-		copy(row[4:], measure(actual, predictions, metrics.MMRE, metrics.MdMRE, metrics.Pred, metrics.MAE))
-		row[8] = host.Real(metrics.Bias(actual, predictions))
+		copy(row, slices.Concat(
+			[]host.Value{host.Text(s.method.name), host.Text(name), host.Integer(n), columnList(inputs)},
+			measure(actual, predictions(s), metrics.MMRE, metrics.MdMRE, metrics.Pred, metrics.MAE),
+			[]host.Value{host.Real(metrics.Bias(actual, predictions(s)))}))
 	}), nil
 }

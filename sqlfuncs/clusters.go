@@ -72,7 +72,8 @@ func (c *call) kRange() (least, most int, err error) {
 		return 1, 10, nil
 	}
 	low, high, ok := interval(c.opts.Node("k"))
-	if !ok || low < 1 || high > kmeans.MaxK || low != math.Trunc(low) || high != math.Trunc(high) {
+	whole, inRange := low == math.Trunc(low) && high == math.Trunc(high), low >= 1 && high <= kmeans.MaxK
+	if !ok || !whole || !inRange {
 		return 0, 0, fmt.Errorf("option k is %.60s, but must be a whole number from 1 to %d, or [min, max]", c.opts.Node("k").JSON(), kmeans.MaxK)
 	}
 	return int(low), int(high), nil
@@ -108,7 +109,8 @@ func (c *call) eachColumn(option, form, role string, f frame.Frame, visit func(j
 func kmeansFit(c *call) (host.Value, error) {
 	o := kmeans.Options{Starts: c.opts.Int("starts"), Unscaled: c.opts.Choice("scale") == "none", Seed: c.seed()}
 	var err error
-	if o.MinK, o.MaxK, err = c.kRange(); err != nil {
+	o.MinK, o.MaxK, err = c.kRange()
+	if err != nil {
 		return host.Null, err
 	}
 	table, err := c.read(0, source.Request{})
@@ -249,6 +251,6 @@ func findOutliers(c *call) (host.Rows, error) {
 			reasons[at] = fmt.Sprintf("%s = %s is %.1f standard deviations %s the %s %.5g",
 				columns[d.Column].Name, host.Real(columns[d.Column].Values[o.Row]), math.Abs(d.Z), side, mean, scale.Restore(scale.Mean))
 		}
-		row[0], row[1], row[2] = table.IDs.At(o.Row), host.Real(o.Score()), host.Text(strings.Join(reasons, "; "))
+		copy(row, []host.Value{table.IDs.At(o.Row), host.Real(o.Score()), host.Text(strings.Join(reasons, "; "))})
 	}), err
 }

@@ -88,10 +88,12 @@ func TestSourcesSeeTheCallersConnection(t *testing.T) {
 func TestColumnsAreTypedByTheirValues(t *testing.T) {
 	db := sqltest.Open(t)
 	db.Exec(`CREATE TABLE d (spelled TEXT, code TEXT, release TEXT, declared NOMINAL TEXT, y);
-		INSERT INTO d SELECT iif(i = 2, '', i * 1.5), iif(i = 3, '007', i % 3), CASE i % 3 WHEN 0 THEN '1.10' WHEN 1 THEN '1.1' ELSE 'beta' END, i % 2, i % 3 * 10 FROM ` + countTo(12))
+		INSERT INTO d SELECT iif(i = 2, '', i * 1.5), iif(i = 3, '007', i % 3),
+			CASE i % 3 WHEN 0 THEN '1.10' WHEN 1 THEN '1.1' ELSE 'beta' END, i % 2, i % 3 * 10 FROM ` + countTo(12))
 	db.Want("SELECT name, kind, missing, distinct_values FROM profile_columns('d')",
 		"spelled|numeric|1|11\ncode|categorical|0|4\nrelease|categorical|0|3\ndeclared|categorical|0|2\ny|numeric|0|3")
-	db.Want("SELECT round(predict(m, '{release: 1.10}')), round(predict(m, '{\"release\": 1.1}')) FROM (SELECT linear_fit('d', 'y', '{features: [release]}') AS m)", "0|10")
+	db.Want("SELECT round(predict(m, '{release: 1.10}')), round(predict(m, '{\"release\": 1.1}')) "+
+		"FROM (SELECT linear_fit('d', 'y', '{features: [release]}') AS m)", "0|10")
 	db.Want("SELECT round(predict(linear_fit('SELECT y AS x, y FROM d', 'y'), '{x: 010}'))", "10")
 	db.Want("SELECT round(predict(linear_fit('SELECT y AS x, y FROM d', 'y', '{categorical: x}'), json_object('x', 20.0)))", "20")
 	db.Exec("UPDATE d SET spelled = 'n/a' WHERE rowid = 5")
@@ -102,7 +104,8 @@ func TestColumnsAreTypedByTheirValues(t *testing.T) {
 func TestIdentifiersAreLeftOutUnlessNamed(t *testing.T) {
 	db := sqltest.Open(t)
 	db.Exec(`CREATE TABLE d (k INTEGER PRIMARY KEY, ticket_id, team_id, no, title, day, y);
-		INSERT INTO d SELECT i * i, i * 7, i % 3, 131 - i, 'task ' || i, date('2024-01-01', (i / 2) || ' days'), i FROM ` + countTo(30) + "; SELECT linear_fit('d', 'y')")
+		INSERT INTO d SELECT i * i, i * 7, i % 3, 131 - i, 'task ' || i, date('2024-01-01', (i / 2) || ' days'), i
+		FROM ` + countTo(30) + "; SELECT linear_fit('d', 'y')")
 	var left []string
 	for _, note := range db.Notes {
 		if name, ok := strings.CutPrefix(note, "left out "); ok {

@@ -64,7 +64,8 @@ func profileColumns(c *call) (host.Rows, error) {
 	var repeats int
 	wild := make([]string, len(all.Columns))
 	err = c.compute(func(ctx context.Context) (err error) {
-		if leaks, err = profile.Leaks(ctx, inputs, target); err != nil {
+		leaks, err = profile.Leaks(ctx, inputs, target)
+		if err != nil {
 			return err
 		}
 		repeats = source.Repeats(described)
@@ -130,7 +131,8 @@ func findAnalogues(c *call) (host.Rows, error) {
 	wanted := []string{}
 	for k, name := range names {
 		chosen := !c.opts.Has("features") || slices.ContainsFunc(c.opts.Names("features"), func(f string) bool { return strings.EqualFold(f, name) })
-		if chosen && !source.Absent(values[k]) && !strings.EqualFold(name, "id") && !strings.EqualFold(name, c.opts.Text("id")) {
+		isID := strings.EqualFold(name, "id") || strings.EqualFold(name, c.opts.Text("id"))
+		if chosen && !isID && !source.Absent(values[k]) {
 			wanted = append(wanted, name)
 		}
 	}

@@ -52,6 +52,3 @@ func (c *call) withholdLeaks(inputs frame.Frame, targets []frame.Column, wanted 
 	c.note(findings.Notes()...)
 	return slices.DeleteFunc(frame.Sequence(len(inputs.Columns)), func(j int) bool { return slices.Contains(withheld, j) }), nil
 }
-
-// noteLeaks does nothing: history has dealt with leaks.
-func (c *call) noteLeaks(*history) error { return nil }

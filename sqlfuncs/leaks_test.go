@@ -24,7 +24,8 @@ func openTasks(t *testing.T, n int) *sqltest.DB {
 
 // notedColumns lists the columns of a fit's notes of one kind, or their text where a note has several.
 func notedColumns(db *sqltest.DB, fit, kind string) string {
-	return db.Text("SELECT group_concat(coalesce(value ->> 'column', value ->> 'text')) FROM json_each("+fit+", '$.typed_notes') WHERE value ->> 'kind' = ?", kind)
+	return db.Text(`SELECT group_concat(coalesce(value ->> 'column', value ->> 'text'))
+		FROM json_each(`+fit+", '$.typed_notes') WHERE value ->> 'kind' = ?", kind)
 }
 
 func TestWhichLeaksAreLeftOut(t *testing.T) {

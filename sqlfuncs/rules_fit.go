@@ -155,6 +155,12 @@ func (c *call) ruleOptions() (o rules.Options, err error) {
 	return o, err
 }
 
+func (c *call) noteLackingOutcomes(skipped, rows int) {
+	if skipped > 0 {
+		c.note(note.Note{Kind: note.Skipped, Text: fmt.Sprintf("skipped %d of %d rows, which lack an outcome", skipped, rows)})
+	}
+}
+
 func rulesFit(c *call) (host.Value, error) {
 	names, err := c.outcomeNames()
 	if err != nil {
@@ -173,7 +179,8 @@ func rulesFit(c *call) (host.Value, error) {
 		outcomes.Columns = append(outcomes.Columns, table.Column(name))
 		names[j] = outcomes.Columns[j].Name
 	}
-	if o.Cuts, err = c.givenCuts(frame.New(slices.Concat(table.Features.Columns, outcomes.Columns)...)); err != nil {
+	o.Cuts, err = c.givenCuts(frame.New(slices.Concat(table.Features.Columns, outcomes.Columns)...))
+	if err != nil {
 		return host.Null, err
 	}
 	err = c.eachColumn("want", "one value", "outcomes", outcomes, func(j int, value options.Node) bool {
@@ -196,9 +203,7 @@ func rulesFit(c *call) (host.Value, error) {
 	if err != nil {
 		return host.Null, err
 	}
-	if skipped := table.All.Rows - fit.Model.Rows; skipped > 0 {
-		c.note(note.Note{Kind: note.Skipped, Text: fmt.Sprintf("skipped %d of %d rows, which lack an outcome", skipped, table.All.Rows)})
-	}
+	c.noteLackingOutcomes(table.All.Rows-fit.Model.Rows, table.All.Rows)
 	c.noteOmissions("left out", fit.LeftOut)
 	if len(fit.Outliers) > 0 {
 		ids := make([]string, len(fit.Outliers))

@@ -164,7 +164,8 @@ func rulesScore(c *call) (host.Rows, error) {
 		if err := outcomes.load(values, positions); err != nil {
 			return fmt.Errorf("%s, %w", cursor.Place(), err)
 		}
-		if rows++; slices.ContainsFunc(outcomes.gaps, func(g gap) bool { return g.unseen == 0 }) {
+		rows++
+		if slices.ContainsFunc(outcomes.gaps, func(g gap) bool { return g.unseen == 0 }) {
 			skipped++
 			return nil
 		}
@@ -179,16 +180,18 @@ func rulesScore(c *call) (host.Rows, error) {
 		return nil, err
 	}
 	for j, count := range unseen {
-		if field := outcomes.Fields[j]; count > 0 {
-			c.remark(fmt.Sprintf("in %d of %d rows the outcome %s is none that the model has seen (%s); a rule that applies to them counts as wrong",
-				count, rows, field.Name, note.List(field.Levels)))
+		if count > 0 {
+			field := outcomes.Fields[j]
+			text := fmt.Sprintf("in %d of %d rows the outcome %s is none that the model has seen (%s); a rule that applies to them counts as wrong",
+				count, rows, field.Name, note.List(field.Levels))
+			c.note(note.Note{Kind: note.Suspect, Column: field.Name, Text: text})
 		}
 	}
-	if skipped > 0 {
-		c.remark(fmt.Sprintf("skipped %d of %d rows, which lack an outcome", skipped, rows))
-	}
+	c.noteLackingOutcomes(skipped, rows)
 	return host.Indexed(len(score.Counts), func(i int, row []host.Value) {
 		n := score.Counts[i]
-		copy(row, []host.Value{host.Integer(i + 1), host.Integer(n.Applies), host.Integer(n.N), host.Real(n.Support()), host.Real(n.Confidence()), host.Real(n.Lift())})
+		copy(row, []host.Value{
+			host.Integer(i + 1), host.Integer(n.Applies), host.Integer(n.N), host.Real(n.Support()), host.Real(n.Confidence()), host.Real(n.Lift()),
+		})
 	}), nil
 }

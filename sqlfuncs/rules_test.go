@@ -48,7 +48,8 @@ func TestRulesCountAndPredictAlikeEverywhere(t *testing.T) {
 			wantRecount(t, db, "m", "t")
 			wantOneAnswer(t, db, "m")
 			for _, bin := range db.Rows("SELECT feature, label, n FROM model_bins('m') WHERE feature NOT LIKE 'odd%'") {
-				if got := db.Text("SELECT count(*) FROM t WHERE discretize('m', ?, "+bin[0].String()+") = ?", bin[0].String(), bin[1].String()); got != bin[2].String() {
+				feature, label, n := bin[0].String(), bin[1].String(), bin[2].String()
+				if got := db.Text("SELECT count(*) FROM t WHERE discretize('m', ?, "+feature+") = ?", feature, label); got != n {
 					t.Errorf("bin %v: discretize puts %s rows there", bin, got)
 				}
 			}

@@ -54,7 +54,8 @@ func TestAdviceBringsOutTheRuleItNames(t *testing.T) {
 				options += ", " + change[1] + ": " + change[2]
 			}
 			got := db.Text("SELECT 'if ' || antecedent || ' then ' || consequent FROM model_rules(rules_fit('runs', 'schcdt', ?))", "{"+options+"}")
-			if followed++; !strings.Contains(got, named.FindStringSubmatch(text)[1]) {
+			followed++
+			if !strings.Contains(got, named.FindStringSubmatch(text)[1]) {
 				t.Errorf("%s\nbut {%s} gives\n%s", text, options, got)
 			}
 		}

@@ -17,21 +17,16 @@ import (
 // has no negative value. A different category counts as 1. A missing value
 // counts as far as a row picked at random would be.
 func Distances(x frame.Frame, query []float64, logs bool) []float64 {
-	task := regress.NewTask(x, nil, regress.Logs{All: logs})
-	distances := make([]float64, x.Rows)
-	squares := make([]float64, x.Rows)
+	distances, squares := make([]float64, x.Rows), make([]float64, x.Rows)
+	// The task only takes logarithms and fills gaps, so any target will do.
+	task := regress.NewTask(x, distances, regress.Logs{All: logs})
 	for j, column := range x.Columns {
-		term := &task.Terms[j]
 		_, spread := moments.Spread(task.Values[j])
-		known, sum := 0.0, 0.0
-		for _, value := range column.Values {
-			if !frame.Missing(value) {
-				known++
-			}
-		}
-		wanted := term.Value(query[j])
+		known, wanted := float64(frame.CountKnown(column.Values)), task.Terms[j].Value(query[j])
+		clear(squares)
+		sum := 0.0
 		for i, value := range task.Values[j] {
-			switch squares[i] = 0; {
+			switch {
 			case frame.Missing(column.Values[i]):
 			case column.Categorical && value != query[j]:
 				squares[i] = 1
@@ -41,7 +36,8 @@ func Distances(x frame.Frame, query []float64, logs bool) []float64 {
 			sum += squares[i]
 		}
 		for i, value := range column.Values {
-			if distances[i] += squares[i]; frame.Missing(value) {
+			distances[i] += squares[i]
+			if frame.Missing(value) {
 				distances[i] += sum / max(known, 1)
 			}
 		}

@@ -183,7 +183,8 @@ func (s *search) extend(set *itemset, length int) error {
 	set.children = slices.Clone(l.sets)
 	for i := range set.children {
 		child := &set.children[i]
-		if child.parent = set; length+1 == s.maxLength {
+		child.parent = set
+		if length+1 == s.maxLength {
 			continue
 		}
 		if err := s.ctx.Err(); err != nil {
@@ -225,7 +226,8 @@ func (s *search) intersect(l *level, i int, next *level) {
 	}
 	for j, from := range next.bits {
 		to := next.store[j*words:][:words]
-		if next.bits[j] = to; !squeezing {
+		next.bits[j] = to
+		if !squeezing {
 			for w, word := range own {
 				to[w] = word & from[w]
 			}

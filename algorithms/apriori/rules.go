@@ -135,7 +135,8 @@ type deriver struct {
 // visit derives the rules of a set and those below it. path holds the items of
 // its parent.
 func (d *deriver) visit(set *itemset, path []int32) error {
-	if path = append(path, set.item); len(path) > 1 {
+	path = append(path, set.item)
+	if len(path) > 1 {
 		if err := d.derive(set, path, 0, 0); err != nil {
 			return err
 		}
@@ -161,7 +162,8 @@ func (d *deriver) derive(set *itemset, path []int32, then uint32, first int) err
 			continue
 		}
 		r.Applies = d.count(path, all&^r.then)
-		if d.best = max(d.best, r.Confidence()); r.Confidence() < d.MinConfidence {
+		d.best = max(d.best, r.Confidence())
+		if r.Confidence() < d.MinConfidence {
 			continue
 		}
 		if !d.DropRedundant || !d.redundant(r, path) {
@@ -187,7 +189,8 @@ func (d *deriver) count(path []int32, mask uint32) int32 {
 	for mask != 0 {
 		bit := bits.Len32(mask) - 1
 		item := path[len(path)-1-bit]
-		if mask &^= 1 << bit; set == nil {
+		mask &^= 1 << bit
+		if set == nil {
 			set = &d.roots[item]
 			continue
 		}

@@ -91,7 +91,8 @@ func TestMineEqualsBruteForce(t *testing.T) {
 			}
 		}
 		want := bruteForce(rows, items, support, confidence, o)
-		if total += len(want); len(mined.Rules) != len(want) || !maps.Equal(got, want) {
+		total += len(want)
+		if len(mined.Rules) != len(want) || !maps.Equal(got, want) {
 			t.Fatalf("seed %d, %+v: got %d rules, want %d, or their counts differ", seed, o, len(mined.Rules), len(want))
 		}
 	}
@@ -113,7 +114,8 @@ func TestSqueezeKeepsTheMaskedBits(t *testing.T) {
 				at++
 			}
 		}
-		if squeeze(got[:], len(got), [][]uint64{from}, mask); got != want {
+		squeeze(got[:], len(got), [][]uint64{from}, mask)
+		if got != want {
 			t.Fatalf("got %x, want %x", got, want)
 		}
 	}

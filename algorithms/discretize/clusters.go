@@ -33,7 +33,8 @@ func Clusters(clusters []moments.Moments, restore func(float64) float64, values 
 	var spans []Span
 	var groups []moments.Moments
 	for cluster, m := range clusters {
-		if s := m.StdDev(); m.N > 0 {
+		if m.N > 0 {
+			s := m.StdDev()
 			groups = append(groups, m)
 			spans = append(spans, Span{cluster + 1, m.N, restore(m.Mean - s), restore(m.Mean), restore(m.Mean + s)})
 		}
@@ -61,7 +62,9 @@ func closest(groups []moments.Moments) int {
 		if gap == 0 {
 			return i - 1
 		}
-		if apart := gap / max(a, b); gap <= a+b && apart <= closeness && (best < 0 || apart < least) {
+		apart := gap / max(a, b)
+		mergeable := gap <= a+b && apart <= closeness
+		if mergeable && (best < 0 || apart < least) {
 			best, least = i-1, apart
 		}
 	}

@@ -121,7 +121,8 @@ func tidy(values []float64, cut, tolerance float64) float64 {
 			above = x
 		}
 	}
-	if cut = shortest(cut, tolerance, below, above); whole(below) && whole(above) {
+	cut = shortest(cut, tolerance, below, above)
+	if whole(below) && whole(above) {
 		return math.Ceil(cut)
 	}
 	return cut

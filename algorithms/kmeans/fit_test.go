@@ -97,7 +97,8 @@ func TestLargeFitsKeepTinyClustersOnAnyCores(t *testing.T) {
 	const rows = 90_000
 	r, truth := rand.New(rand.NewPCG(3, 3)), make([]int32, rows)
 	for i := range truth {
-		if truth[i] = int32(i % 4); i%30_000 == 17 {
+		truth[i] = int32(i % 4)
+		if i%30_000 == 17 {
 			truth[i] = 4
 		}
 	}

@@ -94,7 +94,8 @@ next:
 			}
 		}
 		if !frame.Missing(x) {
-			if seen = append(seen, x); len(seen) == limit {
+			seen = append(seen, x)
+			if len(seen) == limit {
 				break
 			}
 		}

@@ -40,8 +40,12 @@ func (s Scale) Restore(x float64) float64 {
 func NewScale(c frame.Column, allowLog bool) (Scale, error) {
 	m, err := moments.OfColumn(c)
 	plain := Scale{Values: c.Values, Moments: m, Flag: len(moments.Distinct(c.Values, 3)) < 3}
-	if err != nil || !allowLog || plain.Flag || m.StdDev() <= m.Mean/2 || slices.ContainsFunc(c.Values, func(x float64) bool { return x < 0 }) {
+	if err != nil || !allowLog || plain.Flag {
 		return plain, err
+	}
+	isNarrow, hasNegatives := m.StdDev() <= m.Mean/2, slices.ContainsFunc(c.Values, func(x float64) bool { return x < 0 })
+	if isNarrow || hasNegatives {
+		return plain, nil
 	}
 	skewness := plain.skewness()
 	if skewness <= 1 {
@@ -55,7 +59,8 @@ func NewScale(c frame.Column, allowLog bool) (Scale, error) {
 	for i, x := range c.Values {
 		logs.Values[i] = math.Log(x + logs.Shift)
 	}
-	if logs.Moments = moments.Of(logs.Values); math.Abs(logs.skewness()) <= skewness/2 {
+	logs.Moments = moments.Of(logs.Values)
+	if math.Abs(logs.skewness()) <= skewness/2 {
 		return logs, nil
 	}
 	return plain, nil
@@ -76,9 +81,11 @@ func (s Scale) skewness() float64 {
 func Scales(ctx context.Context, columns []frame.Column, allowLog bool) ([]Scale, error) {
 	scales := make([]Scale, len(columns))
 	return scales, parallel.For(ctx, len(columns), func(j int) (err error) {
-		if scales[j] = (Scale{Values: columns[j].Values, Flag: true}); !columns[j].Categorical {
-			scales[j], err = NewScale(columns[j], allowLog)
+		if columns[j].Categorical {
+			scales[j] = Scale{Values: columns[j].Values, Flag: true}
+			return nil
 		}
+		scales[j], err = NewScale(columns[j], allowLog)
 		return err
 	})
 }
@@ -138,7 +145,8 @@ func Find(scales []Scale, threshold float64) []Outlier {
 	var judged []int
 	deviations := make([]float64, len(scales))
 	for j, s := range scales {
-		if deviations[j] = s.StdDev(); !s.Flag && deviations[j] > 0 {
+		deviations[j] = s.StdDev()
+		if !s.Flag && deviations[j] > 0 {
 			judged = append(judged, j)
 		}
 	}

@@ -74,7 +74,8 @@ var joins = []join{
 
 // agreement is the correlation of the joined columns with y over the first n rows.
 func (j *join) agreement(a, b, y *series, n int) float64 {
-	if j.product && a.positive && b.positive && y.positive {
+	haveLogs := a.positive && b.positive && y.positive
+	if j.product && haveLogs {
 		return correlation(func(i int) float64 { return j.signA*a.logs[i] + j.signB*b.logs[i] }, y.logs[:n])
 	}
 	return correlation(func(i int) float64 { return j.apply(a.values[i], b.values[i]) }, y.values[:n])

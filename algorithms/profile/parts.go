@@ -27,7 +27,8 @@ type part struct {
 func partLeaks(inputs frame.Frame, target frame.Column, rows []int) []Leak {
 	rows = slices.DeleteFunc(slices.Clone(rows), func(i int) bool { return target.Values[i] <= 0 })
 	rows = rows[:min(len(rows), partRows)]
-	if low, high := frame.Span(frame.Take(target.Values, rows)); len(rows) < leakRows || low == high {
+	low, high := frame.Span(frame.Take(target.Values, rows))
+	if len(rows) < leakRows || low == high {
 		return nil
 	}
 	var parts []part

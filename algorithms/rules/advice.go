@@ -42,7 +42,8 @@ func (m *miner) advise(candidates []candidate, search func(*miner) ([]candidate,
 
 func (m *miner) describe(c candidate) string {
 	antecedent, consequent := c.sides(c.key)
-	text := fmt.Sprintf("the best candidate, if %.300s then %.300s, holds in %d of %d rows", m.Model.Words(antecedent), m.Model.Words(consequent), c.N, c.Applies)
+	text := fmt.Sprintf("the best candidate, if %.300s then %.300s, holds in %d of %d rows",
+		m.Model.Words(antecedent), m.Model.Words(consequent), c.N, c.Applies)
 	if m.Reverse {
 		text += fmt.Sprintf(", but min_confidence tests its reverse confidence: %d of the %d rows with that outcome", c.N, c.Concluded)
 	}
@@ -66,7 +67,8 @@ func (m *miner) nearestMiss(candidates []candidate) candidate {
 		if !m.significant(c) || !m.significant(best) {
 			stronger = c.logChance() < best.logChance()
 		}
-		if rows > 0 || len(failed) < len(fewest) || len(failed) == len(fewest) && stronger {
+		nearer := len(failed) < len(fewest) || len(failed) == len(fewest) && stronger
+		if rows > 0 || nearer {
 			best, fewest = c, failed
 		}
 	}

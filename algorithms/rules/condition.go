@@ -154,7 +154,8 @@ func (c *Condition) only(a *Attribute) (x float64, ok bool) {
 func (c *Condition) words(a *Attribute) string {
 	var text string
 	value, single := c.only(a)
-	switch labels := frame.Take(a.Levels, c.Levels); {
+	labels := frame.Take(a.Levels, c.Levels)
+	switch {
 	case single:
 		text = a.Name + " = " + discretize.Format(value)
 	case c.Low != nil && c.High != nil:

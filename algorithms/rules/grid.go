@@ -8,7 +8,8 @@ import (
 
 // searchGrid counts every pair of a cell of the kept inputs and a class.
 func (m *miner) searchGrid(ctx context.Context, kept []int, t *target) ([]candidate, error) {
-	if kept = m.divided(kept); len(kept) == 0 {
+	kept = m.divided(kept)
+	if len(kept) == 0 {
 		return nil, errors.New("every input is left with one interval; give an input cuts, raise bin_count, or use search: tree")
 	}
 	cells, first := m.cells(kept)

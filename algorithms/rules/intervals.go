@@ -31,7 +31,8 @@ func (m *miner) makeIntervals(ctx context.Context) (kept []int, err error) {
 	if err != nil {
 		return nil, err
 	}
-	if kept, err = m.relevant(ctx, typical, outcomeScales); err != nil {
+	kept, err = m.relevant(ctx, typical, outcomeScales)
+	if err != nil {
 		return nil, err
 	}
 	attributes := m.Model.Attributes
@@ -51,7 +52,8 @@ func (m *miner) makeIntervals(ctx context.Context) (kept []int, err error) {
 		}
 	}
 	// A tree needs only the outcomes' intervals, which may be settled already.
-	if m.Cut == nil && open != nil && (m.Grid || slices.Max(open) >= m.inputs) {
+	needsClusters := open != nil && (m.Grid || slices.Max(open) >= m.inputs)
+	if m.Cut == nil && needsClusters {
 		err = m.cutAtClusters(ctx, typical, outcomeScales, all, open)
 	} else {
 		cut := m.Cut
@@ -69,7 +71,8 @@ func (m *miner) makeIntervals(ctx context.Context) (kept []int, err error) {
 	m.rescue(kept, len(open) > 0 && m.Cut == nil)
 	m.markCodes()
 	for _, j := range all {
-		if a := &attributes[j]; a.Bins() == 1 && !a.Categorical && (a.Outcome || m.Grid) {
+		a := &attributes[j]
+		if a.uncut() && (a.Outcome || m.Grid) {
 			m.note("%s is left with one interval, so no rule names it; give it cuts, or choose other bins or k", a.Name)
 		}
 	}
@@ -84,6 +87,9 @@ func (m *miner) makeIntervals(ctx context.Context) (kept []int, err error) {
 		return nil
 	})
 }
+
+// uncut reports whether the attribute is a number with only one interval.
+func (a *Attribute) uncut() bool { return !a.Categorical && a.Bins() == 1 }
 
 // markCodes makes Attribute.coded true of flags and codes that were not cut, and
 // false of a column with fractions whose cuts happen to look like a code's.
@@ -121,7 +127,8 @@ func (m *miner) cutAtClusters(ctx context.Context, typical frame.Frame, outcomeS
 		if j >= m.inputs {
 			weights[at] = m.OutcomeWeight
 		}
-		if attributes[j].Log = scales[at].Log; scales[at].Log {
+		attributes[j].Log = scales[at].Log
+		if scales[at].Log {
 			logged = append(logged, attributes[j].Name)
 		}
 	}
@@ -166,7 +173,9 @@ func (m *miner) rescue(kept []int, clustered bool) {
 		a := &attributes[j]
 		_, wanted := m.Want[a.Name]
 		_, given := m.Cuts[a.Name]
-		if clustered && !given && !a.Categorical && a.Bins() == 1 && (wanted || a.Outcome && noOutcome || !a.Outcome && noInput) {
+		sideIsBare := a.Outcome && noOutcome || !a.Outcome && noInput
+		needsCuts := a.uncut() && (wanted || sideIsBare)
+		if clustered && !given && needsCuts {
 			a.Cuts = discretize.Frequency(m.data.Columns[j].Values, m.BinCount)
 			m.note("the clusters do not separate %s, so it is cut by equal frequency", a.Name)
 		}

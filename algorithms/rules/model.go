@@ -77,18 +77,24 @@ func (c Counts) Lift() float64 {
 	return float64(c.N) * float64(c.Rows) / (float64(c.Applies) * float64(c.Concluded))
 }
 
+// possible reports whether some table could give a rule these counts.
+func (c Counts) possible() bool {
+	return c.N >= 1 && c.N <= min(c.Applies, c.Concluded) && max(c.Applies, c.Concluded) <= c.Rows
+}
+
 // Validate checks a decoded model and readies it for use.
 func (m *Model) Validate() error {
 	if !slices.ContainsFunc(m.Attributes, func(a Attribute) bool { return a.Outcome }) || m.Rows < 1 {
 		return errors.New("it has no outcome, or no rows")
 	}
 	for _, a := range m.Attributes {
-		if !a.Cuts.Valid() || a.Counts != nil && len(a.Counts) != a.Bins() || !a.Categorical && a.Levels != nil {
+		countsFit, levelsFit := a.Counts == nil || len(a.Counts) == a.Bins(), a.Categorical || a.Levels == nil
+		if !a.Cuts.Valid() || !countsFit || !levelsFit {
 			return fmt.Errorf("the intervals of %s do not add up", a.Name)
 		}
 	}
 	for i, r := range m.Rules {
-		if !m.validSide(r.If, false) || !m.validSide(r.Then, true) || r.N < 1 || r.N > min(r.Applies, r.Concluded) || max(r.Applies, r.Concluded) > r.Rows {
+		if !m.validSide(r.If, false) || !m.validSide(r.Then, true) || !r.possible() {
 			return fmt.Errorf("rule %d has impossible conditions or counts", i+1)
 		}
 	}
@@ -101,7 +107,10 @@ func (m *Model) Validate() error {
 
 func (m *Model) validSide(side []Condition, outcome bool) bool {
 	for _, c := range side {
-		if c.Attribute < 0 || c.Attribute >= len(m.Attributes) || m.Attributes[c.Attribute].Outcome != outcome || !c.valid(&m.Attributes[c.Attribute]) {
+		if c.Attribute < 0 || c.Attribute >= len(m.Attributes) {
+			return false
+		}
+		if a := &m.Attributes[c.Attribute]; a.Outcome != outcome || !c.valid(a) {
 			return false
 		}
 	}

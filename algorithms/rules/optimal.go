@@ -124,14 +124,19 @@ func (b *boxes) judge() {
 				class = other
 			}
 		}
-		if c := b.counts(box, class); c.Applies >= int(b.minLeaf) && b.supported(c) && b.confident(c) && b.lifted(c) {
+		c := b.counts(box, class)
+		passes := b.supported(c) && b.confident(c) && b.lifted(c)
+		if passes && c.Applies >= int(b.minLeaf) {
 			b.own[number], b.class[number] = payoff(sums[class], sums[b.width-1]), uint8(class)
 		}
 	}
 }
 
+// halves are the numbers of the two boxes that a cut makes of one.
+type halves struct{ below, above int }
+
 // divide returns a box's best worth, and its two parts if that is by dividing it.
-func (b *boxes) divide(number int, cost float64) (worth float64, parts [2]int) {
+func (b *boxes) divide(number int, cost float64) (worth float64, parts halves) {
 	var room [len(latticeIntervals)]stretch
 	worth = max(b.own[number]-cost, 0)
 	for d, s := range b.box(number, &room) {
@@ -140,7 +145,7 @@ func (b *boxes) divide(number int, cost float64) (worth float64, parts [2]int) {
 		for cut := s.low + 1; cut < s.high; cut++ {
 			below, above := rest+steps[s.low][cut], rest+steps[cut][s.high]
 			if sum := b.best[below] + b.best[above]; sum > worth+1e-9 {
-				worth, parts = sum, [2]int{below, above}
+				worth, parts = sum, halves{below, above}
 			}
 		}
 	}
@@ -153,8 +158,8 @@ func (b *boxes) collect(number int, cost float64, rules []candidate) []candidate
 	if worth == 0 {
 		return rules
 	}
-	if parts[0] != parts[1] {
-		return b.collect(parts[1], cost, b.collect(parts[0], cost, rules))
+	if parts != (halves{}) {
+		return b.collect(parts.above, cost, b.collect(parts.below, cost, rules))
 	}
 	box, class := b.box(number, new([len(latticeIntervals)]stretch)), int(b.class[number])
 	return append(rules, candidate{

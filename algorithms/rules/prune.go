@@ -107,7 +107,8 @@ func (g *grower) better(ctx context.Context, root *node, greedy []candidate) ([]
 	for _, c := range greedy {
 		missed -= c.N
 	}
-	if flattery := min(2*len(greedy), missed/2); len(optimal) > 0 && total(optimal) > total(greedy)-float64(flattery) {
+	flattery := min(2*len(greedy), missed/2)
+	if len(optimal) > 0 && total(optimal) > total(greedy)-float64(flattery) {
 		return optimal, err
 	}
 	return greedy, err

@@ -41,7 +41,8 @@ func (m *miner) relevant(ctx context.Context, typical frame.Frame, outcomes []ou
 	}
 	switch {
 	case kept == nil:
-		if kept = frame.Sequence(m.inputs); m.Grid {
+		kept = frame.Sequence(m.inputs)
+		if m.Grid {
 			m.note("no input explains %.4g%% of an outcome's variance, so all are kept", 100*m.MinRelevance)
 		}
 	case dropped != nil && m.Grid:
@@ -59,7 +60,9 @@ func quintiles(c frame.Column) (groups []int32, count int) {
 	}
 	groups, count = make([]int32, len(c.Values)), a.Bins()+1
 	for i, x := range c.Values {
-		if groups[i] = int32(count - 1); !frame.Missing(x) {
+		if frame.Missing(x) {
+			groups[i] = int32(count - 1)
+		} else {
 			groups[i] = int32(a.Bin(x))
 		}
 	}

@@ -166,36 +166,53 @@ func (t *tally) scan(order []int, first, last int) (at int, gain float64) {
 	return at, gain
 }
 
-// divide returns the rows of each side of a split, and the condition for each.
-func (g *grower) divide(rows []int32, s split) (sides [2][]int32, conditions [2]Condition) {
+// branch is the rows on one side of a split, and the condition that picks them.
+type branch struct {
+	rows      []int32
+	condition Condition
+}
+
+// divide returns the two sides of a split.
+func (g *grower) divide(rows []int32, s split) []branch {
 	column := &g.columns[s.input]
-	sideOf := make([]uint8, column.count)
-	for side, slots := range [2][]int{s.left, s.right} {
-		c := &conditions[side]
-		c.Attribute = s.input
-		for _, slot := range slots {
-			sideOf[slot] = uint8(side)
-			if slot == column.missingSlot() {
-				c.Missing = true
-			} else if column.Categorical {
-				c.Levels = append(c.Levels, slot)
-			}
-		}
-		slices.Sort(c.Levels)
+	left, right := branch{condition: column.among(s.input, s.left)}, branch{condition: column.among(s.input, s.right)}
+	goesRight := make([]bool, column.count)
+	for _, slot := range s.right {
+		goesRight[slot] = true
 	}
+	// A missing value fails both comparisons, and so moves neither end.
 	below, above := math.Inf(-1), math.Inf(1)
 	for _, row := range rows {
-		side, x := sideOf[column.slots[row]], column.Values[row]
-		sides[side] = append(sides[side], row)
-		if side == 0 && x > below {
-			below = x
-		} else if side == 1 && x < above {
-			above = x
+		x := column.Values[row]
+		if goesRight[column.slots[row]] {
+			right.rows = append(right.rows, row)
+			if x < above {
+				above = x
+			}
+		} else {
+			left.rows = append(left.rows, row)
+			if x > below {
+				below = x
+			}
 		}
 	}
 	if !column.Categorical {
 		cut := column.cutBetween(below, above)
-		conditions[0].High, conditions[1].Low = &cut, &cut
+		left.condition.High, right.condition.Low = &cut, &cut
 	}
-	return sides, conditions
+	return []branch{left, right}
+}
+
+// among returns the condition that the input lies in one of the slots. For a number it lacks its bounds.
+func (s *slotted) among(input int, slots []int) Condition {
+	c := Condition{Attribute: input}
+	for _, slot := range slots {
+		if slot == s.missingSlot() {
+			c.Missing = true
+		} else if s.Categorical {
+			c.Levels = append(c.Levels, slot)
+		}
+	}
+	slices.Sort(c.Levels)
+	return c
 }

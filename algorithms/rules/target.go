@@ -32,7 +32,10 @@ func (m *miner) cells(attributes []int) (cells []int32, first []int) {
 		for i, x := range m.data.Columns[j].Values {
 			if cells[i] < 0 || frame.Missing(x) {
 				cells[i] = -1
-			} else if cells[i] = numbers.of(int(cells[i])*a.Bins() + a.Bin(x)); int(cells[i]) == len(first) {
+				continue
+			}
+			cells[i] = numbers.of(int(cells[i])*a.Bins() + a.Bin(x))
+			if int(cells[i]) == len(first) {
 				first = append(first, i)
 			}
 		}
@@ -92,7 +95,8 @@ func (m *miner) classify() (*target, error) {
 	if len(m.Want) > 0 {
 		return m.classifyWanted(outcomes)
 	}
-	if outcomes = m.divided(outcomes); len(outcomes) == 0 {
+	outcomes = m.divided(outcomes)
+	if len(outcomes) == 0 {
 		return nil, errors.New("every outcome is left with one interval; give an outcome cuts, or raise bin_count")
 	}
 	classes, first := m.cells(outcomes)
@@ -134,7 +138,9 @@ func (m *miner) classifyWanted(outcomes []int) (*target, error) {
 func (m *miner) noteWanted(j, bin int, value string) {
 	a := &m.Model.Attributes[j]
 	c := inBin(j, a, bin)
-	if _, given := m.Cuts[a.Name]; given || a.Categorical || len(moments.Distinct(m.data.Columns[j].Values, a.Bins()+1)) <= a.Bins() {
+	_, given := m.Cuts[a.Name]
+	intervalsAreValues := a.Categorical || len(moments.Distinct(m.data.Columns[j].Values, a.Bins()+1)) <= a.Bins()
+	if given || intervalsAreValues {
 		return
 	}
 	cut := "…"
@@ -161,10 +167,11 @@ func (a *Attribute) find(value string) (int, error) {
 	if !a.Categorical {
 		allowed = "low, high, a number or " + allowed
 		x, err := strconv.ParseFloat(value, 64)
-		switch word := strings.ToLower(value); {
-		case word == "low" || word == "false" && a.Min == 0 && a.Max == 1:
+		word, isFlag := strings.ToLower(value), a.Min == 0 && a.Max == 1
+		switch {
+		case word == "low" || word == "false" && isFlag:
 			return 0, nil
-		case word == "high" || word == "true" && a.Min == 0 && a.Max == 1:
+		case word == "high" || word == "true" && isFlag:
 			return len(a.Cuts), nil
 		case err == nil && x >= a.Min && x <= a.Max:
 			return a.Cuts.Bin(x), nil

@@ -111,12 +111,11 @@ func (g *grower) grow(ctx context.Context, size int) (*node, error) {
 			break
 		}
 		n := leaves[at]
-		sides, conditions := g.divide(n.rows, n.split)
-		for side, rows := range sides {
+		for _, side := range g.divide(n.rows, n.split) {
 			// A step chooses an input, a division and a side. The further factor of two
 			// shares the accepted chance among the depths, as ½ + ¼ + … is 1.
 			searched := n.searched + math.Log(float64(4*len(g.columns))) + n.split.choices
-			child := &node{rows: rows, conditions: tightened(n.conditions, conditions[side]), searched: searched}
+			child := &node{rows: side.rows, conditions: tightened(n.conditions, side.condition), searched: searched}
 			if err := g.examine(ctx, child); err != nil {
 				return nil, err
 			}
@@ -138,7 +137,10 @@ func (g *grower) candidate(n *node, searched float64) (best candidate, ok bool) 
 		searched += math.Log(float64(len(g.original)))
 	}
 	for _, class := range n.commonest(len(n.counts)) {
-		if class == mostClasses || n.conditions == nil || len(g.Want) > 0 && g.original[class] == 0 {
+		if class == mostClasses || n.conditions == nil {
+			continue
+		}
+		if unwanted := len(g.Want) > 0 && g.original[class] == 0; unwanted {
 			continue
 		}
 		c := candidate{
@@ -148,7 +150,8 @@ func (g *grower) candidate(n *node, searched float64) (best candidate, ok bool) 
 		}
 		if g.passes(c) {
 			return c, true
-		} else if !ok {
+		}
+		if !ok {
 			best, ok = c, true
 		}
 	}

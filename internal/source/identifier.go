@@ -72,7 +72,10 @@ func identify(column frame.Column, declared declaration) identity {
 // namesRows reports whether a column is named as an identifier, and its values
 // differ enough to bear that out. An export may hold a row twice, or several for a task.
 func namesRows(named naming, column frame.Column) bool {
-	if named < namedAsNumber || !column.Categorical && !whole(column) && named != namedAsID {
+	if named < namedAsNumber {
+		return false
+	}
+	if hasFractions := !column.Categorical && !whole(column); hasFractions && named != namedAsID {
 		return false
 	}
 	v := varietyOf(column)
@@ -96,7 +99,10 @@ func notDate(label string) bool {
 // isCode reports whether a column of whole numbers has a name such as team_id or
 // RaisedByID, and values that recur.
 func isCode(column frame.Column) bool {
-	return namingOf(column.Name) == namedAsID && whole(column) && frame.CountKnown(column.Values) > 0 && !namesRows(namedAsID, column)
+	if namingOf(column.Name) != namedAsID || !whole(column) {
+		return false
+	}
+	return frame.CountKnown(column.Values) > 0 && !namesRows(namedAsID, column)
 }
 
 var codeFinding = note.Finding{
@@ -163,5 +169,6 @@ func numbersRows(column frame.Column) bool {
 	v := varietyOf(column)
 	hasFewGaps := span <= 1.25*float64(rows) || slices.IsSorted(column.Values)
 	startsNearOne := low >= 0 && low <= float64(rows)/4
-	return v.repeats() <= mostRepeats && (span == float64(v.distinct) || hasFewGaps && startsNearOne)
+	counts := span == float64(v.distinct) || hasFewGaps && startsNearOne
+	return counts && v.repeats() <= mostRepeats
 }

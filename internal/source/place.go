@@ -30,7 +30,8 @@ func (p *placer) place(b *builder, declared declaration) error {
 	}
 	column, wanted := b.finish(), r.wants(b.name)
 	var why identity
-	if groups := essential && b.declared; wanted && !chosen && !groups {
+	isGrouping := essential && b.declared
+	if wanted && !chosen && !isGrouping {
 		why = identify(column, declared)
 	}
 	var mix mixture
