@@ -1,0 +1,167 @@
+package flow
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+	"time"
+
+	"github.com/reckon/reckon/algorithms/forecast"
+	"github.com/reckon/reckon/internal/note"
+	"github.com/reckon/reckon/internal/options"
+)
+
+// Forecast is what a source teaches under some options.
+type Forecast struct {
+	// History is nil where the source has no date at all.
+	History *forecast.History
+	// Plan is nil where the history supports no forecast. The first of Notes then says why.
+	Plan  *forecast.Plan
+	Notes []note.Hint
+}
+
+func (f *Forecast) note(kind note.Kind, remedy note.Remedy, format string, args ...any) {
+	f.Notes = append(f.Notes, note.Hint{Kind: kind, Text: fmt.Sprintf(format, args...), Remedy: remedy})
+}
+
+// Learn applies HistoryOptions and any ScenarioOptions to the items.
+func (items *Items) Learn(o options.Values) (*Forecast, error) {
+	scenario, err := scenarioOf(o)
+	if err != nil {
+		return nil, err
+	}
+	asOf, asOfErr := dayOption(o, "as_of")
+	since, sinceErr := dayOption(o, "since")
+	if err := errors.Join(asOfErr, sinceErr); err != nil {
+		return nil, err
+	}
+	f := &Forecast{}
+	if asOf == nil {
+		asOf = f.latestDay(items.all, forecast.DayOf(time.Now()))
+	}
+	if asOf == nil {
+		f.note(note.Suspect, note.Remedy{}, "no item has a date in %s, so there is no pace to go by", items.Finished)
+		return f, nil
+	}
+	if since != nil && *since > *asOf {
+		return nil, note.Refuse(fmt.Errorf("the history ends on %s", asOf), "{} leaves none of it; give an earlier date", OptSince.To(since.String()))
+	}
+	f.History = forecast.NewHistory(items.all, forecast.Options{AsOf: *asOf, Since: since, Sized: items.Size != "", NewWork: items.Created != ""})
+	f.noteFaults(items)
+	model, err := forecast.Fit(f.History)
+	if err != nil {
+		f.Notes = slices.Insert(f.Notes, 0, refusal(err))
+		return f, nil
+	}
+	f.Plan = model.Plan(scenario)
+	f.noteCleaning()
+	return f, nil
+}
+
+func refusal(err error) note.Hint {
+	reason := note.Hint{Kind: note.Suspect, Text: err.Error()}
+	if idle, ok := errors.AsType[*forecast.IdleError](err); ok {
+		reason.Remedy = note.Advise("{} shows how long it would take at the earlier pace", OptAsOf.To((idle.First - 1).String()))
+	}
+	return reason
+}
+
+// latestDay returns the items' last date, or nil if they have none. It passes over
+// a few dates that lie far ahead of both today and the rest, which are slips.
+func (f *Forecast) latestDay(items []forecast.Item, today forecast.Day) *forecast.Day {
+	const apart, few, stale = 60, 5, 7
+	var latest *forecast.Day
+	var ahead []forecast.Day
+	for _, item := range items {
+		for _, day := range [...]forecast.Day{item.Finished, item.Created} {
+			switch {
+			case day == forecast.Unknown:
+			case day > today:
+				ahead = append(ahead, day)
+			case latest == nil || day > *latest:
+				latest = new(day)
+			}
+		}
+	}
+	slices.Sort(ahead)
+	for i, day := range ahead {
+		strays := len(ahead) - i
+		if latest != nil && strays <= max(few, len(items)/100) && day > max(*latest, today)+apart {
+			f.note(note.Suspect, note.Remedy{}, "took %s in the future, from %s on, as not yet known", note.Count(strays, "date"), day)
+			break
+		}
+		latest = &ahead[i]
+	}
+	if latest != nil && *latest < today-stale {
+		f.note(note.Guess, note.Advise("if it is complete up to a later day, give that as {}", OptAsOf.Set()),
+			"the history ends on %s, over a week ago", latest)
+	}
+	return latest
+}
+
+// noteFaults counts what was guessed about the items that the history uses.
+func (f *Forecast) noteFaults(items *Items) {
+	h := f.History
+	first, _ := h.Finished()
+	var unsized, undated, backwards int
+	for _, item := range items.all {
+		finished := item.Finished >= first && item.Finished <= h.AsOf
+		open := h.NewWork && item.Finished > h.AsOf && (item.Created <= h.AsOf || item.Created == forecast.Unknown)
+		if h.Sized && (finished || open) && math.IsNaN(item.Size) {
+			unsized++
+		}
+		if h.NewWork && finished && item.Created == forecast.Unknown {
+			undated++
+		} else if h.NewWork && finished && item.Created > item.Finished {
+			backwards++
+		}
+	}
+	if unsized > 0 {
+		f.note(note.Guess, note.Remedy{}, "gave the mean size to %s with no %s", note.Count(unsized, "item"), items.Size)
+	}
+	if undated > 0 {
+		f.note(note.Guess, note.Remedy{}, "took %s with no date in %s as created on the day of finishing", note.Count(undated, "finished item"), items.Created)
+	}
+	if backwards > 0 {
+		f.note(note.Suspect, note.Remedy{}, "took %s finished before being created as created on the day of finishing", note.Count(backwards, "item"))
+	}
+}
+
+// noteCleaning mentions what was left out of the last year, on which the pace rests.
+func (f *Forecast) noteCleaning() {
+	yearAgo := f.Plan.AsOf - 365
+	var closures []string
+	for _, closure := range f.Plan.Closures {
+		if closure.Day > yearAgo {
+			closures = append(closures, fmt.Sprintf("%s (%s)", closure.Day, note.Count(closure.Items, "item")))
+		}
+	}
+	if closures != nil {
+		f.note(note.Skipped, note.Remedy{}, "a bulk closure is no pace, so an ordinary day stands in for %s", note.List(closures))
+	}
+	for _, spell := range f.Plan.Spells {
+		if spell.Last > yearAgo {
+			f.note(note.Skipped, note.Advise("if the team has changed, {} learns only from the days after it", OptSince.To((spell.Last+1).String())),
+				"left out the idle spell from %s to %s", spell.First, spell.Last)
+		}
+	}
+}
+
+// Untested returns a note if a day lies past the horizons that the history can test, and otherwise "".
+func (f *Forecast) Untested(day forecast.Day) string {
+	tested := f.Plan.Tested()
+	if int(day-f.Plan.AsOf) <= tested {
+		return ""
+	}
+	return fmt.Sprintf("the history can test forecasts only %d days ahead, so the range is widened beyond that", tested)
+}
+
+// OutOfReach says why a plan has no date for some work.
+func (f *Forecast) OutOfReach(work forecast.Work) string {
+	const weeks = forecast.MaxDays / 7
+	if f.History.NewWork && work.High < f.Plan.WeeklyPace()*weeks/2 {
+		return "no date within ten years is that likely: new work goes first, and the last open items wait indefinitely"
+	}
+	return fmt.Sprintf("no date within ten years is that likely, at the present pace of %.3g a week", f.Plan.WeeklyPace())
+}
