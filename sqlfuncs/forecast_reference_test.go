@@ -12,7 +12,7 @@ var flowHistories = []string{"hadoop", "hbase", "hive", "ignite", "digital", "ta
 // openFlow gives a table for each of flowHistories, with created, finished and hours.
 func openFlow(t *testing.T) *sqltest.DB {
 	db := openSiP(t)
-	db.Exec("CREATE TABLE tasks AS SELECT estimated AS created, completed AS finished, HoursActual AS hours FROM sip")
+	db.Exec("CREATE TABLE tasks AS SELECT EstimateOn AS created, CompletedOn AS finished, hours FROM sip")
 	for _, name := range flowHistories[:4] {
 		db.LoadCSV(name, sqltest.Reference(t, "flow/"+name+".csv"))
 		db.Exec("ALTER TABLE " + name + " RENAME resolved TO finished")
@@ -25,11 +25,11 @@ func openFlow(t *testing.T) *sqltest.DB {
 	return db
 }
 
-func checkPromises(t *testing.T, what string, n, coverage, kept float64) {
+func checkPromises(t *testing.T, what string, n, coverage, mostCoverage, kept float64) {
 	t.Helper()
 	t.Logf("%s: n %.0f, ranges hold %.1f%%, promises kept %.1f%%", what, n, 100*coverage, 100*kept)
-	if !(coverage >= 0.76 && coverage <= 0.86 && kept >= 0.81 && kept <= 0.90) {
-		t.Errorf("%s: want 76 to 86%%, and 81 to 90%%", what)
+	if !(coverage >= 0.76 && coverage <= mostCoverage && kept >= 0.81 && kept <= 0.90) {
+		t.Errorf("%s: want 76 to %.0f%%, and 81 to 90%%", what, 100*mostCoverage)
 	}
 }
 
@@ -53,7 +53,7 @@ func TestAccuracyOfForecastAmounts(t *testing.T) {
 		for _, row := range db.Rows(`SELECT days, sum(n), sum(n * a.coverage) / sum(n), sum(n * a.kept) / sum(n),
 			format('usual %.1f%% and %.1f%%, loss %.2f', 100 * sum(n * b.coverage) / sum(n), 100 * sum(n * b.kept) / sum(n), avg(a.loss / b.loss)) ` +
 			pairs + " GROUP BY days") {
-			checkPromises(t, fmt.Sprintf("%s %s days (%s)", c.options, row[0], row[4]), row[1].Float(), row[2].Float(), row[3].Float())
+			checkPromises(t, fmt.Sprintf("%s %s days (%s)", c.options, row[0], row[4]), row[1].Float(), row[2].Float(), 0.86, row[3].Float())
 		}
 		loss := db.Float("SELECT avg(a.loss / b.loss) " + pairs)
 		t.Logf("%s: loss %.3f of the usual method's", c.options, loss)
@@ -63,8 +63,8 @@ func TestAccuracyOfForecastAmounts(t *testing.T) {
 	}
 }
 
-// Every 29 days, it dates as much work as the twelve weeks before took four weeks
-// over. With created, that is work that was open four weeks earlier.
+// Every 29 days, it dates a third of the work of the twelve weeks before. With
+// created, that is a third of the work that had waited a fortnight or more.
 func TestAccuracyOfForecastDates(t *testing.T) {
 	db := openFlow(t)
 	for _, c := range []struct {
@@ -98,6 +98,7 @@ func TestAccuracyOfForecastDates(t *testing.T) {
 		}
 		got := db.Floats(`SELECT count(*), avg(actual BETWEEN early AND ifnull(late, 'never')), avg(actual <= ifnull(promise, 'never'))
 			FROM (SELECT early, promise, late, ifnull(actual, 'never') AS actual FROM outcomes WHERE early IS NOT NULL)`)
-		checkPromises(t, "{"+c.options+"}", got[0], got[1], got[2])
+		// Both end days count whole, which adds about one day's chance to a range of dates.
+		checkPromises(t, "{"+c.options+"}", got[0], got[1], 0.87, got[2])
 	}
 }

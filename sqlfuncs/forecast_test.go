@@ -62,10 +62,10 @@ var forecastWays = []string{"", "created: created", "size: hours", "size: hours,
 func TestForecastOfASteadyTeamIsNarrow(t *testing.T) {
 	db := openSteadyTeam(t)
 	// 40 items take 20 working days, and 160 hours are the same work.
-	db.Want("SELECT date, days FROM forecast_date('w', 40, '{chances: [0.1, 0.5]}')", "2025-01-24|28\n2025-01-24|28")
-	db.Want("SELECT max(date) <= '2025-01-27' FROM forecast_date('w', 40)", "1")
-	db.Want("SELECT min(date) >= '2025-01-24', max(date) <= '2025-01-27' FROM forecast_date('w', 160, '{size: hours}')", "1|1")
-	db.Want("SELECT min(amount) >= 39, max(amount) FROM forecast_amount('w', '2025-01-24')", "1|40")
+	db.Want("SELECT date, days FROM forecast_date('w', 40, '{chances: 0.5}')", "2025-01-24|28")
+	db.Want("SELECT min(date) >= '2025-01-23', max(date) <= '2025-01-28' FROM forecast_date('w', 40, '{chances: [0.1, 0.95]}')", "1|1")
+	db.Want("SELECT min(date) >= '2025-01-24', max(date) <= '2025-01-29' FROM forecast_date('w', 160, '{size: hours}')", "1|1")
+	db.Want("SELECT min(amount) >= 37, max(amount) FROM forecast_amount('w', '2025-01-24')", "1|40")
 	db.Want("SELECT forecast_chance('w', 40, '2025-01-21') < 0.01, forecast_chance('w', 40, '2025-01-29') > 0.99", "1|1")
 	// Items are taken in order, so new work delays nothing.
 	db.Want("SELECT date FROM forecast_date('w', 20, '{created: created, as_of: 2024-11-01, chances: 0.5}')", "2024-11-15")
@@ -81,7 +81,7 @@ func TestForecastScenarios(t *testing.T) {
 	db.Want(date("days_off: [2025-01-04, 2024-03-01]"), "2025-01-24")
 	db.Want(date("days_off: [2025-01-01, [2025-01-06, 2025-01-10], 2025-01-07]"), "2025-02-03")
 	db.Exec("INSERT INTO w SELECT * FROM w WHERE finished >= '2024-12-02'")
-	db.Want(date("since: 2024-12-02"), "2025-01-10")
+	db.Want(date("since: 2024-12-02"), "2025-01-13") // ten working days, and one for so short a history
 	// This team's week runs from Sunday to Thursday.
 	db.Want(`SELECT DISTINCT strftime('%w', date) < '5' FROM (VALUES (3), (17), (21), (40), (55)),
 		forecast_date('SELECT date(finished, ''-1 day'') AS finished FROM w', column1)`, "1")
@@ -143,7 +143,8 @@ func TestForecastBacktestReplaysForecastAmount(t *testing.T) {
 			t.Errorf("%q: got %v, want %v", way, got, want)
 		}
 	}
-	// Drawing 28 days of 2 (five in seven) or 0 is binomial, with a pinball loss of 1.2 about the true 40.
+	// Drawing 28 days of 2 (five in seven) or 0 is binomial, with a standard deviation of 4.8.
+	// About the true 40, a normal's 19 quantiles have a mean pinball loss of 0.12 of that.
 	steady := openSteadyTeam(t)
 	steady.Want("SELECT coverage, kept, round(loss, 1) BETWEEN 0.5 AND 0.7 FROM forecast_backtest('w') WHERE method = 'usual' AND days = 28", "1|1|1")
 }

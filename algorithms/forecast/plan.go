@@ -2,6 +2,7 @@ package forecast
 
 import (
 	"math"
+	"slices"
 	"sort"
 
 	"gonum.org/v1/gonum/stat/distuv"
@@ -130,27 +131,42 @@ func (p *Plan) Date(work Work, chance float64) (Day, bool) {
 // Amount returns the most work that is done by the end of a day with a chance.
 // With NewWork it is at most what is open, if the history has open items.
 func (p *Plan) Amount(day Day, chance float64) float64 {
-	amounts := p.Amounts(day, chance)
-	return amounts[len(amounts)-1]
+	margin, best := student.Quantile(chance), 0.0
+	// The last day is nearly always the best, which makes the others quick.
+	for _, o := range slices.Backward(p.until(day)) {
+		best = p.raise(best, o, margin)
+	}
+	return p.measure(best)
 }
 
 // Amounts returns Amount for each day from AsOf to the given one.
 func (p *Plan) Amounts(until Day, chance float64) []float64 {
-	margin := student.Quantile(chance)
-	amounts, best := []float64{0}, 0.0
+	margin, best := student.Quantile(chance), 0.0
+	amounts := []float64{0}
 	for _, o := range p.until(until) {
-		if o.expected > 0 {
-			effort := (o.expected+p.lumpiness)*math.Exp(o.centre-margin*o.spread) - p.lumpiness
-			best = max(best, o.contest.amount(effort)*p.unit)
-		}
-		amount := best
-		if p.counted {
-			amount = math.Floor(amount + 0.5)
-		}
-		if p.Open > 0 {
-			amount = min(amount, p.Open)
-		}
-		amounts = append(amounts, amount)
+		best = p.raise(best, o, margin)
+		amounts = append(amounts, p.measure(best))
 	}
 	return amounts
+}
+
+// raise returns the items that a day's outlook gives with a margin, or best if that is more.
+func (p *Plan) raise(best float64, o outlook, margin float64) float64 {
+	effort := (o.expected+p.lumpiness)*math.Exp(o.centre-margin*o.spread) - p.lumpiness
+	if o.expected == 0 || effort <= o.contest.effort(best) {
+		return best
+	}
+	return max(best, o.contest.amount(effort))
+}
+
+// measure turns items of the usual size into the history's own amounts.
+func (p *Plan) measure(items float64) float64 {
+	amount := items * p.unit
+	if p.counted {
+		amount = math.Floor(amount + 0.5)
+	}
+	if p.Open > 0 {
+		return min(amount, p.Open)
+	}
+	return amount
 }

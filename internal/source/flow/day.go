@@ -1,6 +1,7 @@
 package flow
 
 import (
+	"encoding/binary"
 	"fmt"
 	"strings"
 	"time"
@@ -27,32 +28,46 @@ func Day(v host.Value) (forecast.Day, error) {
 	return day, nil
 }
 
-func parseDay(text string) (forecast.Day, bool) {
+// startsWithDate reports whether text has the shape of a date, alone or before a time or an offset.
+func startsWithDate(text string) bool {
 	const length = len(time.DateOnly)
+	if len(text) < length || text[len("2006")] != '-' {
+		return false
+	}
+	return len(text) == length || strings.IndexByte(" TZ+-", text[length]) >= 0
+}
+
+func parseDay(text string) (forecast.Day, bool) {
 	text = strings.TrimSpace(text)
-	if len(text) < length || len(text) > length && !strings.Contains(" TZ+-", text[length:length+1]) {
+	if !startsWithDate(text) {
 		return 0, false
 	}
-	t, err := time.Parse(time.DateOnly, text[:length])
+	t, err := time.Parse(time.DateOnly, text[:len(time.DateOnly)])
 	return forecast.DayOf(t), err == nil
 }
 
-// dayReader is Day with a memory, since a history has few days and many items.
-type dayReader map[[len(time.DateOnly) + 1]byte]forecast.Day
+// dayReader is Day with a memory of the dates last seen, since a history has few
+// days and many items.
+type dayReader [1 << 12]struct {
+	text [len(time.DateOnly)]byte
+	day  forecast.Day
+}
 
-func (known dayReader) read(v host.Value) (forecast.Day, error) {
+func (known *dayReader) read(v host.Value) (forecast.Day, error) {
 	text := v.Bytes()
-	if len(text) < len(time.DateOnly) || text[0] < '0' || text[0] > '9' {
+	if !startsWithDate(text) {
 		return Day(v)
 	}
-	key := [len(time.DateOnly) + 1]byte{len(time.DateOnly): ' '}
+	var key [len(time.DateOnly)]byte
 	copy(key[:], text)
-	if day, ok := known[key]; ok {
-		return day, nil
+	hash := binary.LittleEndian.Uint64(key[2:]) * 0x9e3779b97f4a7c15
+	slot := &known[hash>>52]
+	if slot.text == key {
+		return slot.day, nil
 	}
 	day, err := Day(v)
 	if err == nil {
-		known[key] = day
+		slot.text, slot.day = key, day
 	}
 	return day, err
 }

@@ -3,6 +3,7 @@ package flow
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/reckon/reckon/algorithms/forecast"
@@ -24,7 +25,7 @@ func Read(conn host.Conn, text string, columns Columns) (*Items, error) {
 		return nil, err
 	}
 	defer cursor.Close()
-	r := rowReader{Columns: columns, days: dayReader{}, finished: cursor.Index(columns.Finished), size: -1, created: -1}
+	r := rowReader{Columns: columns, finished: cursor.Index(columns.Finished), size: -1, created: -1}
 	if columns.Size != "" {
 		r.size = cursor.Index(columns.Size)
 	}
@@ -49,9 +50,13 @@ func Read(conn host.Conn, text string, columns Columns) (*Items, error) {
 			return nil, fmt.Errorf("%s, %w", cursor.Place(), err)
 		}
 		dropped := state >= 0 && item.Finished == forecast.Unknown && row[state].Bytes() == "dropped"
-		if !dropped {
-			items.all = append(items.all, item)
+		if dropped {
+			continue
 		}
+		if len(items.all) == cap(items.all) {
+			items.all = slices.Grow(items.all, len(items.all)) // append would copy five times as much
+		}
+		items.all = append(items.all, item)
 	}
 }
 
