@@ -23,11 +23,15 @@ func importCommand() *cli.Command {
 		Usage:     "load CSV, TSV, XLSX, ARFF, JSON or Parquet files as typed tables",
 		ArgsUsage: "DB FILE...",
 		Description: "Each file becomes a table named after it, and each sheet of a workbook with several a table named after the sheet.\n" +
+			"An export of Jira, Linear, Azure DevOps, Redmine or GitHub also gets the view TABLE_items.\n" +
 			"A file may be gzipped, and - is standard input. If anything fails, the database stays as it was.",
 		Flags: append([]cli.Flag{
 			&cli.StringFlag{Name: "table", Usage: "call the table `NAME`"},
 			&cli.BoolFlag{Name: "replace", Usage: "replace a table that exists"},
 			&cli.BoolFlag{Name: "append", Usage: "add to a table that exists, matching columns by name"},
+			&cli.StringSliceFlag{Name: "key", Usage: "with --append, update the rows that have the same `COLUMN`", DefaultText: "a tracker's id"},
+			&cli.BoolFlag{Name: "no-key", Usage: "with --append, add every row of a tracker's export"},
+			mapFlag(),
 			&cli.BoolFlag{Name: "quiet", Usage: "print notes, but no summary"},
 		}, readingFlags()...),
 		Action: func(c *cli.Context) error {
@@ -37,6 +41,28 @@ func importCommand() *cli.Command {
 			return nil
 		},
 	}
+}
+
+// mapFlag is the flag that importOptions reads besides readingFlags.
+func mapFlag() cli.Flag {
+	return &cli.StringSliceFlag{Name: "map", Usage: "fill a field of the items view, as `FIELD=COLUMN`, or place a status, as done=Shipped"}
+}
+
+// importOptions checks the flags that say how to read a file of work items.
+func importOptions(c *cli.Context) (o importer.Options, err error) {
+	if o.Options, err = readingOptions(c); err != nil {
+		return o, err
+	}
+	for _, setting := range c.StringSlice("map") {
+		name, value, ok := strings.Cut(setting, "=")
+		if !ok {
+			return o, fmt.Errorf("--map is FIELD=COLUMN, as in --map actual=Hours, not %q", setting)
+		}
+		if err := o.Map.Set(strings.TrimSpace(name), value); err != nil {
+			return o, flags.Error(err)
+		}
+	}
+	return o, nil
 }
 
 // readingFlags are the flags that readingOptions reads.
@@ -49,8 +75,10 @@ func readingFlags() []cli.Flag {
 		&cli.StringFlag{Name: "quotes", Usage: "read quotes in the `STYLE` standard, where they enclose values, or none, where they are text"},
 		&cli.StringFlag{Name: "decimal", Usage: "read numbers with the decimal `MARK` point or comma"},
 		&cli.StringFlag{Name: "dates", Usage: "read dates in the `ORDER` dmy, mdy or ymd"},
+		&cli.StringFlag{Name: "language", Usage: "read month names in the language `CODE`, such as pl or hr"},
+		&cli.Float64Flag{Name: "day-hours", Usage: "read a day in a duration such as 1d 4h as `N` hours", DefaultText: "asked for"},
 		&cli.StringSliceFlag{Name: "null", Usage: "read `TEXT`, such as -1, as NULL in every column"},
-		&cli.StringSliceFlag{Name: "type", Usage: "set a column's type, as `COLUMN=TYPE`: text, nominal, number, integer, real or date"},
+		&cli.StringSliceFlag{Name: "type", Usage: "set a column's type, as `COLUMN=TYPE`: text, nominal, number, integer, real, hours or date"},
 		&cli.IntFlag{Name: "header-line", Usage: "take line or sheet row `N` as the header", DefaultText: "found"},
 		&cli.BoolFlag{Name: "no-header", Usage: "read the first row as data"},
 		&cli.IntSliceFlag{Name: "drop-line", Usage: "leave out line or sheet row `N`"},
@@ -65,13 +93,15 @@ func runImport(c *cli.Context) error {
 	}
 	database := c.Args().First()
 	if _, err := os.Stat(database); err != nil && tabular.NamesData(database) {
-		return fmt.Errorf("%s is named like a file to import; the database comes first, as in reckon import work.db %s", database, strings.Join(c.Args().Slice(), " "))
+		return fmt.Errorf("%s is named like a file to import; the database comes first, as in reckon import work.db %s",
+			database, strings.Join(c.Args().Slice(), " "))
 	}
-	reading, err := readingOptions(c)
+	options, err := importOptions(c)
 	if err != nil {
 		return err
 	}
-	options := importer.Options{Options: reading, Table: c.String("table"), Replace: c.Bool("replace"), Append: c.Bool("append")}
+	options.Table, options.Replace, options.Append = c.String("table"), c.Bool("replace"), c.Bool("append")
+	options.Key, options.NoKey = c.StringSlice("key"), c.Bool("no-key")
 	var inputs []importer.Input
 	for _, path := range c.Args().Tail() {
 		input := importer.Input{Path: path}
@@ -96,43 +126,76 @@ func runImport(c *cli.Context) error {
 	})
 }
 
+// choice returns the value that a flag's word stands for, or the zero value if the flag is not given.
+func choice[T any](c *cli.Context, flag, words string, values map[string]T) (T, error) {
+	value, known := values[strings.ToLower(c.String(flag))]
+	if !known && c.String(flag) != "" {
+		return value, fmt.Errorf("--%s is %s, not %q", flag, words, c.String(flag))
+	}
+	return value, nil
+}
+
 // readingOptions checks the flags that settle what a file leaves open.
-func readingOptions(c *cli.Context) (tabular.Options, error) {
-	o := tabular.Options{
+func readingOptions(c *cli.Context) (o tabular.Options, err error) {
+	o = tabular.Options{
 		Format: c.String("format"), Encoding: c.String("encoding"), Nulls: c.StringSlice("null"), Sheets: c.StringSlice("sheet"),
-		HeaderLine: c.Int("header-line"), NoHeader: c.Bool("no-header"), DropLines: c.IntSlice("drop-line"), KeepRows: c.Bool("keep-rows"),
-		KeepLines: c.IntSlice("keep-line"), Types: map[string]cell.Type{},
-	}
-	var ok bool
-	if o.Decimal, ok = map[string]byte{"": 0, "point": '.', ".": '.', "comma": ',', ",": ','}[c.String("decimal")]; !ok {
-		return o, fmt.Errorf("--decimal is point or comma, not %q", c.String("decimal"))
-	}
-	if o.Order, ok = map[string]cell.Order{"": 0, "dmy": cell.DMY, "mdy": cell.MDY, "ymd": cell.YMD}[strings.ToLower(c.String("dates"))]; !ok {
-		return o, fmt.Errorf("--dates is dmy, mdy or ymd, not %q", c.String("dates"))
-	}
-	if o.Quotes, ok = map[string]delimited.Quotes{"": delimited.Careful, "standard": delimited.Standard, "none": delimited.None}[c.String("quotes")]; !ok {
-		return o, fmt.Errorf("--quotes is standard or none, not %q", c.String("quotes"))
-	}
-	switch separator := c.String("separator"); {
-	case separator == "tab" || separator == `\t`:
-		o.Separator = '\t'
-	case len(separator) == 1 && !strings.ContainsAny(separator, "\"\r\n"):
-		o.Separator = separator[0]
-	case separator != "":
-		return o, fmt.Errorf("--separator is one ASCII character other than a quote, or tab, not %q", separator)
+		HeaderLine: c.Int("header-line"), NoHeader: c.Bool("no-header"), DayHours: c.Float64("day-hours"),
+		DropLines: c.IntSlice("drop-line"), KeepLines: c.IntSlice("keep-line"), KeepRows: c.Bool("keep-rows"),
 	}
 	if o.HeaderLine < 0 {
 		return o, errors.New("--header-line counts from 1")
 	}
-	types := map[string]cell.Type{"text": cell.Text, "nominal": cell.Nominal, "number": cell.Padded, "integer": cell.Integer, "real": cell.Real, "date": cell.Dates}
-	for _, setting := range c.StringSlice("type") {
-		lower := strings.ToLower(setting)
-		at := strings.LastIndexByte(lower, '=')
-		kind, known := types[lower[at+1:]]
-		if at < 1 || !known {
-			return o, fmt.Errorf("--type is COLUMN=TYPE, with text, nominal, number, integer, real or date, not %q", setting)
-		}
-		o.Types[cell.CleanName(lower[:at])] = kind
+	if isDay := o.DayHours > 0 && o.DayHours <= 24; c.IsSet("day-hours") && !isDay {
+		return o, errors.New("--day-hours is above 0 and at most 24")
 	}
-	return o, nil
+	if o.Decimal, err = choice(c, "decimal", "point or comma", map[string]byte{"point": '.', ".": '.', "comma": ',', ",": ','}); err != nil {
+		return o, err
+	}
+	orders := map[string]cell.Order{"dmy": cell.DMY, "mdy": cell.MDY, "ymd": cell.YMD}
+	if o.Order, err = choice(c, "dates", "dmy, mdy or ymd", orders); err != nil {
+		return o, err
+	}
+	styles := map[string]delimited.Quotes{"standard": delimited.Standard, "none": delimited.None}
+	if o.Quotes, err = choice(c, "quotes", "standard or none", styles); err != nil {
+		return o, err
+	}
+	if code := c.String("language"); code != "" {
+		if o.Language, err = cell.Language(code); err != nil {
+			return o, fmt.Errorf("--language: %w", err)
+		}
+	}
+	if o.Separator, err = parseSeparator(c.String("separator")); err != nil {
+		return o, err
+	}
+	o.Types, err = parseTypes(c.StringSlice("type"))
+	return o, err
+}
+
+func parseSeparator(text string) (byte, error) {
+	switch {
+	case text == "":
+		return 0, nil
+	case text == "tab" || text == `\t`:
+		return '\t', nil
+	case len(text) == 1 && !strings.ContainsAny(text, "\"\r\n"):
+		return text[0], nil
+	}
+	return 0, fmt.Errorf("--separator is one ASCII character other than a quote, or tab, not %q", text)
+}
+
+func parseTypes(settings []string) (map[string]cell.Type, error) {
+	named := map[string]cell.Type{
+		"text": cell.Text, "nominal": cell.Nominal, "number": cell.Padded, "integer": cell.Integer, "real": cell.Real,
+		"hours": cell.Hours, "date": cell.Dates,
+	}
+	types := map[string]cell.Type{}
+	for _, setting := range settings {
+		column, name, _ := strings.CutLast(strings.ToLower(setting), "=")
+		kind, known := named[name]
+		if column == "" || !known {
+			return nil, fmt.Errorf("--type is COLUMN=TYPE, with text, nominal, number, integer, real, hours or date, not %q", setting)
+		}
+		types[cell.CleanName(column)] = kind
+	}
+	return types, nil
 }

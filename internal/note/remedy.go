@@ -23,8 +23,10 @@ const (
 	OptKeepLine   Option = "keep line"
 	OptKeepRows   Option = "keep rows"
 	OptKey        Option = "key"
+	OptLanguage   Option = "language"
 	OptMap        Option = "map"
 	OptNoHeader   Option = "no header"
+	OptNoKey      Option = "no key"
 	OptNull       Option = "null"
 	OptQuotes     Option = "quotes"
 	OptRaw        Option = "raw"
@@ -90,11 +92,15 @@ type Hint struct {
 	Column string
 	Text   string
 	Remedy Remedy
+	// Topic, if any, is shared by hints that say the like of different columns.
+	Topic string
+	// Likewise names the further columns of a hint that stands for several.
+	Likewise []string
 }
 
 // Note words the hint.
 func (h Hint) Note(spell Speller) Note {
-	return Note{Kind: h.Kind, Column: h.Column, Text: h.Text, Advice: h.Remedy.Spell(spell)}
+	return Note{Kind: h.Kind, Column: h.Column, Text: h.Text + likewise(h.Likewise), Advice: h.Remedy.Spell(spell)}
 }
 
 func (h Hint) String() string { return h.Note(Setting.String).String() }

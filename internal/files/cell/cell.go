@@ -17,13 +17,14 @@ type Kind uint8
 
 // The kinds of cell.
 const (
-	Null   Kind = iota
-	Loose       // typed by a person or written to CSV: may spell anything
-	String      // a JSON string: may spell a date, and a number only among numbers
-	Exact       // text, whatever it spells
-	Number      // a number as programs write it
-	Date        // ISO text
-	Blob        // bytes
+	Null     Kind = iota
+	Loose         // typed by a person or written to CSV: may spell anything
+	String        // a JSON string: may spell a date, and a number only among numbers
+	Exact         // text, whatever it spells
+	Number        // a number as programs write it
+	Date          // ISO text
+	Blob          // bytes
+	Duration      // elapsed time, as h:mm:ss with any minus sign
 )
 
 // Cell is one value as a file holds it. The zero Cell is empty.
@@ -31,6 +32,9 @@ type Cell struct {
 	Text string
 	Kind Kind
 }
+
+// Absent reports whether the cell holds not even space. That is NULL in any column.
+func (c Cell) Absent() bool { return c.Kind == Null || c.Kind == Loose && c.Text == "" }
 
 // Blank reports whether the cell shows nothing.
 func (c Cell) Blank() bool { return c.Kind == Null || c.Kind == Loose && Trim(c.Text) == "" }
@@ -47,6 +51,15 @@ type Field struct {
 	Type Type
 	// Unit is what stood beside the numbers of a settled column, such as h or $.
 	Unit string
+	// Header is the name in the file, of a settled column. Name differs where that is blank or recurs.
+	Header string
+	// Nested marks a part of another column's value, given again as a column of its own.
+	// It is Incidental, yields its name to other columns, and is no evidence about them.
+	Nested bool
+	// Incidental marks a column that stays text where its reading is ambiguous, rather than fail the import.
+	Incidental bool
+	// Optional marks a column that is left out if it is empty.
+	Optional bool
 }
 
 // As is the setting that gives this column a type.
@@ -57,13 +70,14 @@ func (f Field) As(name string) note.Setting {
 // Type is the type of a column, or a demand on it.
 type Type uint8
 
-// The types. Numeric to Calendar leave a choice to the survey.
+// The types. Numeric to Hours leave a choice to the survey.
 const (
 	Any        Type = iota // no demand; as a result, a column that is empty or mixed
 	Numeric                // integers or reals; as a result, both, each kept exact
 	Padded                 // Numeric, reading 007 as 7
 	NotNumeric             // dates or text
 	Calendar               // Dates, but none from a serial number
+	Hours                  // Real, from durations and from plain numbers
 	Integer
 	Real
 	Dates
@@ -74,15 +88,19 @@ const (
 
 // SQL returns the type that a table declares for such a column.
 func (t Type) SQL() string {
-	return [...]string{Numeric: "NUMERIC", Integer: "INTEGER", Real: "REAL", Dates: "TEXT", Text: "TEXT", Nominal: "NOMINAL TEXT", Bytes: "BLOB"}[t]
+	return [...]string{
+		Numeric: "NUMERIC", Integer: "INTEGER", Real: "REAL", Dates: "TEXT", Text: "TEXT", Nominal: "NOMINAL TEXT", Bytes: "BLOB",
+	}[t]
 }
 
 func (t Type) String() string {
-	return [...]string{"untyped", "number", "number", "text", "date", "integer", "real", "date", "text", "nominal", "blob"}[t]
+	return [...]string{"untyped", "number", "number", "text", "date", "hours", "integer", "real", "date", "text", "nominal", "blob"}[t]
 }
 
 // IsNumber reports whether the column holds numbers.
-func (t Type) IsNumber() bool { return t == Numeric || t == Padded || t == Integer || t == Real }
+func (t Type) IsNumber() bool {
+	return t == Numeric || t == Padded || t == Hours || t == Integer || t == Real
+}
 
 // Rules are what the user and the file's format say about every column.
 type Rules struct {
@@ -92,6 +110,10 @@ type Rules struct {
 	Decimal byte
 	// Order is one order of day, month and year, or 0 to let each column settle it.
 	Order Order
+	// Languages are those that month names may be in, or 0 for any.
+	Languages Languages
+	// DayHours is the length of a day in a duration, or 0 if it is unknown.
+	DayHours float64
 	// Separator is that of a delimited file, which hints at its decimal mark.
 	Separator byte
 	// DropMidnight is for formats that give every date a time: a column whose
@@ -110,7 +132,7 @@ func (r *Rules) At(line int, cause error) error { return note.At(r.Unit, line, c
 // isNull reports whether the cell is empty, or a spelling that the user calls
 // NULL. A number matches by value, so that -1 covers -1.0.
 func (r *Rules) isNull(c Cell, trimmed string) bool {
-	if c.Kind == Null || c.Kind == Loose && c.Text == "" {
+	if c.Absent() {
 		return true
 	}
 	return len(r.Nulls) > 0 && slices.ContainsFunc(r.Nulls, func(null string) bool {
@@ -132,11 +154,13 @@ func (r *Rules) isNull(c Cell, trimmed string) bool {
 // Trim drops the space around text, with the no-break spaces, zero-width
 // spaces and NUL padding that exports leave.
 func Trim(text string) string {
-	if text == "" || text[0]-'!' <= '~'-'!' && text[len(text)-1]-'!' <= '~'-'!' {
+	if text == "" || isVisible(text[0]) && isVisible(text[len(text)-1]) {
 		return text
 	}
 	return strings.TrimFunc(text, func(r rune) bool { return unicode.IsSpace(r) || r == 0 || r == '\u200b' || r == '\ufeff' })
 }
+
+func isVisible(c byte) bool { return '!' <= c && c <= '~' }
 
 // IsMissing reports whether trimmed text stands for no value among numbers and dates.
 func IsMissing(text string) bool {
@@ -181,10 +205,23 @@ func (c Cell) Shape() Shape {
 	if _, infinite := parseInfinity(text); infinite {
 		return LooksMissing // no name, and no figure either
 	}
-	if _, ok := parseDate(text); ok {
+	if _, ok := parseDate(text, anyLanguage); ok {
 		return LooksDate
 	}
 	return LooksWord
+}
+
+// Figure reads a cell as a number or as hours without the help of its column, and so takes 1,200 at face value.
+func (c Cell) Figure() (float64, bool) {
+	text := Trim(c.Text)
+	for _, decimal := range []byte(".,") {
+		if n := parseNumber(text, decimal); n.valid() {
+			return n.value.Float(), true
+		}
+	}
+	const usualDay = 8
+	d, ok := parseDuration(text)
+	return d.hours(usualDay), ok
 }
 
 // Quote shows a cell's text in a message.

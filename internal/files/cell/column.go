@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 	"time"
+	"unicode"
 
 	"golang.org/x/text/unicode/norm"
 
@@ -27,11 +28,15 @@ type Column struct {
 	decimal   byte     // 0 while the column has shown no mark
 	allMarked bool     // every number so far has been like 1.234, taken at face value
 	outline   *outline // set while the numbers could be versions
-	order     Order
-	fixedOnly bool // every date so far has shown its order
-	dayOnly   bool // every time so far has been midnight
-	empty     bool
-	strict    bool // text of a typed format, among which a number stays a number
+	hours     bool     // the numbers are written as durations
+	// watchesClock is set while the text could all be times of day.
+	watchesClock bool
+	languages    Languages
+	order        Order
+	fixedOnly    bool // every date so far has shown its order
+	dayOnly      bool // every time so far has been midnight
+	empty        bool
+	strict       bool // text of a typed format, among which a number stays a number
 
 	notes    []note.Hint
 	nulls    int
@@ -40,23 +45,41 @@ type Column struct {
 }
 
 // hint returns a note that says what the column is or has.
-func (c *Column) hint(kind note.Kind, text string, remedy note.Remedy) note.Hint {
-	return note.Hint{Kind: kind, Column: c.Name, Text: "column " + c.Name + " " + text, Remedy: remedy}
+func (c *Column) hint(kind note.Kind, topic, text string, remedy note.Remedy) note.Hint {
+	return note.Hint{Kind: kind, Column: c.Name, Topic: topic, Text: "column " + c.Name + " " + text, Remedy: remedy}
+}
+
+func (c *Column) add(kind note.Kind, topic, text string, remedy note.Remedy) {
+	c.notes = append(c.notes, c.hint(kind, topic, text, remedy))
 }
 
 // remark notes a reading that is beyond doubt.
-func (c *Column) remark(text string) {
-	c.notes = append(c.notes, c.hint(note.Remark, text, note.Remedy{}))
-}
+func (c *Column) remark(topic, text string) { c.add(note.Remark, topic, text, note.Remedy{}) }
 
 // guess notes a reading that an option overrides.
 func (c *Column) guess(text string, option note.Option) {
-	c.notes = append(c.notes, c.hint(note.Guess, text, note.Advise("{} overrides that", option.Set())))
+	c.add(note.Guess, string(option), text, note.Advise("{} overrides that", option.Set()))
 }
 
-// suspect notes values that may not be what they were meant as.
-func (c *Column) suspect(text, advice string, settings ...note.Setting) {
-	c.notes = append(c.notes, c.hint(note.Suspect, text, note.Advise(advice, settings...)))
+// staysText notes values that cannot be computed with, although they may be meant so.
+func (c *Column) staysText(because string, remedy note.Remedy) {
+	c.add(c.textKind(), "stays text", "stays text, because "+because, remedy)
+}
+
+// textKind says how much it matters that the column stays text.
+func (c *Column) textKind() note.Kind {
+	if c.Incidental || c.Nested {
+		return note.Remark
+	}
+	return note.Suspect
+}
+
+// correct advises on a cell that does not fit. One with a figure, such as the band 5-8, says too much to be made NULL.
+func correct(text string) note.Remedy {
+	if strings.ContainsFunc(text, unicode.IsDigit) {
+		return note.Advise("if it is a mistake, correct it in the file")
+	}
+	return note.Advise("correct it, or pass {}", note.OptNull.To(text))
 }
 
 // Notes says what was guessed, and what Convert has read as NULL.
@@ -64,10 +87,11 @@ func (c *Column) Notes() []note.Hint {
 	notes := slices.Clone(c.notes)
 	if c.nulls > 0 {
 		text := fmt.Sprintf("has %s for missing values, stored as NULL (%d)", strings.Join(c.spelling, ", "), c.nulls)
-		notes = append(notes, c.hint(note.Remark, text, note.Remedy{}))
+		notes = append(notes, c.hint(note.Remark, "missing", text, note.Remedy{}))
 	}
 	if c.kept != "" {
-		notes = append(notes, c.hint(note.Guess, "is text, so "+Quote(c.kept)+" stays", note.Advise("{} makes it NULL", note.OptNull.To(c.kept))))
+		remedy := note.Advise("{} makes it NULL", note.OptNull.To(c.kept))
+		notes = append(notes, c.hint(note.Guess, "keeps "+c.kept, "is text, so "+Quote(c.kept)+" stays", remedy))
 	}
 	return notes
 }
@@ -78,6 +102,10 @@ func (c *Column) Convert(cell Cell) (host.Value, bool) {
 	switch {
 	case c.rules.isNull(cell, text):
 		return host.Null, true
+	case c.hours:
+		if v, ok := c.duration(cell.Kind, text); ok {
+			return v, true
+		}
 	case c.Type.IsNumber():
 		if v, ok := c.number(cell.Kind, text); ok {
 			return v, true
@@ -97,18 +125,44 @@ func (c *Column) Convert(cell Cell) (host.Value, bool) {
 	if cell.Kind == Exact || !IsMissing(text) {
 		return host.Null, false
 	}
-	if text != "" {
-		if c.nulls++; len(c.spelling) < 5 && !slices.Contains(c.spelling, text) {
-			c.spelling = append(c.spelling, text)
-		}
-	}
+	c.countNull(text)
 	return host.Null, true
+}
+
+func (c *Column) countNull(spelling string) {
+	if spelling == "" {
+		return
+	}
+	c.nulls++
+	if len(c.spelling) < 5 && !slices.Contains(c.spelling, spelling) {
+		c.spelling = append(c.spelling, spelling)
+	}
 }
 
 // Figure reads a cell as a number of this column, whatever its unit, without counting it as a value.
 func (c *Column) Figure(cell Cell) (float64, bool) {
-	n := c.parse(cell.Kind, Trim(cell.Text))
+	text := Trim(cell.Text)
+	if c.hours {
+		v, ok := c.duration(cell.Kind, text)
+		return v.Float(), ok
+	}
+	n := c.parse(cell.Kind, text)
 	return n.value.Float(), n.valid() && c.Type.IsNumber()
+}
+
+// duration reads a cell as hours. A plain number is hours too if that is demanded, or if it is zero.
+func (c *Column) duration(kind Kind, text string) (host.Value, bool) {
+	if d, ok := parseDuration(text); ok {
+		return host.Real(d.hours(c.rules.DayHours)), d.form&(dayUnit|weekUnit) == 0 || c.rules.DayHours > 0
+	}
+	n := c.parse(kind, text)
+	plain := n.valid() && (n.unit == "" || n.unit == "h") && !c.meetsFirstMark(kind, n)
+	return host.Real(n.value.Float()), plain && (c.demand != Any || text == "0")
+}
+
+// meetsFirstMark reports whether n has a decimal mark, in a column that was settled on numbers without any.
+func (c *Column) meetsFirstMark(kind Kind, n number) bool {
+	return c.decimal == 0 && kind != Number && n.marked
 }
 
 func (c *Column) parse(kind Kind, text string) number {
@@ -126,7 +180,9 @@ func (c *Column) number(kind Kind, text string) (host.Value, bool) {
 	}
 	v := n.value
 	explicit := c.demand == Padded || c.demand == Integer || c.demand == Real
-	if !n.suits(c.Unit) || !explicit && (n.code || kind == Exact) || c.decimal == 0 && kind != Number && n.marked || c.allMarked && !n.marked && v.Float() != 0 {
+	isText := !explicit && (n.code || kind == Exact)
+	firstUnmarked := c.allMarked && !n.marked && v.Float() != 0
+	if !n.suits(c.Unit) || isText || c.meetsFirstMark(kind, n) || firstUnmarked {
 		return v, false
 	}
 	if c.outline != nil && c.outline.observe(n.spelling(kind, text)) {
@@ -145,8 +201,9 @@ func (c *Column) date(kind Kind, text string) (string, bool) {
 	if kind == Date || kind != Exact && isISODay(text) {
 		return text, true
 	}
-	if d, ok := parseDate(text); ok && (kind != Exact || c.demand == Dates || c.demand == Calendar) {
-		return d.iso(c.order), d.fixed || d.orders&c.order != 0 && !c.fixedOnly
+	if d, ok := parseDate(text, c.languages); ok && (kind != Exact || c.demand == Dates || c.demand == Calendar) {
+		inOrder := d.fixed || d.orders&c.order != 0 && !c.fixedOnly
+		return d.iso(c.order), inOrder && !d.twoMonths
 	}
 	if c.demand == Dates {
 		return numberAsDate(text)
@@ -160,8 +217,8 @@ func numberAsDate(text string) (string, bool) {
 	n := parseNumber(text, '.')
 	day := int(n.value.Int())
 	if len(text) == len("20240131") && day > 10000000 {
-		d := date{parts: [3]int{day / 10000, day / 100 % 100, day % 100}, fixed: true}
-		return d.iso(YMD), exists(d.parts)
+		d := date{first: day / 10000, middle: day / 100 % 100, last: day % 100, fixed: true}
+		return d.iso(YMD), d.in(YMD).exists()
 	}
 	if day < 10000 || day > 73050 || n.unit != "" {
 		return "", false
@@ -186,18 +243,31 @@ func (c *Column) text(cell Cell) (host.Value, bool) {
 		}
 		return host.Text(n.value.String()), !c.strict
 	case Loose:
-		if t := cell.Text; c.demand == Any && (t == "NA" || t == "N/A" || t == "NULL" || t == `\N` || t == "#N/A" || t == "?") {
-			c.kept = t
+		if c.demand == Any && isUsualNull(cell.Text) {
+			c.kept = cell.Text
+		}
+	}
+	if c.watchesClock {
+		if d, _ := parseDuration(Trim(cell.Text)); d.form&pastDay != 0 {
+			return host.Null, false
 		}
 	}
 	return host.Text(norm.NFC.String(cell.Text)), !c.empty
 }
 
+func isUsualNull(text string) bool {
+	switch text {
+	case "NA", "N/A", "NULL", `\N`, "#N/A", "?":
+		return true
+	}
+	return false
+}
+
 // Misfit explains why Convert refused a cell.
 func (c *Column) Misfit(cell Cell) error {
-	want, way := "a number", note.Advise("correct it, or pass {}", note.OptNull.To(cell.Text))
+	want, way := "a number", correct(cell.Text)
 	text := Trim(cell.Text)
-	_, dated := parseDate(text)
+	_, dated := parseDate(text, c.languages)
 	iso, serial := numberAsDate(text)
 	switch n := c.parse(cell.Kind, text); {
 	case c.Type == Dates && dated && c.rules.Order != 0:
@@ -206,6 +276,8 @@ func (c *Column) Misfit(cell Cell) error {
 		want, way = "a date but a number", note.Advise("pass {} to read it as "+iso, c.As("date"))
 	case c.Type == Dates:
 		want = "a date"
+	case c.hours:
+		want = "a duration"
 	case n.valid() && !n.suits(c.Unit):
 		want, way = "in the unit of the numbers above it", note.Advise("convert it")
 	case c.demand == Integer:

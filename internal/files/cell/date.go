@@ -1,10 +1,10 @@
 package cell
 
 import (
-	"fmt"
 	"math"
 	"strings"
 	"time"
+	"unicode/utf8"
 )
 
 // Order is a set of orders in which a date's three numbers may stand.
@@ -31,11 +31,19 @@ func (o Order) String() string {
 // first returns the first order of the set.
 func (o Order) first() Order { return o & -o }
 
-const midnight = " 00:00:00"
+// calendarDay is a year, a month and a day, which may not exist.
+type calendarDay struct{ year, month, day int }
+
+func (c calendarDay) exists() bool {
+	if c.year < 1 || c.month < 1 || c.month > 12 || c.day < 1 {
+		return false
+	}
+	return c.day <= 28 || c.day <= time.Date(c.year, time.Month(c.month+1), 0, 0, 0, 0, 0, time.UTC).Day()
+}
 
 // date is text read as a date, before its column has settled the order.
 type date struct {
-	parts [3]int
+	first, middle, last int
 	// orders are those under which the parts make a date.
 	orders Order
 	// fixed marks a date that shows its order. Its parts are year, month and day.
@@ -43,39 +51,40 @@ type date struct {
 	// unusual are orders that people rarely mean by this punctuation.
 	unusual   Order
 	shortYear bool
-	clock     string // " HH:MM:SS" with any fraction and zone, or ""
+	// foreign is a month's name that is not English, and languages are those in which it makes a date.
+	foreign   string
+	languages Languages
+	// twoMonths is set if those languages disagree on the month.
+	twoMonths bool
+	clock     clock
 }
 
-// in returns the year, month and day under one order.
-func (d date) in(order Order) [3]int {
-	ymd := d.parts
+// in returns the day under one order.
+func (d *date) in(order Order) calendarDay {
+	c := calendarDay{year: d.first, month: d.middle, day: d.last}
 	switch {
 	case d.fixed:
 	case order == DMY:
-		ymd = [3]int{d.parts[2], d.parts[1], d.parts[0]}
+		c = calendarDay{day: d.first, month: d.middle, year: d.last}
 	case order == MDY:
-		ymd = [3]int{d.parts[2], d.parts[0], d.parts[1]}
+		c = calendarDay{month: d.first, day: d.middle, year: d.last}
 	}
 	if d.shortYear {
-		ymd[0] = FullYear(ymd[0])
+		c.year = FullYear(c.year)
 	}
-	return ymd
+	return c
 }
 
 // FullYear places a two-digit year in 1969 to 2068, as POSIX does.
 func FullYear(year int) int { return 1969 + (year+31)%100 }
 
-func (d date) iso(order Order) string {
-	ymd := d.in(order)
-	digit := func(n int) byte { return '0' + byte(n%10) }
-	y, m, day := ymd[0], ymd[1], ymd[2]
-	text := [...]byte{digit(y / 1000), digit(y / 100), digit(y / 10), digit(y), '-', digit(m / 10), digit(m), '-', digit(day / 10), digit(day)}
-	return string(text[:]) + d.clock
-}
-
-func exists(ymd [3]int) bool {
-	y, m, d := ymd[0], ymd[1], ymd[2]
-	return y >= 1 && m >= 1 && m <= 12 && d >= 1 && (d <= 28 || d <= time.Date(y, time.Month(m+1), 0, 0, 0, 0, 0, time.UTC).Day())
+func (d *date) iso(order Order) string {
+	c := d.in(order)
+	text := make([]byte, 0, len(time.RFC3339Nano))
+	text = appendTwoDigits(append(text, '0'+byte(c.year/1000%10)), '0'+byte(c.year/100%10), c.year)
+	text = appendTwoDigits(text, '-', c.month)
+	text = appendTwoDigits(text, '-', c.day)
+	return string(d.clock.appendISO(text))
 }
 
 // isISODay quickly recognises the commonest date, which needs no respelling.
@@ -83,205 +92,151 @@ func isISODay(text string) bool {
 	if len(text) != len(time.DateOnly) || text[4] != '-' || text[7] != '-' {
 		return false
 	}
-	var ymd [3]int
-	for i, part := range [...]string{text[:4], text[5:7], text[8:]} {
-		for j := range len(part) {
-			if !isDigit(part[j]) {
-				return false
-			}
-			ymd[i] = ymd[i]*10 + int(part[j]-'0')
-		}
+	s := scanner(text)
+	year, _ := s.number()
+	s.accept('-')
+	month, _ := s.number()
+	s.accept('-')
+	day, _ := s.number()
+	return s == "" && calendarDay{year, month, day}.exists()
+}
+
+// part is a date's day, month or year as written: digits, or a month's name.
+type part struct {
+	value, digits int
+	name          string
+}
+
+// part reads a number or an English month.
+func (s *scanner) part() (p part, ok bool) {
+	p.value, p.digits = s.number()
+	if p.digits > 0 {
+		return p, p.digits <= 2 || p.digits == 4
 	}
-	return exists(ymd)
+	p.name = s.letters()
+	p.value = Month(p.name)
+	return p, p.value > 0
 }
 
-// scanner is text that is being read from the left.
-type scanner string
-
-func (s *scanner) take(in func(c byte) bool) string {
-	i := 0
-	for i < len(*s) && in((*s)[i]) {
-		i++
+// middlePart also reads a month's name in another language, whose value it leaves 0.
+// Some hold digits, spaces or points, as "3月" and "thg 3" do, and need a slash after them.
+func (s *scanner) middlePart() (part, bool) {
+	start := *s
+	p, ok := s.part()
+	if ok && (*s == "" || (*s)[0] < utf8.RuneSelf) {
+		return p, true
 	}
-	taken := string((*s)[:i])
-	*s = (*s)[i:]
-	return taken
-}
-
-func (s *scanner) number() (value, digits int) {
-	text := s.take(isDigit)
-	for i := range min(len(text), 9) {
-		value = value*10 + int(text[i]-'0')
+	if end := strings.IndexByte(string(start), '/'); end > 0 {
+		*s = start
+		return part{name: s.cut(end)}, true
 	}
-	return value, len(text)
+	return p, p.name != ""
 }
 
-func (s *scanner) word() string {
-	return strings.ToLower(s.take(func(c byte) bool { return c|0x20-'a' < 26 }))
-}
-
-func (s *scanner) skip(set string) string {
-	return s.take(func(c byte) bool { return strings.IndexByte(set, c) >= 0 })
-}
-
-func (s *scanner) accept(c byte) bool {
-	ok := *s != "" && (*s)[0] == c
-	if ok {
-		*s = (*s)[1:]
+// gap reads what stands between two parts.
+func (s *scanner) gap() string {
+	if *s != "" && (*s)[0] >= 'A' {
+		s.acceptAny("st", "nd", "rd", "th")
 	}
-	return ok
+	return s.skip("-/., ")
 }
 
-// Month returns the number of an English month, given in lower case by at
-// least three letters, or 0.
-func Month(word string) int {
-	for m := time.January; m <= time.December && len(word) >= 3; m++ {
-		if name := m.String(); len(word) <= len(name) && strings.EqualFold(name[:len(word)], word) {
-			return int(m)
-		}
-	}
-	return 0
-}
-
-func isWeekday(word string) bool {
-	for d := time.Sunday; d <= time.Saturday && len(word) >= 3; d++ {
-		if name := d.String(); len(word) <= len(name) && strings.EqualFold(name[:len(word)], word) {
-			return true
-		}
-	}
-	return false
-}
-
-// parseDate reads trimmed text as a date with an optional time of day.
-func parseDate(text string) (d date, ok bool) {
-	if len(text) < len("1/1/24") || len(text) > 64 {
+// parseDate reads trimmed text as a date with an optional time of day. A month's name is English or in one of the languages.
+func parseDate(text string, languages Languages) (d date, ok bool) {
+	if len(text) < len("1/1/24") || len(text) > 160 {
 		return d, false
 	}
 	s := scanner(narrow(text))
-	if ahead := s; isWeekday(ahead.word()) {
+	if ahead := s; isWeekday(ahead.letters()) {
 		ahead.skip("., ")
 		s = ahead
 	}
-	var digits [3]int
-	var gaps [2]string
-	named := -1
-	for i := range d.parts {
-		if d.parts[i], digits[i] = s.number(); digits[i] == 0 {
-			if d.parts[i] = Month(s.word()); d.parts[i] == 0 || named >= 0 {
-				return d, false
-			}
-			named = i
-		} else if digits[i] == 3 || digits[i] > 4 {
-			return d, false
-		}
-		if i < len(gaps) {
-			ahead := s
-			if w := ahead.word(); w == "st" || w == "nd" || w == "rd" || w == "th" {
-				s = ahead
-			}
-			gaps[i] = s.skip("-/., ")
-		}
-	}
-	if !d.arrange(digits, gaps, named) {
+	first, ok := s.part()
+	if !ok {
 		return d, false
 	}
-	for order := DMY; order <= YMD; order <<= 1 {
-		if !exists(d.in(order)) {
-			d.orders &^= order
-		}
+	before := s.gap()
+	middle, ok := s.middlePart()
+	if !ok {
+		return d, false
+	}
+	after := s.gap()
+	last, ok := s.part()
+	if !ok || !d.arrange(first, middle, last) || !d.punctuate(first, middle, before, after) {
+		return d, false
 	}
 	if s != "" {
 		if d.clock, ok = parseClock(s); !ok {
 			return d, false
 		}
 	}
+	d.languages = anyLanguage
+	if middle.name != "" && middle.value == 0 {
+		d.translate(middle.name, languages)
+	}
+	for order := DMY; order <= YMD; order <<= 1 {
+		if !d.in(order).exists() {
+			d.orders &^= order
+		}
+	}
 	return d, d.orders != 0
 }
 
-// arrange finds the orders that the parts' lengths and punctuation allow.
-func (d *date) arrange(digits [3]int, gaps [2]string, named int) bool {
-	mark := strings.TrimSpace(gaps[0])
-	if named < 0 && (gaps[0] != gaps[1] || mark != "-" && mark != "/" && mark != ".") || named == 2 || digits[1] > 2 {
+// arrange finds the orders that the parts' lengths and a month's name allow.
+func (d *date) arrange(first, middle, last part) bool {
+	twoNames := first.name != "" && middle.name != ""
+	if twoNames || last.name != "" || middle.digits > 2 {
 		return false
 	}
-	d.orders, d.shortYear = anyOrder, digits[0] != 4 && digits[2] != 4
+	d.first, d.middle, d.last = first.value, middle.value, last.value
+	d.orders, d.shortYear = anyOrder, first.digits != 4 && last.digits != 4
 	switch {
-	case digits[0] == 4:
+	case first.digits == 4:
 		d.fixed = true
-		return digits[2] <= 2
-	case digits[2] < 2:
-		return false
-	case named >= 0:
-		d.parts, d.fixed = [3]int{d.parts[2], d.parts[named], d.parts[1-named]}, true
+		return last.digits <= 2
+	case first.name != "":
+		d.first, d.middle, d.last, d.fixed = last.value, first.value, middle.value, true
+	case middle.name != "":
+		d.first, d.last, d.fixed = last.value, first.value, true
 	case !d.shortYear:
-		if d.orders = DMY | MDY; mark == "." {
-			d.unusual = MDY
-		}
-	case mark == "/":
+		d.orders = DMY | MDY
+	}
+	return last.digits >= 2
+}
+
+// punctuate checks the marks between three numbers, and finds the orders that they make unusual.
+func (d *date) punctuate(first, middle part, before, after string) bool {
+	if first.name != "" || middle.name != "" {
+		return true
+	}
+	mark := strings.TrimSpace(before)
+	switch {
+	case before != after || mark != "-" && mark != "/" && mark != ".":
+		return false
+	case d.fixed:
+		return true
+	case mark == "/" && d.shortYear:
 		d.unusual = YMD
-	default:
-		if mark == "." {
-			d.unusual = MDY | YMD
-		}
-		return digits[0] == 2 && digits[1] == 2 // 1.2.10 is a version
+	case mark == ".":
+		d.unusual = d.orders &^ DMY
 	}
-	return true
+	likeVersion := d.shortYear && mark != "/" && (first.digits < 2 || middle.digits < 2) // as 1.2.10
+	return !likeVersion
 }
 
-// parseClock reads the time of day and zone that follow a date.
-func parseClock(s scanner) (string, bool) {
-	if !s.accept('T') && s.skip(", ") == "" {
-		return "", false
-	}
-	hour, digits := s.number()
-	if digits == 0 || digits > 2 || !s.accept(':') {
-		return "", false
-	}
-	minute, digits := s.number()
-	second, fraction := 0, ""
-	if digits == 2 && s.accept(':') {
-		if second, digits = s.number(); s.accept('.') {
-			fraction = strings.TrimRight(fmt.Sprintf(".%.9s", s.take(isDigit)), "0")
+// translate sets the month that a name has in the languages, or 0 if none makes a date of it.
+func (d *date) translate(name string, languages Languages) {
+	d.foreign, d.languages = name, 0
+	month := 0
+	for _, m := range meaningsOf(name) {
+		d.middle = m.month
+		if m.languages&languages != 0 && d.in(YMD).exists() {
+			d.twoMonths = month != 0
+			d.languages |= m.languages & languages
+			month = m.month
 		}
 	}
-	s.skip(" ")
-	ahead := s
-	if half := ahead.word(); half == "am" || half == "pm" {
-		if hour > 12 {
-			return "", false
-		}
-		if s, hour = ahead, hour%12; half == "pm" {
-			hour += 12
-		}
-	}
-	zone, ok := Zone(strings.TrimSpace(string(s)))
-	if !ok || digits != 2 || hour > 23 || minute > 59 || second > 59 {
-		return "", false
-	}
-	return fmt.Sprintf(" %02d:%02d:%02d%s%s", hour, minute, second, strings.TrimSuffix(fraction, "."), zone), true
-}
-
-// Zone spells an offset from UTC as SQLite reads it: "", "Z" or "+HH:MM".
-func Zone(text string) (string, bool) {
-	if text == "" {
-		return "", true
-	}
-	s := scanner(text)
-	if name := s.word(); name != "" && name != "z" && name != "utc" && name != "gmt" {
-		return "", false
-	}
-	if s == "" {
-		return "Z", true
-	}
-	sign := s.skip("+-")
-	hours, digits := s.number()
-	minutes := 0
-	if digits == 4 {
-		hours, minutes = hours/100, hours%100
-	} else if s.accept(':') {
-		minutes, _ = s.number()
-	}
-	return fmt.Sprintf("%s%02d:%02d", sign, hours, minutes), len(sign) == 1 && digits > 0 && s == "" && hours <= 14 && minutes <= 59
+	d.middle = month
 }
 
 // ISO spells a moment as a date, and with clock also as a time of day.
@@ -311,6 +266,12 @@ func FromSerial(days float64, from1904, clock bool) (string, bool) {
 	}
 	millis := int64(math.Round(days * dayMillis))
 	return ISO(time.UnixMilli(millis-unixDay*dayMillis).UTC(), clock || millis%dayMillis != 0), true
+}
+
+// IsISO reports whether text is an ISO date, with or without a time.
+func IsISO(text string) bool {
+	_, ok := parseDate(text, anyLanguage)
+	return ok && isISODay(text[:min(len(text), len(time.DateOnly))])
 }
 
 // ParseISO reads exactly what import writes for a date, or for a date with a

@@ -29,13 +29,17 @@ func (n *Namer) Add(fields []Field) []string {
 		n.uses = map[string]int{}
 	}
 	names := make([]string, len(fields))
-	for i, field := range fields {
-		if name := CleanName(field.Name); name != "" && n.uses[strings.ToLower(name)] == 0 {
-			names[i], n.uses[strings.ToLower(name)] = name, 1
+	for _, nested := range []bool{false, true} {
+		for i, field := range fields {
+			name := CleanName(field.Name)
+			if field.Nested == nested && name != "" && n.uses[strings.ToLower(name)] == 0 {
+				names[i], n.uses[strings.ToLower(name)] = name, 1
+			}
 		}
 	}
 	for i, field := range fields {
-		if n.count++; names[i] != "" {
+		n.count++
+		if names[i] != "" {
 			continue
 		}
 		base := CleanName(field.Name)
@@ -48,6 +52,15 @@ func (n *Namer) Add(fields []Field) []string {
 			names[i] = base + "_" + strconv.Itoa(n.uses[key])
 		}
 		n.uses[strings.ToLower(names[i])] = 1
+	}
+	return names
+}
+
+// Names lists the fields' names.
+func Names(fields []Field) []string {
+	names := make([]string, len(fields))
+	for i, field := range fields {
+		names[i] = field.Name
 	}
 	return names
 }

@@ -42,7 +42,9 @@ func parsePlain(text string, decimal byte) (digits int64, places int, ok bool) {
 	if text != "" && text[0] == '-' {
 		start = 1
 	}
-	if n := len(text) - start; n == 0 || n > 15 || !isDigit(text[start]) || n > 1 && text[start] == '0' && text[start+1] != decimal {
+	size := text[start:]
+	leadingZero := len(size) > 1 && size[0] == '0' && size[1] != decimal
+	if size == "" || len(size) > 15 || !isDigit(size[0]) || leadingZero {
 		return 0, 0, false
 	}
 	for i := start; i < len(text); i++ {
@@ -79,8 +81,9 @@ func parseNumber(text string, decimal byte) number {
 	if !ok {
 		return number{}
 	}
-	n := number{unit: unit, code: len(body) > 1 && body[0] == '0' && isDigit(body[1]) || sign == "+" && whole && len(body) >= 8}
-	n.marked = strings.ContainsAny(body, ".,")
+	leadingZero := len(body) > 1 && body[0] == '0' && isDigit(body[1])
+	telephone := sign == "+" && whole && len(body) >= 8
+	n := number{unit: unit, code: leadingZero || telephone, marked: strings.ContainsAny(body, ".,")}
 	if unit == "%" {
 		plain, whole = append(plain, "e-2"...), false
 	}
@@ -135,7 +138,9 @@ func ungroup(plain []byte, text string, decimal byte) (_ []byte, whole, ok bool)
 			return nil, false, false
 		}
 		if mark != 0 {
-			if c != mark || inner != 0 && run != inner || run != 3 && (run != 2 || c != ',') {
+			uneven := inner != 0 && run != inner
+			fullGroup := run == 3 || run == 2 && c == ','
+			if c != mark || uneven || !fullGroup {
 				return nil, false, false
 			}
 			inner = run

@@ -26,17 +26,20 @@ func (o *outline) observe(text string) bool {
 	}
 	before, after, pointed := strings.Cut(text, ".")
 	major, err := strconv.ParseUint(before, 10, 12)
-	if o.ruledOut = err != nil; o.ruledOut || !pointed {
+	o.ruledOut = err != nil
+	if o.ruledOut || !pointed {
 		return false
 	}
 	minor, err := strconv.ParseUint(after, 10, 8)
-	if o.ruledOut = err != nil || len(after) > 2 || len(after) == 2 && after[0] == '0'; o.ruledOut {
+	o.ruledOut = err != nil || len(after) > 2 || len(after) == 2 && after[0] == '0'
+	if o.ruledOut {
 		return false
 	}
 	if o.parts == nil {
 		o.parts = map[int]uint64{}
 	}
-	if o.largest = max(o.largest, int(minor)); minor < 50 {
+	o.largest = max(o.largest, int(minor))
+	if minor < 50 {
 		o.parts[int(major)] |= 1 << minor
 	}
 	return o.pairUnder(int(major)) != ""
@@ -62,10 +65,11 @@ func (o *outline) pairUnder(major int) string {
 	if o.largest >= 50 && !has(49) {
 		return ""
 	}
-	for _, pair := range [...][2]int{{1, 10}, {9, 10}, {2, 20}, {3, 30}, {4, 40}} {
+	for _, pair := range [...]struct{ short, long int }{{1, 10}, {9, 10}, {2, 20}, {3, 30}, {4, 40}} {
 		// Beside 1.21, the decimals 1.9 and 1.10 say nothing unless the count goes on.
-		if has(pair[0]) && has(pair[1]) && (pair[0] != 9 || o.largest == 10 || has(8) || has(11)) {
-			return fmt.Sprintf("%d.%d and %[1]d.%[3]d", major, pair[0], pair[1])
+		telling := pair.short != 9 || o.largest == 10 || has(8) || has(11)
+		if has(pair.short) && has(pair.long) && telling {
+			return fmt.Sprintf("%d.%d and %[1]d.%[3]d", major, pair.short, pair.long)
 		}
 	}
 	return ""

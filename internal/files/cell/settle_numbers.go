@@ -8,8 +8,8 @@ import (
 	"github.com/reckon/reckon/internal/note"
 )
 
-func (s *Survey) settleNumbers(c *Column, around neighbours) error {
-	c.decimal, c.Unit = '.', s.unit
+func (s *Survey) settleDecimal(c *Column, around neighbours) error {
+	c.decimal = '.'
 	switch {
 	case s.rules.Decimal != 0:
 		c.decimal = s.rules.Decimal
@@ -17,15 +17,21 @@ func (s *Survey) settleNumbers(c *Column, around neighbours) error {
 		return s.refuseMixed("decimal marks", s.comma.ruledOut, s.point.ruledOut)
 	case s.point.ruledOut.seen():
 		c.decimal = ','
-		c.remark("has decimal commas, as " + s.cite(s.point.ruledOut))
+		c.remark("commas", "has decimal commas, as "+s.cite(s.point.ruledOut))
 	case s.comma.ruledOut.seen():
 	case s.twoValues.seen():
-		if err := s.guessDecimal(c, around); err != nil {
-			return err
-		}
+		return s.guessDecimal(c, around)
 	default:
 		c.decimal = 0 // no mark has been seen, so the first must be surveyed
 	}
+	return nil
+}
+
+func (s *Survey) settleNumbers(c *Column, around neighbours) error {
+	if err := s.settleDecimal(c, around); err != nil {
+		return err
+	}
+	c.Unit = s.unit
 	fraction := s.infinite || c.decimal == ',' && s.comma.fraction || c.decimal != ',' && s.point.fraction
 	switch {
 	case s.Type == Integer || s.Type == Real:
@@ -40,20 +46,24 @@ func (s *Survey) settleNumbers(c *Column, around neighbours) error {
 		c.outline = &s.outline
 	}
 	if s.unit == "%" {
-		c.remark("holds percentages, stored as fractions")
+		c.remark("percent", "holds percentages, stored as fractions")
 	} else if s.unit != "" {
-		c.remark("is in " + s.unit + "; the unit is left out")
+		c.remark("in "+s.unit, "is in "+s.unit+"; the unit is left out")
 	}
-	if s.Type == Any && s.least > 25569 && s.most < 55000 && namesDate(s.Name) {
+	if s.Type == Any && s.least > unixDay && s.most < latestLikelyDay && namesDate(s.Name) {
 		c.Provisional = true
-		c.suspect("may hold dates as a spreadsheet's serial numbers", "{} converts them", s.As("date"))
+		c.add(note.Suspect, "serial", "may hold dates as a spreadsheet's serial numbers", note.Advise("{} converts them", s.As("date")))
 	}
 	return nil
 }
 
+// latestLikelyDay is a serial number in 2050.
+const latestLikelyDay = 55000
+
 func namesDate(name string) bool {
 	name = strings.ToLower(name)
-	return slices.ContainsFunc([]string{"date", "start", "finish", "created", "closed", "due"}, func(word string) bool { return strings.Contains(name, word) })
+	words := []string{"date", "start", "finish", "created", "closed", "due"}
+	return slices.ContainsFunc(words, func(word string) bool { return strings.Contains(name, word) })
 }
 
 // guessDecimal settles a column whose only marks stand before three digits.

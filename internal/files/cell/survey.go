@@ -3,6 +3,7 @@ package cell
 import (
 	"math"
 	"net/netip"
+	"slices"
 	"strings"
 
 	"github.com/reckon/reckon/internal/host"
@@ -57,11 +58,16 @@ type Survey struct {
 	twoDays   [anyOrder + 1]witness
 	shortYear bool
 	timed     bool // some date has a time other than midnight
+	// languages are those that have every month's name, and twoMonths holds a date for each name on which some disagree.
+	languages Languages
+	twoMonths []witness
+
+	durations durations
 }
 
 // NewSurvey starts the survey of a column. The field's type is a demand.
 func NewSurvey(field Field, rules *Rules) *Survey {
-	return &Survey{Field: field, rules: rules, orders: anyOrder}
+	return &Survey{Field: field, rules: rules, orders: anyOrder, languages: anyLanguage}
 }
 
 // Empty reports whether the column has held nothing so far.
@@ -86,8 +92,10 @@ func (s *Survey) Observe(c Cell, line int) {
 	case Exact:
 		s.exact++
 	}
+	s.durations.observe(c.Kind, text, line)
 	// A column that is plainly text need not be read any further.
-	plainlyText := c.Kind == Exact || s.words > 100 && s.words > s.numbers+s.dates || s.Type == Text || s.Type == Nominal
+	mostlyWords := s.words > 100 && s.words > s.numbers+s.dates && s.Type != Hours
+	plainlyText := c.Kind == Exact || mostlyWords || s.Type == Text || s.Type == Nominal
 	if !plainlyText {
 		if s.observeNumber(c.Kind, text, line) || s.observeDate(text, line) {
 			return
@@ -147,7 +155,8 @@ func (s *Survey) observeNumber(kind Kind, text string, line int) bool {
 		s.code.see(line, text)
 	}
 	x := n.value.Float()
-	if s.numbers++; s.numbers == 1 {
+	s.numbers++
+	if s.numbers == 1 {
 		s.least, s.most = x, x
 	}
 	switch {
@@ -168,13 +177,17 @@ func IsWide(v host.Value) bool {
 }
 
 func (s *Survey) observeDate(text string, line int) bool {
-	d, ok := parseDate(text)
+	d, ok := parseDate(text, anyLanguage)
 	if !ok {
 		return false
 	}
 	s.dates++
 	s.shortYear = s.shortYear || d.shortYear
-	s.timed = s.timed || d.clock != "" && d.clock != midnight
+	s.timed = s.timed || !d.clock.isMidnight()
+	s.languages &= d.languages
+	if d.twoMonths && !slices.ContainsFunc(s.twoMonths, func(w witness) bool { return strings.Contains(w.text, d.foreign) }) {
+		s.twoMonths = append(s.twoMonths, witness{line, text})
+	}
 	if d.fixed {
 		return true
 	}
@@ -196,7 +209,8 @@ func (s *Survey) observeDate(text string, line int) bool {
 
 // allQuantities reports whether nothing but numbers that are no codes, and gaps, has been seen.
 func (s *Survey) allQuantities() bool {
-	return s.numbers > 0 && s.words+s.dates+s.blobs == 0 && !s.otherUnit.seen() && !s.firstCode().seen() && s.outline.evidence() == ""
+	onlyNumbers := s.numbers > 0 && s.words+s.dates+s.blobs == 0
+	return onlyNumbers && !s.otherUnit.seen() && !s.firstCode().seen() && s.outline.evidence() == ""
 }
 
 // firstCode returns a number that shows the column to hold codes, if there is one.
@@ -208,7 +222,7 @@ func (s *Survey) firstCode() witness {
 }
 
 func (s *Survey) allDates() bool {
-	return s.dates > 0 && s.words+s.numbers+s.blobs == 0 && !s.infinite
+	return s.dates > 0 && s.words+s.numbers+s.blobs == 0 && !s.infinite && s.languages != 0
 }
 
 // likelyOrders are the orders that fit every date, less the unusual ones.

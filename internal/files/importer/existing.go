@@ -1,6 +1,7 @@
 package importer
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -23,43 +24,36 @@ func define(column cell.Field) string {
 	return definition
 }
 
-// existing is a table that rows are appended to.
-type existing struct {
-	names []string
-	// types and units are what the table asks of a file's columns, by lower-case
-	// name. A column that takes any unit is not in units.
-	types map[string]cell.Type
-	units map[string]string
+func quoteTable(name string) string { return "main." + host.QuoteName(name) }
+
+// lookUp returns the kind of thing that has a name, such as "table", and the statement that created it. The kind is "" if nothing has.
+func lookUp(db host.Conn, name string) (kind, created string, err error) {
+	const query = "SELECT type, sql FROM main.sqlite_master WHERE name = ? COLLATE NOCASE AND type <> 'trigger'"
+	found, err := host.Query(db, query, host.Text(name))
+	if len(found) == 0 {
+		return "", "", err
+	}
+	return found[0][0].String(), found[0][1].String(), nil
 }
 
-// describe studies a table, given its quoted name, the statement that created it and the user's demands.
-func describe(db host.Transactor, table, created string, demanded map[string]cell.Type) (*existing, error) {
-	stmt, _, err := db.Prepare("SELECT * FROM " + table)
+// storedColumns returns a table's columns, each with its unit and with what its declared type asks for.
+func storedColumns(db host.Conn, table string) ([]cell.Field, error) {
+	_, created, err := lookUp(db, table)
 	if err != nil {
 		return nil, err
 	}
-	columns := stmt.Columns()
-	stmt.Close()
-	e := &existing{types: map[string]cell.Type{}, units: map[string]string{}}
-	for _, column := range columns {
-		name, key := host.QuoteName(column.Name), strings.ToLower(column.Name)
-		e.names, e.types[key] = append(e.names, column.Name), affinity(column.Type)
-		// The answer is NULL for a column with no values.
-		dated, err := host.Query(db, "SELECT min(v GLOB '[0-9][0-9][0-9][0-9]-[0-9][0-9]-[0-9][0-9]*' AND date(v) IS NOT NULL) FROM (SELECT "+
-			name+" AS v FROM "+table+" WHERE "+name+" <> '' LIMIT 1000)")
-		if err != nil {
-			return nil, err
-		}
-		if dated[0][0].Int() == 1 && e.types[key] != cell.Nominal {
-			e.types[key] = cell.Calendar
-		}
-		if _, comment, found := strings.Cut(created, name+" "+column.Type+unitOpen); found {
-			e.units[key], _, _ = strings.Cut(comment, unitClose)
-		} else if !dated[0][0].IsNull() && !demanded[key].IsNumber() {
-			e.units[key] = ""
-		}
+	stmt, _, err := db.Prepare("SELECT * FROM " + quoteTable(table))
+	if err != nil {
+		return nil, err
 	}
-	return e, nil
+	defer stmt.Close()
+	var fields []cell.Field
+	for _, column := range stmt.Columns() {
+		_, comment, _ := strings.Cut(created, host.QuoteName(column.Name)+" "+column.Type+unitOpen)
+		unit, _, _ := strings.Cut(comment, unitClose)
+		fields = append(fields, cell.Field{Name: column.Name, Type: affinity(column.Type), Unit: unit})
+	}
+	return fields, nil
 }
 
 // affinity returns what a declared type asks for, by SQLite's rules.
@@ -78,37 +72,97 @@ func affinity(declared string) cell.Type {
 	return cell.Any
 }
 
-// match checks a file's columns against the table's, and gives them the table's spelling.
-func (e *existing) match(columns []cell.Field) (notes []note.Hint, err error) {
-	unfilled := slices.Clone(e.names)
-	for i, column := range columns {
-		at := slices.IndexFunc(unfilled, func(name string) bool { return strings.EqualFold(name, column.Name) })
-		if at < 0 {
-			return nil, fmt.Errorf("it has no column %s, only %s; rename the file's column, or add one with ALTER TABLE", column.Name, strings.Join(e.names, ", "))
-		}
-		if err := e.checkUnit(column); err != nil {
-			return nil, err
-		}
-		columns[i].Name = unfilled[at]
-		unfilled = slices.Delete(unfilled, at, at+1)
-	}
-	if len(unfilled) > 0 {
-		text := "the file lacks " + strings.Join(unfilled, ", ") + ", left NULL or at the default in the new rows"
-		notes = []note.Hint{{Kind: note.LeftOut, Text: text}}
-	}
-	return notes, nil
+// existing is a table that rows are appended to.
+type existing struct {
+	names []string
+	// columns holds them by lower-case name.
+	columns map[string]*stored
 }
 
-// checkUnit takes plain numbers to be in the table's unit.
-func (e *existing) checkUnit(column cell.Field) error {
-	switch unit, bound := e.units[strings.ToLower(column.Name)]; {
-	case !bound || column.Unit == "" || strings.EqualFold(column.Unit, unit):
-		return nil
-	case unit == "":
-		cause := fmt.Errorf("column %s is in %s in the file, but the table's numbers came with no unit", column.Name, column.Unit)
-		return note.Refuse(cause, "pass {} if they are in "+column.Unit+" too", column.As("number"))
-	default:
-		cause := fmt.Errorf("column %s is in %s in the file, but in %s in the table", column.Name, column.Unit, unit)
-		return note.Refuse(cause, "convert the file, or import it apart with {}", note.OptTable.Set())
+// stored is a column of an existing table.
+type stored struct {
+	cell.Field
+	// values counts its first values, and undated is set if one of them is no ISO date.
+	values  int
+	undated bool
+}
+
+// sampleValues is how many of a column's values must be dates for it to ask for dates.
+const sampleValues = 1000
+
+func (s *stored) isKnown() bool { return s.undated || s.values == sampleValues }
+
+var errEnough = errors.New("every column is known")
+
+// describe studies a table in one pass over its first rows.
+func describe(db host.Conn, table string) (*existing, error) {
+	fields, err := storedColumns(db, table)
+	if err != nil {
+		return nil, err
 	}
+	e := &existing{names: cell.Names(fields), columns: map[string]*stored{}}
+	columns := make([]*stored, len(fields))
+	for i, field := range fields {
+		columns[i] = &stored{Field: field}
+		e.columns[strings.ToLower(field.Name)] = columns[i]
+	}
+	open := len(columns)
+	err = host.Each(db, "SELECT * FROM "+quoteTable(table), nil, func(row []host.Value) error {
+		for i, v := range row {
+			if c := columns[i]; !v.IsNull() && !c.isKnown() && v != host.Text("") {
+				c.values, c.undated = c.values+1, !cell.IsISO(v.Bytes())
+				if c.isKnown() {
+					open--
+				}
+			}
+		}
+		if open == 0 {
+			return errEnough
+		}
+		return nil
+	})
+	if err != nil && !errors.Is(err, errEnough) {
+		return nil, err
+	}
+	for _, c := range columns {
+		if c.values > 0 && !c.undated && c.Type != cell.Nominal {
+			c.Type = cell.Calendar
+		}
+	}
+	return e, nil
+}
+
+// column returns the table's column of that name, or nil.
+func (e *existing) column(name string) *stored { return e.columns[strings.ToLower(name)] }
+
+// adjust asks of a file's column what the table's holds, unless the file's format knows better.
+func (e *existing) adjust(field *cell.Field) {
+	column := e.column(field.Name)
+	if column == nil {
+		return
+	}
+	wanted := column.Type
+	isStrict := wanted.IsNumber() || wanted == cell.Calendar
+	if isStrict && (field.Incidental || field.Nested) {
+		return
+	}
+	conflicts := wanted.IsNumber() && !field.Type.IsNumber() || wanted == cell.Calendar && field.Type != cell.Dates
+	if field.Type == cell.Any || conflicts && field.Type != cell.NotNumeric {
+		field.Type = wanted
+	}
+}
+
+// checkUnit takes plain numbers to be in the table's unit. A column that has held nothing takes any.
+func (s *stored) checkUnit(column cell.Field, demanded cell.Type) error {
+	switch {
+	case column.Unit == "" || strings.EqualFold(column.Unit, s.Unit):
+		return nil
+	case s.Unit != "":
+		cause := fmt.Errorf("column %s is in %s in the file, but in %s in the table", column.Name, column.Unit, s.Unit)
+		return note.Refuse(cause, "convert the file, or import it apart with {}", note.OptTable.Set())
+	case s.values == 0 || demanded.IsNumber():
+		return nil
+	}
+	cause := fmt.Errorf("column %s is in %s in the file, but the table's numbers came with no unit", column.Name, column.Unit)
+	return note.Refuse(cause, "pass {} if they are in "+column.Unit+" too", column.As("number"))
 }

@@ -12,6 +12,7 @@ import (
 
 	"github.com/reckon/reckon/internal/files/cell"
 	"github.com/reckon/reckon/internal/files/tabular"
+	"github.com/reckon/reckon/internal/files/tracker"
 	"github.com/reckon/reckon/internal/host"
 	"github.com/reckon/reckon/internal/note"
 )
@@ -30,17 +31,25 @@ type Options struct {
 	Table string
 	// Replace or Append allows a table that exists. Append matches columns by name.
 	Replace, Append bool
+	// Key names the columns by which Append finds the rows to update. That of a tracker's export is its id, unless NoKey is set.
+	Key   []string
+	NoKey bool
+	// Map sets or corrects the fields of the view of work items.
+	Map tracker.Mapping
 }
 
 // Result describes one imported table.
 type Result struct {
-	Table    string
-	Source   string
-	Rows     int
-	Columns  []cell.Field
-	Appended bool
+	Table  string
+	Source string
+	// Rows counts the rows that were added, and Updated those that replaced a row with their key.
+	Rows, Updated int
+	Columns       []cell.Field
+	Appended      bool
 	// View is the name of the view of work items over the table, or "" if it has none.
-	View  string
+	View string
+	// Items describes the view, in the last Result for its table.
+	Items *tracker.Summary
 	Notes []note.Hint
 }
 
@@ -52,7 +61,11 @@ func (r Result) String() string {
 	if r.Appended {
 		verb = "appended"
 	}
-	fmt.Fprintf(&summary, "%s: %s %s of %s from %s", r.Table, verb, note.Count(r.Rows, "row"), note.Count(len(r.Columns), "column"), r.Source)
+	size := note.Count(r.Rows, "row") + " of " + note.Count(len(r.Columns), "column")
+	fmt.Fprintf(&summary, "%s: %s %s from %s", r.Table, verb, size, r.Source)
+	if r.Updated > 0 {
+		fmt.Fprintf(&summary, ", and updated %d", r.Updated)
+	}
 	names := map[cell.Type][]string{}
 	for _, column := range r.Columns {
 		names[column.Type] = append(names[column.Type], column.Name)
@@ -64,14 +77,17 @@ func (r Result) String() string {
 			fmt.Fprintf(&summary, " and %d more", len(list)-most)
 		}
 	}
+	if r.Items != nil {
+		summary.WriteString("\n" + r.Items.String())
+	}
 	return summary.String()
 }
 
 // Import stores every table of the inputs in one transaction, or in a savepoint
 // of the caller's. If it fails, the database is as it was.
 func Import(ctx context.Context, db host.Transactor, options Options, inputs ...Input) (results []Result, err error) {
-	if options.Replace && options.Append {
-		return nil, note.Refuse(nil, "{} and {} exclude each other", note.OptReplace.Set(), note.OptAppend.Set())
+	if err := options.check(); err != nil {
+		return nil, err
 	}
 	var targets []target
 	for _, input := range inputs {
@@ -101,12 +117,58 @@ func Import(ctx context.Context, db host.Transactor, options Options, inputs ...
 			}
 			results = append(results, result)
 		}
+		if err := createViews(db, options.Map, results); err != nil {
+			return err
+		}
 		return checkTypesUsed(options.Types, results)
 	})
 	if err != nil {
 		return nil, err
 	}
+	for i := range results {
+		results[i].Notes = note.Gather(results[i].Notes)
+	}
 	return results, nil
+}
+
+func (o *Options) check() error {
+	const exclusive = "{} and {} exclude each other"
+	switch {
+	case o.Replace && o.Append:
+		return note.Refuse(nil, exclusive, note.OptReplace.Set(), note.OptAppend.Set())
+	case len(o.Key) > 0 && o.NoKey:
+		return note.Refuse(nil, exclusive, note.OptKey.Set(), note.OptNoKey.Set())
+	case len(o.Key) > 0 && !o.Append:
+		return note.Refuse(nil, "{} needs {}", note.OptKey.Set(), note.OptAppend.Set())
+	}
+	return nil
+}
+
+// createViews makes the view of each table that holds work items, once all its files are in.
+func createViews(db host.Conn, mapping tracker.Mapping, results []Result) error {
+	views := map[string]string{}
+	for i := range slices.Backward(results) {
+		r := &results[i]
+		view, made := views[strings.ToLower(r.Table)]
+		if made {
+			r.View = view
+			continue
+		}
+		columns, err := storedColumns(db, r.Table)
+		if err != nil {
+			return err
+		}
+		summary, notes, err := tracker.CreateView(db, tracker.Table{Name: r.Table, Columns: columns}, mapping)
+		if err != nil {
+			return fmt.Errorf("%s: %w", r.Source, err)
+		}
+		if summary != nil {
+			r.View, r.Items = summary.View, summary
+		}
+		r.Notes = append(r.Notes, notes...)
+		views[strings.ToLower(r.Table)] = r.View
+	}
+	return nil
 }
 
 func open(ctx context.Context, input Input, options tabular.Options) (*tabular.File, error) {

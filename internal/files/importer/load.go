@@ -3,6 +3,7 @@ package importer
 import (
 	"context"
 	"fmt"
+	"slices"
 
 	"github.com/reckon/reckon/internal/files/cell"
 	"github.com/reckon/reckon/internal/host"
@@ -18,8 +19,10 @@ const (
 // batch is either the columns, which start the table afresh, or some rows.
 type batch struct {
 	columns []cell.Field
-	values  []host.Value
-	bytes   int
+	// all names the file's columns, with the empty ones that are left out.
+	all    []string
+	values []host.Value
+	bytes  int
 }
 
 // pipe is the sink through which the reading goroutine feeds the inserting one.
@@ -28,11 +31,12 @@ type pipe struct {
 	full    chan batch
 	spare   chan []host.Value
 	current batch
+	all     []string
 }
 
 // Start implements tabular.Sink.
 func (p *pipe) Start(columns []cell.Field) error {
-	p.current = batch{columns: columns}
+	p.current = batch{columns: columns, all: p.all}
 	return p.flush()
 }
 
@@ -69,13 +73,14 @@ func load(ctx context.Context, db host.Transactor, t target, options Options) (R
 		return Result{}, err
 	}
 	defer w.close()
-	if w.existing != nil {
-		t.table.Expect = w.existing.types
-	}
 
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	p := &pipe{ctx: ctx, full: make(chan batch, 4), spare: make(chan []host.Value, 8)}
+	t.table.Adjust = func(columns []cell.Field, rules *cell.Rules) {
+		p.all = cell.Names(columns)
+		w.adjust(columns, rules)
+	}
 	var notes []note.Hint
 	var readErr error
 	go func() {
@@ -89,7 +94,7 @@ func load(ctx context.Context, db host.Transactor, t target, options Options) (R
 			continue
 		}
 		if b.columns != nil {
-			err = w.start(b.columns)
+			err = w.start(b.columns, b.all)
 		} else {
 			err = w.insert(b.values)
 		}
@@ -109,6 +114,8 @@ func load(ctx context.Context, db host.Transactor, t target, options Options) (R
 	if err != nil {
 		return Result{}, fmt.Errorf("%s: table %s: %w", t.table, t.name, err)
 	}
-	notes = append(append(t.notes, notes...), w.notes...)
-	return Result{Table: t.name, Source: t.table.String(), Rows: w.rows, Columns: w.columns, Appended: w.existing != nil, Notes: notes}, nil
+	return Result{
+		Table: t.name, Source: t.table.String(), Rows: w.added, Updated: w.updated, Columns: w.columns,
+		Appended: w.existing != nil, Notes: slices.Concat(t.notes, notes, w.notes),
+	}, nil
 }

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/reckon/reckon/internal/files/cell"
+	"github.com/reckon/reckon/internal/files/layout"
 	"github.com/reckon/reckon/internal/host"
 	"github.com/reckon/reckon/internal/note"
 )
@@ -19,15 +20,15 @@ func (t *Table) convert(ctx context.Context, p *plan, sink Sink) ([]note.Hint, e
 		}
 	}
 	if len(fields) == 0 {
-		return nil, errEmpty
+		return nil, layout.ErrEmpty
 	}
 	rows, err := t.open(ctx)
 	if err == nil {
 		err = sink.Start(fields)
 	}
-	var sums *totals
-	if g, ok := rows.(*grid); ok && !t.layout.KeepRows && t.judged == nil {
-		sums = newTotals(g, p.columns)
+	var sums *layout.Totals
+	if g, ok := rows.(*layout.Grid); ok && err == nil {
+		sums = g.Totals(p.columns)
 	}
 	values := make([]host.Value, len(p.columns))
 	for err == nil {
@@ -48,29 +49,23 @@ func (t *Table) convert(ctx context.Context, p *plan, sink Sink) ([]note.Hint, e
 }
 
 // judge ends a reading, and returns notes on the totals and footnotes that it left out.
-func (t *Table) judge(sums *totals) ([]note.Hint, error) {
+func (t *Table) judge(sums *layout.Totals) ([]note.Hint, error) {
 	switch {
 	case t.judged != nil:
-		return t.judged.notes, nil
+		return t.judged.Notes, nil
 	case sums == nil:
 		return nil, nil
 	}
-	if err := sums.finish(); err != nil || len(sums.subtotals) == 0 && sums.data == 0 {
-		return sums.notes, err
+	verdict, err := sums.Finish()
+	if verdict.Again == nil {
+		return verdict.Notes, err
 	}
-	drop := slices.Concat(t.layout.DropLines, sums.subtotals)
-	for _, row := range sums.grid.footer {
-		if row.Line != sums.data {
-			drop = append(drop, row.Line)
-		}
-	}
-	slices.Sort(drop)
-	t.judged, t.layout.DropLines, t.layout.judged = sums, drop, true
+	t.judged, t.layout = &verdict, *verdict.Again
 	return nil, errJudged
 }
 
 // convertRow gives a row to sink, unless sums, which may be nil, finds it a subtotal.
-func (t *Table) convertRow(p *plan, row cell.Row, values []host.Value, sums *totals, sink Sink) error {
+func (t *Table) convertRow(p *plan, row cell.Row, values []host.Value, sums *layout.Totals, sink Sink) error {
 	if len(row.Cells) > len(p.columns) {
 		if p.whole {
 			return errors.New("it changed while it was being read; try again")
@@ -78,24 +73,27 @@ func (t *Table) convertRow(p *plan, row cell.Row, values []host.Value, sums *tot
 		return errResurvey
 	}
 	if sums != nil {
-		if subtotal, err := sums.isSubtotal(row); subtotal || err != nil {
+		if subtotal, err := sums.IsSubtotal(row); subtotal || err != nil {
 			return err
 		}
 	}
-	for i, column := range p.columns {
-		var c cell.Cell
-		if i < len(row.Cells) {
-			c = row.Cells[i]
+	clear(values)
+	for i, c := range row.Cells {
+		if c.Absent() {
+			continue
 		}
-		var ok bool
-		if values[i], ok = column.Convert(c); !ok && p.whole {
-			return t.rules.At(row.Line, column.Misfit(c))
-		} else if !ok {
+		var fits bool
+		values[i], fits = p.columns[i].Convert(c)
+		switch {
+		case fits:
+		case p.whole:
+			return t.rules.At(row.Line, p.columns[i].Misfit(c))
+		default:
 			return errResurvey
 		}
 	}
 	if sums != nil {
-		sums.add(row.Line, values)
+		sums.Add(row.Line, values)
 	}
 	kept := 0
 	for i, keep := range p.keep {

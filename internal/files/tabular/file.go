@@ -33,6 +33,9 @@ type Options struct {
 	// Separator, Decimal and Order are recognised where they are 0.
 	Separator, Decimal byte
 	Order              cell.Order
+	// Language is that of month names, and DayHours the length of a day in a duration. 0 leaves them open.
+	Language cell.Languages
+	DayHours float64
 	// Quotes says what a quote means in a delimited file.
 	Quotes delimited.Quotes
 	// Nulls are further spellings of NULL.
@@ -51,9 +54,6 @@ type Options struct {
 	KeepRows bool
 	// Progress, if set, is told the fraction read, from any goroutine.
 	Progress func(fraction float64)
-
-	keepBlank bool // an empty row is a row of NULLs
-	judged    bool // DropLines holds every row of totals and every footnote
 }
 
 // File is an open file and its tables.

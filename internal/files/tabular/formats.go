@@ -13,6 +13,7 @@ import (
 	"github.com/reckon/reckon/internal/files/format/delimited"
 	"github.com/reckon/reckon/internal/files/format/jsonrows"
 	"github.com/reckon/reckon/internal/files/format/parquetfile"
+	"github.com/reckon/reckon/internal/files/layout"
 	"github.com/reckon/reckon/internal/files/textfile"
 	"github.com/reckon/reckon/internal/note"
 )
@@ -79,7 +80,7 @@ func (f *File) findTables(ctx context.Context) error {
 		t.open = f.asText(func(text io.Reader) (records, error) {
 			r := delimited.NewReader(text, separator, f.options.Quotes)
 			t.rules.Separator = r.Separator
-			return newGrid(r, t.layout, &t.rules)
+			return layout.New(r, t.layout, &t.rules)
 		})
 	default:
 		return note.Refuse(fmt.Errorf("unknown format %q", format), "{} takes "+Formats, note.OptFormat.Set())
@@ -90,8 +91,14 @@ func (f *File) findTables(ctx context.Context) error {
 
 func (f *File) newTable(unit string) *Table {
 	o := f.options
-	o.DropLines = slices.Sorted(slices.Values(o.DropLines))
-	return &Table{file: f, layout: o, rules: cell.Rules{Nulls: o.Nulls, Decimal: o.Decimal, Order: o.Order, Unit: unit}}
+	return &Table{
+		file: f,
+		layout: layout.Options{
+			HeaderLine: o.HeaderLine, NoHeader: o.NoHeader, KeepRows: o.KeepRows,
+			KeepLines: o.KeepLines, DropLines: slices.Sorted(slices.Values(o.DropLines)),
+		},
+		rules: cell.Rules{Nulls: o.Nulls, Decimal: o.Decimal, Order: o.Order, Languages: o.Language, DayHours: o.DayHours, Unit: unit},
+	}
 }
 
 func (f *File) asText(read func(text io.Reader) (records, error)) func(context.Context) (records, error) {
@@ -118,7 +125,7 @@ func (f *File) format(ctx context.Context) (string, error) {
 	_, extension := splitName(f.name)
 	switch {
 	case f.size == 0:
-		return "", errEmpty
+		return "", layout.ErrEmpty
 	case f.options.Format != "":
 		return strings.ToLower(f.options.Format), nil
 	case strings.HasPrefix(head, "PK\x03\x04"):
@@ -133,11 +140,12 @@ func (f *File) format(ctx context.Context) (string, error) {
 		return extension, nil
 	}
 	for line := range strings.Lines(head) {
-		switch line = strings.ToLower(cell.Trim(line)); {
+		line = strings.ToLower(cell.Trim(line))
+		switch {
 		case line == "" || line[0] == '%':
 		case strings.HasPrefix(line, "@relation") || strings.HasPrefix(line, "@attribute"):
 			return "arff", nil
-		case line[0] == '{' || line[0] == '[' && (len(line) == 1 || strings.ContainsAny(cell.Trim(line[1:])[:1], "{[]")):
+		case opensJSON(line):
 			return "json", nil
 		case strings.HasPrefix(line, "<?xml") || strings.HasPrefix(line, "<html") || strings.HasPrefix(line, "<!doctype"):
 			return "", errors.New("it is XML or a web page; save its table as .xlsx or .csv")
@@ -146,4 +154,11 @@ func (f *File) format(ctx context.Context) (string, error) {
 		}
 	}
 	return "csv", nil
+}
+
+// opensJSON reports whether a trimmed line starts an object, or an array of objects or arrays.
+func opensJSON(line string) bool {
+	rest, isArray := strings.CutPrefix(line, "[")
+	rest = cell.Trim(rest)
+	return line[0] == '{' || isArray && (rest == "" || strings.ContainsAny(rest[:1], "{[]"))
 }

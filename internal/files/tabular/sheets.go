@@ -7,6 +7,8 @@ import (
 	"strings"
 
 	"github.com/reckon/reckon/internal/files/format/xlsx"
+	"github.com/reckon/reckon/internal/files/layout"
+	"github.com/reckon/reckon/internal/note"
 )
 
 func hasSheet(names []string, name string) bool {
@@ -41,7 +43,7 @@ func (f *File) findSheets(ctx context.Context) error {
 		}
 	}
 	if len(f.Tables) == 0 {
-		return errEmpty
+		return layout.ErrEmpty
 	}
 	return nil
 }
@@ -50,7 +52,7 @@ func (f *File) sheetTable(book *xlsx.Book, sheet int) *Table {
 	t := f.newTable("row")
 	t.Sheet, t.rules.DropMidnight = book.Sheets()[sheet], !book.Exact
 	if book.Exact {
-		t.layout.KeepRows, t.layout.keepBlank, t.layout.HeaderLine = true, true, max(1, t.layout.HeaderLine)
+		t.layout.KeepRows, t.layout.KeepBlank, t.layout.HeaderLine = true, true, max(1, t.layout.HeaderLine)
 	}
 	t.open = func(context.Context) (records, error) {
 		f.read.Store(0)
@@ -58,7 +60,11 @@ func (f *File) sheetTable(book *xlsx.Book, sheet int) *Table {
 		if err != nil {
 			return nil, err
 		}
-		return newGrid(rows, t.layout, &t.rules)
+		return layout.New(sheetRows{rows}, t.layout, &t.rules)
 	}
 	return t
 }
+
+type sheetRows struct{ *xlsx.Rows }
+
+func (r sheetRows) Notes() []note.Hint { return notesOf(r.Rows) }

@@ -4,11 +4,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
-	"slices"
 	"strings"
 
 	"github.com/reckon/reckon/internal/files/cell"
+	"github.com/reckon/reckon/internal/files/layout"
 	"github.com/reckon/reckon/internal/host"
 	"github.com/reckon/reckon/internal/note"
 )
@@ -20,7 +19,6 @@ const MaxColumns = 2000
 const sampleCells = 100_000
 
 var (
-	errEmpty = errors.New("it is empty; a table needs at least a header")
 	// errResurvey reports a cell that the sample did not prepare for.
 	errResurvey = errors.New("the types must come from every row")
 	// errJudged reports that the rows of data are not those that were surveyed.
@@ -34,16 +32,17 @@ type Table struct {
 	Width int
 	// Remark marks a sheet of a single cell.
 	Remark bool
-	// Expect holds types, by lower-case name, for columns that Options.Types does not name.
-	Expect map[string]cell.Type
+	// Adjust, if set, may change what is asked of the columns and of their cells, once it has seen all their names.
+	// It is called before each settling of the types, and Options.Types outweighs it.
+	Adjust func(columns []cell.Field, rules *cell.Rules)
 
 	file  *File
 	rules cell.Rules
 	open  func(context.Context) (records, error)
-	// layout holds the file's options, with its DropLines in order, and what is known about its rows.
-	layout Options
+	// layout holds the file's options on that, and what is known about its rows.
+	layout layout.Options
 	// judged holds the verdict on rows labelled as totals, once a reading has reached one that the survey did not expect.
-	judged *totals
+	judged *layout.Verdict
 }
 
 // Sink receives a table.
@@ -93,84 +92,4 @@ func (t *Table) Read(ctx context.Context, sink Sink) (notes []note.Hint, err err
 		return nil, fmt.Errorf("%s %w", t, err)
 	}
 	return nil, fmt.Errorf("%s: %w", t, err)
-}
-
-// plan is the outcome of a survey.
-type plan struct {
-	columns []*cell.Column
-	keep    []bool // false for an empty column without a name
-	whole   bool   // every row was surveyed
-	notes   []note.Hint
-}
-
-func (p *plan) remark(column, text string) {
-	p.notes = append(p.notes, note.Hint{Kind: note.Remark, Column: column, Text: text})
-}
-
-// survey reads about limit cells, or with a negative limit all of them. It goes
-// on past the limit if the sample leaves a column in doubt.
-func (t *Table) survey(ctx context.Context, limit int) (*plan, error) {
-	rows, err := t.open(ctx)
-	if err != nil {
-		return nil, err
-	}
-	p := &plan{}
-	var surveys []*cell.Survey
-	var names cell.Namer
-	extend := func() error {
-		fields := rows.Fields()
-		if len(fields) > MaxColumns && slices.ContainsFunc(fields[MaxColumns:], func(f cell.Field) bool { return f.Name != "" }) {
-			return fmt.Errorf("it has %d columns, but a table holds at most %d", len(fields), MaxColumns)
-		}
-		for _, name := range names.Add(fields[len(surveys):]) {
-			field := fields[len(surveys)]
-			if p.keep = append(p.keep, field.Name != ""); field.Name != "" && name != cell.CleanName(field.Name) {
-				p.remark(name, fmt.Sprintf("column %d repeats the name %s, and is called %s", len(surveys)+1, cell.CleanName(field.Name), name))
-			}
-			surveys = append(surveys, cell.NewSurvey(t.demand(name, field.Type), &t.rules))
-		}
-		return nil
-	}
-	for seen := 0; !p.whole; {
-		row, err := rows.Next()
-		if p.whole = errors.Is(err, io.EOF); err != nil && !p.whole {
-			return nil, err
-		}
-		if p.whole || len(row.Cells) > len(surveys) {
-			if err := extend(); err != nil {
-				return nil, err
-			}
-		}
-		for i, c := range row.Cells {
-			surveys[i].Observe(c, row.Line)
-		}
-		if seen += len(row.Cells); limit >= 0 && seen > limit {
-			if err := extend(); err != nil {
-				return nil, err
-			}
-			columns, err := cell.Settle(surveys)
-			if limit = -1; err == nil && !slices.ContainsFunc(columns, func(c *cell.Column) bool { return c.Provisional }) {
-				break
-			}
-		}
-	}
-	for i, s := range surveys {
-		if !p.keep[i] && !s.Empty() {
-			if p.keep[i] = true; !t.file.options.NoHeader {
-				p.remark(s.Name, fmt.Sprintf("column %d has no name, and is called %s", i+1, s.Name))
-			}
-		}
-	}
-	p.columns, err = cell.Settle(surveys)
-	return p, err
-}
-
-func (t *Table) demand(name string, declared cell.Type) cell.Field {
-	key := strings.ToLower(name)
-	if demanded, ok := t.file.options.Types[key]; ok {
-		declared = demanded
-	} else if expected := t.Expect[key]; declared == cell.Any || expected.IsNumber() && !declared.IsNumber() || expected == cell.Calendar && declared != cell.Dates {
-		declared = expected
-	}
-	return cell.Field{Name: name, Type: declared}
 }

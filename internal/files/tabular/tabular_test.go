@@ -172,7 +172,7 @@ func TestColumnTypes(t *testing.T) {
 		"mixed marks":                {content: column("1.5", "2,5"), want: "error: line 2…line 3"},
 		"percent":                    {content: column("12.5%", "7 %"), want: "x / 0.125 / 0.07"},
 		"money":                      {content: column("$1,200.50", "-$3"), want: "x / 1200.5 / -3.0", note: "$"},
-		"mixed units":                {content: column("3 h", "2 days"), want: "x / '3 h' / '2 days'", note: "unit"},
+		"mixed units":                {content: column("3 h", "2 days"), want: "error: line 3…how long a day is…[day hours 8]"},
 		"generations":                {content: column("3GL", "4GL"), want: "x / '3GL' / '4GL'"},
 		"stray word":                 {content: column("1", "2", "tbd"), want: "x / '1' / '2' / 'tbd'", note: "\"tbd\" in line 4"},
 		"versions":                   {content: column("1.2.10", "1.10.12"), want: "x / '1.2.10' / '1.10.12'"},
@@ -215,7 +215,7 @@ func TestColumnTypes(t *testing.T) {
 		"whole dollars":              {content: column("$1,200", "$950"), want: "x / 1200 / 950", note: "[decimal"},
 		"euros a litre":              {content: column("1,659 €"), want: "error: [decimal"},
 		"zeros among units":          {content: "a,b\n0,50%\n8h,0\n2.5h,100%\n", want: "a|b / 0.0|0.5 / 8.0|0.0 / 2.5|1.0"},
-		"a number among units":       {content: column("0", "3", "8h"), want: "x / '0' / '3' / '8h'", note: "another unit"},
+		"a number among units":       {content: column("0", "3", "8h"), want: "x / '0' / '3' / '8h'", note: "[type x hours]"},
 		"demand not met":             {content: column("1", "1.5"), options: demand(cell.Integer), want: "error: line 3…not an integer"},
 	})
 }
@@ -265,7 +265,7 @@ func TestJSON(t *testing.T) {
 		"columns":    {content: `{"a":{"0":1,"1":2},"b":{"0":"x","1":"y"}}`, want: want},
 		"split":      {content: `{"columns":["a","b"],"data":[[1,"x"],[2,"y"]]}`, want: want},
 		"keyed":      {content: `{"p":{"a":1},"q":{}}`, want: "key|a / 'p'|1 / 'q'|NULL"},
-		"late key":   {content: `[{"a":true},{"c":{"d": [1, 2]}}]`, want: `a|c / 1|NULL / NULL|'{"d":[1,2]}'`},
+		"late key":   {content: `[{"a":true},{"c":{"d": [1, 2]}}]`, want: `a|c|c.d / 1|NULL|NULL / NULL|'{"d":[1,2]}'|'[1,2]'`},
 		"strings":    {content: `[{"a":"12","b":"3","c":""},{"a":"13","b":4,"c":"z"}]`, want: "a|b|c / '12'|3|'' / '13'|4|'z'"},
 		"mixed":      {content: `[{"a":1.0},{"a":"x"}]`, want: "a / 1.0 / 'x'"},
 		"big":        {content: `[{"a":9007199254740993,"b":12345678901234567890}]`, want: "a|b / 9007199254740993|'12345678901234567890'"},

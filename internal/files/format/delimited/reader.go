@@ -80,7 +80,8 @@ func (r *Reader) Next() (cell.Row, error) {
 			text, line = cell.Trim(line[:end]), line[end:]
 		}
 		cells = append(cells, cell.Cell{Kind: cell.Loose, Text: text})
-		if more = line != ""; more {
+		more = line != ""
+		if more {
 			line = line[1:]
 		}
 	}
@@ -89,11 +90,15 @@ func (r *Reader) Next() (cell.Row, error) {
 			return cell.Row{}, err
 		}
 	}
-	if r.cells = cells; len(cells) > 1 {
+	r.cells = cells
+	if len(cells) > 1 {
 		r.width = len(cells)
 	}
 	return cell.Row{Line: first, Cells: cells}, nil
 }
+
+// Notes returns none: the reader leaves nothing out.
+func (r *Reader) Notes() []note.Hint { return nil }
 
 // isPadding reports whether c may stand around a field. A run of spaces is one separator.
 func (r *Reader) isPadding(c byte) bool { return c == ' ' || c == '\t' && r.Separator != '\t' }
@@ -107,7 +112,8 @@ func (r *Reader) readQuoted(line string) (text, rest string, err error) {
 		before, after, found := strings.Cut(line, `"`)
 		switch {
 		case !found:
-			if r.quoted = append(append(r.quoted, line...), '\n'); len(r.quoted) > textfile.MaxRecord {
+			r.quoted = append(append(r.quoted, line...), '\n')
+			if len(r.quoted) > textfile.MaxRecord {
 				return "", "", fmt.Errorf("%w; close the quote that opens there", textfile.Explain(opened, bufio.ErrTooLong))
 			}
 			if line, err = r.lines.Next(); errors.Is(err, io.EOF) {

@@ -16,7 +16,8 @@ const (
 
 // declaredSeparator reads the line "sep=;" that tells Excel the separator, or returns 0.
 func declaredSeparator(line string) byte {
-	if line = strings.Trim(line, `"`); len(line) == len("sep=;") && strings.EqualFold(line[:4], "sep=") {
+	line = strings.Trim(line, `"`)
+	if len(line) == len("sep=;") && strings.EqualFold(line[:4], "sep=") {
 		return line[4]
 	}
 	return 0
@@ -67,7 +68,8 @@ func regularity(head string, separator byte, whole bool, quotes Quotes) float64 
 			header = len(row.Cells)
 		}
 		for _, c := range row.Cells {
-			if fields++; !strings.ContainsAny(c.Text, "\t;|,\"") || c.Shape() == cell.LooksNumber {
+			fields++
+			if !strings.ContainsAny(c.Text, "\t;|,\"") || c.Shape() == cell.LooksNumber {
 				tidy++
 			}
 		}

@@ -33,7 +33,8 @@ func (r *Reader) checkStray(first int) error {
 			continue
 		}
 		fields := strings.Split(line, string(r.Separator))
-		if records++; len(fields) != r.width {
+		records++
+		if len(fields) != r.width {
 			return nil
 		}
 		for i, field := range fields {

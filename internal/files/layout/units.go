@@ -1,4 +1,4 @@
-package tabular
+package layout
 
 import (
 	"slices"
@@ -9,7 +9,7 @@ import (
 )
 
 // skipUnits leaves out rules and units below the header.
-func (g *grid) skipUnits() error {
+func (g *Grid) skipUnits() error {
 	for len(g.head) > 0 && !g.keeps(g.head[0].Line) {
 		row := g.head[0]
 		place := g.rules.Place(row.Line)
@@ -31,18 +31,21 @@ func (g *grid) skipUnits() error {
 
 // countAboveNumbers counts the first row's cells that stand above columns of
 // numbers, and the words and units among them. A row with a number has none.
-func (g *grid) countAboveNumbers() (numeric, words, units int) {
-	if n := takeCensus(g.head[0]); n.data()+n.years > 0 {
+func (g *Grid) countAboveNumbers() (numeric, words, units int) {
+	if hasFigure(g.head[0]) {
 		return 0, 0, 0
 	}
 	for i, c := range g.head[0].Cells {
 		if g.shapeBelow(0, i) != cell.LooksNumber {
 			continue
 		}
-		if numeric++; c.Shape() == cell.LooksWord {
-			if words++; isUnit(c) {
-				units++
-			}
+		numeric++
+		if c.Shape() != cell.LooksWord || c.IsDuration() {
+			continue
+		}
+		words++
+		if isUnit(c) {
+			units++
 		}
 	}
 	return numeric, words, units
@@ -64,6 +67,6 @@ func isUnits(row gridRow) bool {
 // database reports, or in place of units. A lone dash is a missing value.
 func isRule(row gridRow) bool {
 	text := firstText(row)
-	return (strings.Contains(text, "---") || strings.ContainsAny(text, "-–—") && len(row.Cells) > 1) &&
-		!slices.ContainsFunc(row.Cells, func(c cell.Cell) bool { return strings.Trim(c.Text, "-–—: ") != "" })
+	dashed := strings.Contains(text, "---") || strings.ContainsAny(text, "-–—") && len(row.Cells) > 1
+	return dashed && !slices.ContainsFunc(row.Cells, func(c cell.Cell) bool { return strings.Trim(c.Text, "-–—: ") != "" })
 }

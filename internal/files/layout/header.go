@@ -1,13 +1,14 @@
-package tabular
+package layout
 
 import (
+	"fmt"
 	"slices"
 
 	"github.com/reckon/reckon/internal/files/cell"
 	"github.com/reckon/reckon/internal/note"
 )
 
-func (g *grid) readHeader() error {
+func (g *Grid) readHeader() error {
 	if g.options.NoHeader {
 		g.width = len(g.head[0].Cells)
 		g.fields = make([]cell.Field, g.width)
@@ -34,13 +35,13 @@ func (g *grid) readHeader() error {
 		g.headers = nil // a row of data could equal it
 	}
 	if g.delimited() {
-		g.allowTrailingSeparator(header)
+		g.allowOtherWidth(header)
 	}
 	return g.skipUnits()
 }
 
 // repeatsHeader finds the header among the data, as where files or printed pages were joined.
-func (g *grid) repeatsHeader(row gridRow) bool {
+func (g *Grid) repeatsHeader(row gridRow) bool {
 	for _, header := range g.headers {
 		if sameTexts(header, row) {
 			return !g.keeps(row.Line)
@@ -49,7 +50,7 @@ func (g *grid) repeatsHeader(row gridRow) bool {
 	return false
 }
 
-func (g *grid) skipTitles() error {
+func (g *Grid) skipTitles() error {
 	at := g.findHeader()
 	if at > 0 && g.joinedNames(at-1) != nil {
 		at--
@@ -65,14 +66,21 @@ func (g *grid) skipTitles() error {
 		g.head = g.head[at:]
 	}
 	header := g.head[0]
-	n := takeCensus(header)
-	if n.data() > 0 && n.data() >= n.words && (n.words == 0 || len(g.head) > 1 && sameShapes(header, g.head[1])) {
+	if g.startsWithData() {
 		return g.refuse(header.Line, "it looks like data, not a header", "pass {}, or {} if it does name the columns",
 			note.OptNoHeader.Set(), note.OptHeaderLine.To(header.Line))
-	} else if n.data() > 0 {
+	}
+	if takeCensus(header).data() > 0 {
 		g.guess(g.rules.Place(header.Line)+" is the header although it holds numbers or dates", "{} reads it as data", note.OptNoHeader.Set())
 	}
 	return nil
+}
+
+// startsWithData reports whether the first row is mostly figures, and either has no words or is shaped like the next.
+func (g *Grid) startsWithData() bool {
+	n := takeCensus(g.head[0])
+	likeNext := len(g.head) > 1 && sameShapes(g.head[0], g.head[1])
+	return n.data() > 0 && n.data() >= n.words && (n.words == 0 || likeNext)
 }
 
 func sameShapes(a, b gridRow) bool {
@@ -81,17 +89,29 @@ func sameShapes(a, b gridRow) bool {
 	})
 }
 
-// allowTrailingSeparator accepts a separator that ends the header or every record, but not both.
-func (g *grid) allowTrailingSeparator(header gridRow) {
+// allowOtherWidth accepts records that agree with each other in width, but not with the header. The
+// cause may be a separator that ends only the header or only the records, or a last column that the writer never fills.
+func (g *Grid) allowOtherWidth(header gridRow) {
 	if len(g.head) == 0 {
 		return
 	}
 	width := len(g.head[0].Cells)
-	for _, row := range append([]gridRow{header}, g.head...) {
-		surplus := row.Cells[min(width, g.width, len(row.Cells)):]
-		if row.Line != header.Line && len(row.Cells) != width || slices.ContainsFunc(surplus, func(c cell.Cell) bool { return !c.Blank() }) {
+	shared := min(width, g.width)
+	filledBeyond := func(row gridRow) bool {
+		return slices.ContainsFunc(row.Cells[shared:], func(c cell.Cell) bool { return !c.Blank() })
+	}
+	if slices.ContainsFunc(g.head, func(row gridRow) bool { return len(row.Cells) != width || filledBeyond(row) }) {
+		return
+	}
+	if filledBeyond(header) {
+		// One short row may be a file that was cut off, and very short ones may have another separator.
+		if len(g.head) < 2 || 2*width <= g.width {
 			return
 		}
+		lacking := slices.DeleteFunc(namesOf(header)[width:], func(name string) bool { return name == "" })
+		text := fmt.Sprintf("every row has %s and the header %d, so the last, %s, is left NULL",
+			note.Count(width, "field"), g.width, note.List(lacking))
+		g.notes = append(g.notes, note.Hint{Kind: note.Guess, Text: text})
 	}
 	g.width = width
 }

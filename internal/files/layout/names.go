@@ -1,4 +1,4 @@
-package tabular
+package layout
 
 import (
 	"slices"
@@ -19,7 +19,7 @@ func namesOf(row gridRow) []string {
 // and Effort_Actual. It returns nil if they are no such header, or if the lower
 // row names every column by itself. Merged cells need not be known, because all
 // but the first of them are blank, in a sheet and in the CSV saved from it.
-func (g *grid) joinedNames(at int) []string {
+func (g *Grid) joinedNames(at int) []string {
 	if at+2 >= len(g.head) || g.head[at+1].afterGap || g.keeps(g.head[at+1].Line) {
 		return nil
 	}
@@ -39,19 +39,27 @@ func (g *grid) joinedNames(at int) []string {
 			continue
 		}
 		if group != "" && (upper == "" || upper == group) {
-			// A number in the lower row is a year, which names a column only beside another.
-			word, left := g.head[at+1].Cells[i].Shape() == cell.LooksWord, g.head[at+1].Cells[i-1].Shape()
-			spans = spans || g.shapeBelow(at+1, i) != cell.LooksEmpty && (word || upper == "" && left == cell.LooksNumber)
+			spans = spans || g.namesFigures(at+1, i, upper == "")
 		} else {
 			group = upper
 		}
-		if names[i] = lower[i]; group != "" && group != lower[i] {
+		names[i] = lower[i]
+		if group != "" && group != lower[i] {
 			names[i] = group + "_" + lower[i]
 		}
-		needed = needed || slices.Contains(lower[:i], lower[i]) && !slices.Contains(names[:i], names[i])
+		toldApart := slices.Contains(lower[:i], lower[i]) && !slices.Contains(names[:i], names[i])
+		needed = needed || toldApart
 	}
 	if !spans || !needed {
 		return nil
 	}
 	return names
+}
+
+// namesFigures reports whether a cell of the row at a position is a name above numbers or dates.
+// A number there is a year, which names a column only beside another and below a merged cell.
+func (g *Grid) namesFigures(at, column int, merged bool) bool {
+	cells := g.head[at].Cells
+	isName := cells[column].Shape() == cell.LooksWord || merged && cells[column-1].Shape() == cell.LooksNumber
+	return isName && g.shapeBelow(at, column) != cell.LooksEmpty
 }

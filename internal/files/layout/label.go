@@ -1,4 +1,4 @@
-package tabular
+package layout
 
 import (
 	"strings"
@@ -30,7 +30,8 @@ func statisticNamed(name string) statistic {
 	}
 	switch string(lower[:len(name)]) {
 	case "total", "totals", "subtotal", "sub total", "sub-total", "grand total", "overall total", "sum",
-		"summe", "gesamt", "ergebnis", "gesamtergebnis", "zwischensumme", "totaal", "totale":
+		"summe", "gesamt", "ergebnis", "gesamtergebnis", "zwischensumme", "totaal", "totale",
+		"total time", "temps total", "gesamtzeit":
 		return total
 	case "average", "avg", "mean", "grand average", "mittelwert":
 		return mean
@@ -63,40 +64,43 @@ func (l label) bare() bool { return l.statistic != noStatistic && l.group == "" 
 
 // labelOf returns the label of a row that is one such text and otherwise numbers, or the zero label.
 func labelOf(row gridRow) label {
-	column := 0
-	for column < len(row.Cells) && row.Cells[column].Blank() {
-		column++
-	}
-	if column == len(row.Cells) {
+	column := indent(row)
+	if column < 0 {
 		return label{}
 	}
-	l := label{text: cell.Trim(row.Cells[column].Text), column: column}
-	name := strings.TrimSuffix(l.text, ":")
-	if l.statistic = statisticNamed(name); l.statistic == noStatistic {
-		first, rest, spaced := strings.Cut(name, " ")
-		if !spaced {
-			return label{}
-		}
-		last := strings.LastIndexByte(name, ' ')
-		if l.statistic, l.group = statisticNamed(name[last+1:]), name[:last]; l.statistic == noStatistic {
-			l.statistic, l.group, l.leads = statisticNamed(first), strings.TrimPrefix(rest, "for "), true
-		}
-		if l.statistic == noStatistic {
-			return label{}
-		}
-		if l.leads && l.statistic == total && (row.afterGap || strings.HasPrefix(rest, "(") || cell.IsUnit(rest)) {
-			l.group = ""
-		}
-	}
-	if n := takeCensus(row); n.words != 1 || n.data()+n.years == 0 {
+	l := parseLabel(cell.Trim(row.Cells[column].Text), row.afterGap)
+	if l.statistic == noStatistic || !takeCensus(row).isLabelledFigures() {
 		return label{}
+	}
+	l.column = column
+	return l
+}
+
+// parseLabel finds a statistic in the whole text, at its end or at its start.
+func parseLabel(text string, afterGap bool) label {
+	name := strings.TrimSuffix(text, ":")
+	if s := statisticNamed(name); s != noStatistic {
+		return label{text: text, statistic: s}
+	}
+	group, last, spaced := strings.CutLast(name, " ")
+	if !spaced {
+		return label{}
+	}
+	if s := statisticNamed(last); s != noStatistic {
+		return label{text: text, statistic: s, group: group}
+	}
+	first, rest, _ := strings.Cut(name, " ")
+	l := label{text: text, statistic: statisticNamed(first), group: strings.TrimPrefix(rest, "for "), leads: true}
+	if l.statistic == total && (afterGap || strings.HasPrefix(rest, "(") || cell.IsUnit(rest)) {
+		l.group = ""
 	}
 	return l
 }
 
 // isFootnote reports whether a row is a lone remark, set apart from the table.
-func (g *grid) isFootnote(row gridRow) bool {
-	if len(g.fields) < 2 || !row.afterGap && len(g.footer) == 0 && len(row.Cells) > 1 {
+func (g *Grid) isFootnote(row gridRow) bool {
+	setApart := row.afterGap || len(g.footer) > 0 || len(row.Cells) == 1
+	if len(g.fields) < 2 || !setApart {
 		return false
 	}
 	if n := takeCensus(row); n.filled != 1 || n.words != 1 {

@@ -1,4 +1,4 @@
-package tabular
+package layout
 
 import (
 	"strconv"
@@ -10,6 +10,8 @@ import (
 // census counts a row's cells by what they look like.
 type census struct {
 	filled, words, years, missing int
+	// durations counts the words such as 1:30, which only their column can show to be figures.
+	durations int
 }
 
 func takeCensus(row gridRow) (n census) {
@@ -19,6 +21,9 @@ func takeCensus(row gridRow) (n census) {
 			continue
 		case cell.LooksWord:
 			n.words++
+			if c.IsDuration() {
+				n.durations++
+			}
 		case cell.LooksMissing:
 			n.missing++
 		case cell.LooksNumber:
@@ -33,6 +38,17 @@ func takeCensus(row gridRow) (n census) {
 
 // data counts the numbers and dates that are unlikely names.
 func (n census) data() int { return n.filled - n.words - n.years - n.missing }
+
+// figures counts the numbers and dates.
+func (n census) figures() int { return n.data() + n.years }
+
+// isNames reports whether the row is words, with no cell that only data would hold.
+func (n census) isNames() bool { return n.words > 0 && n.data()+n.missing == 0 }
+
+// isLabelledFigures reports whether the row is one text and otherwise figures.
+func (n census) isLabelledFigures() bool {
+	return n.words-n.durations == 1 && n.figures()+n.durations > 0
+}
 
 func firstText(row gridRow) string {
 	for _, c := range row.Cells {
@@ -53,10 +69,10 @@ func cellAt(row gridRow, column int) cell.Cell {
 
 // shapeBelow returns the shape, number or date, that a column has throughout the
 // head after position at. For any other column it returns LooksEmpty.
-func (g *grid) shapeBelow(at, column int) (common cell.Shape) {
+func (g *Grid) shapeBelow(at, column int) (common cell.Shape) {
 	for _, row := range g.head[at+1:] {
 		shape := cellAt(row, column).Shape()
-		if shape <= cell.LooksMissing || labelOf(row).statistic == total || sameTexts(row, g.head[at]) || g.repeatsHeader(row) {
+		if shape <= cell.LooksMissing || g.isNoData(row, g.head[at]) {
 			continue
 		}
 		if shape == cell.LooksWord || common != cell.LooksEmpty && shape != common {
@@ -65,6 +81,11 @@ func (g *grid) shapeBelow(at, column int) (common cell.Shape) {
 		common = shape
 	}
 	return common
+}
+
+// isNoData reports whether a row below a header is a total, or a header again.
+func (g *Grid) isNoData(row, header gridRow) bool {
+	return sameTexts(row, header) || g.repeatsHeader(row) || labelOf(row).statistic == total
 }
 
 // sameTexts reports whether two rows spell the same, letter case aside.
