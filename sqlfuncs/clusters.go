@@ -41,6 +41,12 @@ func clusterFunctions() []*Function {
 			"inertia is the cluster's own, in the scaled and weighted coordinates.",
 		Example: "SELECT * FROM model_clusters(kmeans_fit('projects', '{features: [size, effort], k: 3}'))",
 	}, {
+		Name: "clusters_score", Group: Examine, Args: []string{"model", "source"}, rows: clustersScore,
+		Columns: []string{"feature", "n", "miss", "miss_without"},
+		Summary: "Measures how well a k-means model describes the rows of a source. miss is the mean distance of a column's n values from " +
+			"their cluster's mean, and miss_without from the mean of all the training rows. For a category, each is the share that lack the commonest value.",
+		Example: "SELECT * FROM clusters_score(kmeans_fit('SELECT size, team FROM projects'), 'backlog')",
+	}, {
 		Name: "find_outliers", Group: Examine, Args: []string{"source"}, rows: findOutliers, Columns: []string{"id", "score", "reason"},
 		Options: slices.Concat([]options.Spec{
 			{Name: "threshold", Type: options.Number, Default: "3", Summary: "Standard deviations from the mean beyond which a value is an outlier."},

@@ -164,3 +164,13 @@ func TestOutliersAreJudgedOnTheRightScale(t *testing.T) {
 	wantNoted(t, db, "among 8 rows", "lower threshold")
 	db.WantError(`SELECT * FROM find_outliers('SELECT ''a'' AS word')`, "no numeric column")
 }
+
+func TestClustersAreScoredOnOtherRows(t *testing.T) {
+	db := sqltest.Open(t)
+	db.Exec(`CREATE TABLE t (x, kind); INSERT INTO t VALUES (0, 'a'), (1, 'a'), (2, 'a'), (10, 'b'), (12, 'b');
+		CREATE TABLE later (x, kind); INSERT INTO later VALUES (3, 'a'), (14, 'b'), (10, 'new'), (NULL, 'b'), (1, NULL);
+		SELECT model_save('m', kmeans_fit('t', '{k: 2}'))`)
+	// The clusters' means are 1 and 11, and that of all rows is 5.
+	db.Want("SELECT * FROM clusters_score('m', 'later')", "x|4|1.5|5\nkind|4|0.25|0.75")
+	db.Want("SELECT * FROM clusters_score('m', 'SELECT * FROM later WHERE 0')", "x|0||\nkind|0||")
+}
