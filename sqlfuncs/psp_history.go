@@ -12,6 +12,7 @@ import (
 	"github.com/reckon/reckon/algorithms/frame"
 	"github.com/reckon/reckon/algorithms/psp"
 	"github.com/reckon/reckon/internal/host"
+	"github.com/reckon/reckon/internal/note"
 	"github.com/reckon/reckon/internal/source"
 )
 
@@ -52,6 +53,7 @@ func (c *call) pspHistory(mostRows int) (*source.Table, psp.History, psp.Options
 		return nil, nil, o, fmt.Errorf("no row can be learnt from (%s); a project needs code, and loc or planned; rename columns with a SELECT",
 			strings.Join(notes, "; "))
 	}
+	c.noteImplausible(table, history)
 	if o.Networks {
 		all := len(history)
 		history = history.ForNetworks()
@@ -66,6 +68,25 @@ func (c *call) pspHistory(mostRows int) (*source.Table, psp.History, psp.Options
 		}
 	}
 	return table, history, o, nil
+}
+
+func (c *call) noteImplausible(table *source.Table, history psp.History) {
+	var places []string
+	for i, implausible := range history.Implausible() {
+		if implausible {
+			places = append(places, table.IDs.Place(history[i].Row))
+		}
+	}
+	if places == nil {
+		return
+	}
+	const named = 3
+	which := strings.Join(places[:min(named, len(places))], ", ")
+	if len(places) > named {
+		which += fmt.Sprintf(" and %d more", len(places)-named)
+	}
+	c.note(note.Note{Kind: note.Suspect, Text: "the time is out of all proportion to the plan in " + which,
+		Advice: "check that times are minutes, and leave out trials with WHERE"})
 }
 
 func pspProjects(table *source.Table) ([]psp.Project, error) {

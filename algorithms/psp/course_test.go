@@ -43,6 +43,7 @@ func reference(t *testing.T, name string) History {
 		}
 		p := Project{Plan: Unknown(), Seq: number("seq")}
 		p.Person, p.LOC, p.Planned = record[0], number("loc"), number("planned")
+		p.ActualLOC = number("actual_loc")
 		for phase, column := range Phases {
 			p.Minutes[phase] = number(column)
 		}
@@ -187,7 +188,7 @@ func TestAccuracyOnIndustry(t *testing.T) {
 func TestAccuracyOfShortHistories(t *testing.T) {
 	h := reference(t, "course.csv").where(func(p Project) bool { return p.LOC > 0 })
 	start, odd := startingPoint(t, h.where(even)), h.where(func(p Project) bool { return !even(p) })
-	var scores [4]score
+	var scores, logged [4]score
 	for i, p := range odd {
 		p.Planned = math.NaN()
 		if i%7 != 0 || i < 5 || odd[i-5].Person != p.Person {
@@ -200,10 +201,17 @@ func TestAccuracyOfShortHistories(t *testing.T) {
 			}
 			prediction, _, _ := m.Predict(p.Plan, 0.8)
 			scores[j].add(p.Minutes[Total], prediction[Total])
+			lesson, err := Learn(t.Context(), odd[i-n:i], start)
+			if err != nil {
+				t.Fatal(err)
+			}
+			prediction, _, _ = lesson.Model.Predict(p.Plan, 0.8)
+			logged[j].add(p.Minutes[Total], prediction[Total])
 		}
 	}
 	for j, n := range []int{0, 1, 2, 5} {
-		t.Logf("%d past projects: MdMRE %.3f, coverage %.3f", n, scores[j].mdmre(), scores[j].coverage())
+		t.Logf("%d past projects: MdMRE %.3f, coverage %.3f; with actual sizes: %.3f, %.3f", n,
+			scores[j].mdmre(), scores[j].coverage(), logged[j].mdmre(), logged[j].coverage())
 	}
 	if scores[1].mdmre() >= scores[0].mdmre() {
 		t.Error("one past project does not help")

@@ -5,8 +5,6 @@ import (
 	"math"
 
 	"gonum.org/v1/gonum/mat"
-
-	"github.com/reckon/reckon/algorithms/frame"
 )
 
 // Equation predicts the logarithm of the total: its terms, plus the person's
@@ -112,6 +110,7 @@ func (e *Equation) fit(ctx context.Context, examples []example) ([]float64, erro
 	for i := range examples {
 		e.Span.confine(&examples[i].inputs)
 	}
+	e.reslope(examples)
 	e.recentre(examples)
 	prior := *e
 	var covariance mat.SymDense
@@ -125,6 +124,9 @@ func (e *Equation) fit(ctx context.Context, examples []example) ([]float64, erro
 		if err := e.step(examples, &prior, &covariance); err != nil {
 			return nil, err
 		}
+	}
+	if len(examples) == 1 {
+		e.temper(&examples[0], &prior)
 	}
 	e.Rows = len(examples)
 	return e.unseenMisses(examples, &covariance), nil
@@ -184,19 +186,6 @@ func (e *Equation) unseenMisses(examples []example, covariance *mat.SymDense) []
 		missed[i] = miss / (1 - min(mostLeverage, variance*e.precision(miss)))
 	})
 	return missed
-}
-
-// recentre lets go of the starting point's constant where the history lies too
-// far from it to be the same kind of work. The further, the more is let go.
-func (e *Equation) recentre(examples []example) {
-	residuals := make([]float64, len(examples))
-	for i := range examples {
-		residuals[i] = examples[i].y - e.pooled(&examples[i].inputs)
-	}
-	believable := 0.5 + 0.5/math.Sqrt(float64(len(examples)))
-	if gap := frame.Median(residuals); math.Abs(gap) > believable {
-		e.Coefficients[constant] += gap - believable*believable/gap
-	}
 }
 
 // loss sums the misses from each of a person's last few records, since a saved

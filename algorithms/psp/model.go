@@ -54,6 +54,11 @@ func Fit(ctx context.Context, h History, o Options) (m *Model, err error) {
 
 // Predict estimates a plan with ranges at the given level, and notes what it assumed.
 func (m *Model) Predict(p Plan, level float64) (prediction Prediction, notes []string, err error) {
+	return m.PredictIn(ColumnNames, p, level)
+}
+
+// PredictIn is Predict with a choice of words for its notes.
+func (m *Model) PredictIn(w Wording, p Plan, level float64) (prediction Prediction, notes []string, err error) {
 	if err := p.Check(); err != nil {
 		return prediction, nil, err
 	}
@@ -67,7 +72,7 @@ func (m *Model) Predict(p Plan, level float64) (prediction Prediction, notes []s
 	default:
 		var r Record
 		r, notes = m.Personal.record(p.Person)
-		prediction, notes = m.Personal.predict(&r, p, level), append(notes, m.Personal.assumptions(&r, p)...)
+		prediction, notes = m.Personal.predict(&r, p, level), append(notes, m.Personal.assumptions(&r, p, w)...)
 	}
 	for _, e := range prediction {
 		if !(e.High < math.Inf(1)) {

@@ -23,6 +23,8 @@ type interval struct{ low, high float64 }
 
 func (i interval) clamp(x float64) float64 { return min(max(x, i.low), i.high) }
 
+func (i interval) holds(x float64) bool { return i.low <= x && x <= i.high }
+
 // hull is the least interval that holds both.
 func (i interval) hull(other interval) interval {
 	return interval{min(i.low, other.low), max(i.high, other.high)}

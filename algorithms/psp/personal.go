@@ -119,13 +119,15 @@ func (m *Personal) choose(r *Record, p Plan) (q int, weight float64) {
 	return single, 1
 }
 
+// logTotal is equation q's prediction for a plan whose author has the record r.
+func (m *Personal) logTotal(q int, r *Record, p Plan) float64 {
+	e, in := &m.Equations[q], m.inputs(q, r, p)
+	return e.pooled(&in) + r.Errors[q].toward(0, e.Shrink)
+}
+
 func (m *Personal) predict(r *Record, p Plan, level float64) Prediction {
-	logTotal := func(q int) float64 {
-		e, in := &m.Equations[q], m.inputs(q, r, p)
-		return e.pooled(&in) + r.Errors[q].toward(0, e.Shrink)
-	}
 	q, weight := m.choose(r, p)
-	total := math.Exp(weight*logTotal(q) + (1-weight)*logTotal(p.equation()))
+	total := math.Exp(weight*m.logTotal(q, r, p) + (1-weight)*m.logTotal(p.equation(), r, p))
 	return m.Equations[q].Spreads[standing(r.Errors[q].weight > 0)].around(m.split(r, total), level)
 }
 
@@ -154,7 +156,7 @@ func (m *Personal) record(person string) (r Record, notes []string) {
 }
 
 // assumptions says where a prediction departs from what the plan gives.
-func (m *Personal) assumptions(r *Record, p Plan) (notes []string) {
+func (m *Personal) assumptions(r *Record, p Plan, w Wording) (notes []string) {
 	q, weight := m.choose(r, p)
 	e := &m.Equations[q]
 	for j, rating := range p.Ratings {
@@ -166,14 +168,14 @@ func (m *Personal) assumptions(r *Record, p Plan) (notes []string) {
 		}
 	}
 	if weight < 1 {
-		notes = append(notes, "few past projects have both loc and planned, so planned counts for only part of the total")
+		notes = append(notes, "few past projects have "+w.equation(byBoth)+", so "+w[ownEstimate].this+" counts for only part of the total")
 	} else if q != p.equation() {
-		notes = append(notes, "few past projects have both loc and planned, so the total comes from "+equationNames[q]+" alone")
+		notes = append(notes, "few past projects have "+w.equation(byBoth)+", so the total comes from "+w.equation(q)+" alone")
 	}
 	if e.Rows == 0 {
-		notes = append(notes, "no past project has "+equationNames[q]+", so the total comes from the starting point")
+		notes = append(notes, "no past project has "+w.equation(q)+", so the total comes from the starting point")
 	}
-	return append(notes, e.Span.notes(p, q)...)
+	return append(notes, e.Span.notes(p, q, w)...)
 }
 
 func fitPersonal(ctx context.Context, h History, start *Personal) (*Personal, error) {
@@ -198,15 +200,15 @@ func fitPersonal(ctx context.Context, h History, start *Personal) (*Personal, er
 	if err != nil {
 		return nil, err
 	}
-	var r Record
-	for i := range h {
-		m.observe(&r, &h[i])
-		if i+1 == len(h) || h.starts(i+1) {
-			r.round()
-			m.People[h[i].Person] = r
-			r = Record{}
+	for from, to := range h.authors() {
+		var r Record
+		for i := from; i < to; i++ {
+			m.observe(&r, &h[i])
 		}
+		r.round()
+		m.People[h[from].Person] = r
 	}
+	m.admit(h)
 	return m, ctx.Err()
 }
 

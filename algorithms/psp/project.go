@@ -5,6 +5,7 @@ package psp
 import (
 	"cmp"
 	"fmt"
+	"iter"
 	"math"
 	"slices"
 )
@@ -79,6 +80,8 @@ func (p Plan) rating(j int) float64 {
 // Project is a finished project.
 type Project struct {
 	Plan
+	// ActualLOC is the size that it came to; NaN and 0 stand for unknown.
+	ActualLOC float64
 	// Seq orders a person's projects. Ties keep their order, and NaN comes last.
 	Seq float64
 	// Minutes holds each phase's time, or NaN. NewHistory works out Other, and
@@ -95,7 +98,7 @@ func (p *Project) Check() error {
 			return err
 		}
 	}
-	return p.Plan.Check()
+	return cmp.Or(checkAmount("actual_loc", p.ActualLOC), p.Plan.Check())
 }
 
 // History is usable projects, each person's together and in order.
@@ -175,6 +178,22 @@ func (p *Project) findOther(logged [Other]bool) {
 
 // starts reports whether project i is its author's first.
 func (h History) starts(i int) bool { return i == 0 || h[i].Person != h[i-1].Person }
+
+// authors yields where each person's projects start and end.
+func (h History) authors() iter.Seq2[int, int] {
+	return func(yield func(from, to int) bool) {
+		from := 0
+		for to := 1; to <= len(h); to++ {
+			if to < len(h) && !h.starts(to) {
+				continue
+			}
+			if !yield(from, to) {
+				return
+			}
+			from = to
+		}
+	}
+}
 
 // CodeTime is the published formula for the minutes of coding,
 // LOC × (1.85 + 0.0004 LOC + 0.04 familiarity + 0.11 complexity − 0.02 level).

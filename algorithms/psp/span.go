@@ -70,7 +70,7 @@ func (s *Span) confine(in *inputs) {
 }
 
 // notes names the amounts that equation q reads and that lie beyond what is known.
-func (s *Span) notes(p Plan, q int) (notes []string) {
+func (s *Span) notes(p Plan, q int, w Wording) (notes []string) {
 	if s == nil {
 		return nil
 	}
@@ -79,7 +79,7 @@ func (s *Span) notes(p Plan, q int) (notes []string) {
 	for amount, known := range s.Known {
 		if own := x[firstAmount+amount]; math.Abs(own-known.clamp(own)) > slack {
 			notes = append(notes, fmt.Sprintf("%s is outside the %s that the model learnt from, "+
-				"so the estimate is scaled in proportion and may miss by more than its range", amountNames[amount], spell(amount, known)))
+				"so the estimate is scaled in proportion and may miss by more than its range", w[amount].this, spell(amount, known)))
 		}
 	}
 	return notes

@@ -53,6 +53,16 @@ func (m *misses) spread(prior Spread) Spread {
 	return prior
 }
 
+// reach widens the 80% ranges to hold a miss, and the others in proportion.
+func (s *Spread) reach(miss float64) {
+	for l, level := range levels {
+		end := miss * deviations(level) / deviations(levels[usualLevel])
+		for phase := range s {
+			s[phase][l] = s[phase][l].hull(interval{end, end}).rounded()
+		}
+	}
+}
+
 // quantile takes the k-th of n sorted errors to have k/(n+1) of future ones below it.
 func quantile(sorted []float64, p float64) float64 {
 	n := float64(len(sorted))

@@ -8,10 +8,21 @@ import (
 	"strings"
 )
 
+// Wording is how notes name the amounts.
+type Wording [amounts]struct{ some, this string }
+
+// The wordings: by the names of a history's columns, and for people who never see those.
 var (
-	amountNames   = [amounts]string{size: "loc", ownEstimate: "planned"}
-	equationNames = [equations]string{bySize: "loc", byPlan: "planned", byBoth: "both loc and planned"}
+	ColumnNames = Wording{size: {"loc", "loc"}, ownEstimate: {"planned", "planned"}}
+	PlainWords  = Wording{size: {"a size", "the planned size"}, ownEstimate: {"an own estimate", "your own estimate"}}
 )
+
+// equation names what equation q reads.
+func (w Wording) equation(q int) string {
+	return [equations]string{
+		bySize: w[size].some, byPlan: w[ownEstimate].some, byBoth: "both " + w[size].some + " and " + w[ownEstimate].some,
+	}[q]
+}
 
 // Text describes the model for a person to read.
 func (m *Model) Text() string {
@@ -34,7 +45,7 @@ func (m *Personal) describe(text *strings.Builder) {
 		factors[firstRating+j] = "exp(%.3f × (" + name + " - 4))"
 	}
 	for q, e := range m.Equations {
-		fmt.Fprintf(text, "\nfrom %s (%d projects):\n  %.1f", equationNames[q], e.Rows, math.Exp(e.Coefficients[constant]))
+		fmt.Fprintf(text, "\nfrom %s (%d projects):\n  %.1f", ColumnNames.equation(q), e.Rows, math.Exp(e.Coefficients[constant]))
 		for j, c := range e.Coefficients {
 			if j != constant && c != 0 {
 				fmt.Fprintf(text, " × "+factors[j], c)
@@ -42,9 +53,9 @@ func (m *Personal) describe(text *strings.Builder) {
 		}
 		within := e.Spreads[veteran][Total][usualLevel]
 		fmt.Fprintf(text, " × personal factor\n  80%% range, with a record: × %.2f to × %.2f\n", math.Exp(within.low), math.Exp(within.high))
-		for amount, name := range amountNames {
+		for amount, name := range ColumnNames {
 			if e.Span != nil && reads(q, amount) {
-				fmt.Fprintf(text, "  in proportion to %s outside %s\n", name, spell(amount, e.Span.Sloped[amount]))
+				fmt.Fprintf(text, "  in proportion to %s outside %s\n", name.this, spell(amount, e.Span.Sloped[amount]))
 			}
 		}
 	}
