@@ -15,10 +15,12 @@ func pspAmount(name, most string) string {
 }
 
 func pspInstant(name string) string {
-	return name + ` TEXT CONSTRAINT "` + name + ` must be like 2024-03-01T09:30:00Z" CHECK (` + name + ` IS strftime('%Y-%m-%dT%H:%M:%SZ', ` + name + `))`
+	return name + ` TEXT CONSTRAINT "` + name + ` must be like 2024-03-01T09:30:00Z"` +
+		` CHECK (` + name + ` IS strftime('%Y-%m-%dT%H:%M:%SZ', ` + name + `))`
 }
 
-// CreateLog adds the time log's tables and view to a database that lacks them.
+// CreateLog adds those of the time log's tables and view that a database lacks,
+// which also brings an older log up to date.
 // The caller holds a transaction.
 func CreateLog(conn host.Conn) error {
 	const most = "1000000000"
@@ -72,6 +74,30 @@ func CreateLog(conn host.Conn) error {
   name TEXT NOT NULL COLLATE NOCASE,
   PRIMARY KEY (name, project)
 )`,
+		// The next three tables are missing from a log of the first release until it is written to.
+		`CREATE TABLE IF NOT EXISTS main.reckon_psp_notes (
+  ` + pspProject + `,
+  note TEXT NOT NULL
+)`,
+		`CREATE INDEX IF NOT EXISTS main.reckon_psp_notes_project ON reckon_psp_notes (project)`,
+		// A removed entry waits here for a while, so that it can be restored.
+		`CREATE TABLE IF NOT EXISTS main.reckon_psp_removed (
+  id INTEGER PRIMARY KEY,
+  ` + pspProject + `,
+  phase TEXT NOT NULL,
+  started_at TEXT NOT NULL,
+  minutes REAL NOT NULL,
+  interrupt REAL NOT NULL,
+  comment TEXT NOT NULL,
+  import_key TEXT,
+  ` + pspInstant("removed_at") + ` NOT NULL
+)`,
+		// A request that is sent again gets its first answer, and is not done twice.
+		`CREATE TABLE IF NOT EXISTS main.reckon_psp_requests (
+  id TEXT NOT NULL PRIMARY KEY,
+  answer TEXT NOT NULL,
+  ` + pspInstant("done_at") + ` NOT NULL
+)`,
 		`CREATE VIEW IF NOT EXISTS main.reckon_psp_history AS
 SELECT p.id, p.name, p.person,
   row_number() OVER (PARTITION BY p.person ORDER BY p.finished_at, p.id) AS seq,
@@ -93,7 +119,12 @@ GROUP BY p.id`,
 }
 
 // HasLog reports whether the database holds a time log.
-func HasLog(conn host.Conn) (bool, error) {
-	rows, err := host.Query(conn, `SELECT 1 FROM main.sqlite_master WHERE name = 'reckon_psp_history'`)
+func HasLog(conn host.Conn) (bool, error) { return hasLogPart(conn, "reckon_psp_history") }
+
+// HasPlanNotes reports whether the log has the table of its plans' notes.
+func HasPlanNotes(conn host.Conn) (bool, error) { return hasLogPart(conn, "reckon_psp_notes") }
+
+func hasLogPart(conn host.Conn, name string) (bool, error) {
+	rows, err := host.Query(conn, `SELECT 1 FROM main.sqlite_master WHERE name = ?`, host.Text(name))
 	return len(rows) > 0, err
 }

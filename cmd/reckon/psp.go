@@ -14,6 +14,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/reckon/reckon/cmd/reckon/internal/console"
+	"github.com/reckon/reckon/cmd/reckon/internal/flags"
 	"github.com/reckon/reckon/cmd/reckon/internal/psplog"
 	"github.com/reckon/reckon/cmd/reckon/internal/pspweb"
 	"github.com/reckon/reckon/internal/host/sqlite"
@@ -34,14 +35,18 @@ func pspCommand() *cli.Command {
 		},
 	}, &cli.Command{
 		Name: "import", Usage: "add a Process Dashboard time log saved as CSV", ArgsUsage: "DB FILE", Action: runLogImport,
-		Flags: append([]cli.Flag{personFlag(), &cli.StringSliceFlag{Name: "phase", Usage: "count a phase of the file as one of the log's, as `NAME=PHASE`"},
-			&cli.BoolFlag{Name: "update", Usage: "overwrite entries that differ from their rows, even corrected ones"}}, readingFlags()...),
+		Flags: append([]cli.Flag{
+			personFlag(),
+			&cli.StringSliceFlag{Name: "phase", Usage: "count a phase of the file as one of the log's, as `NAME=PHASE`"},
+			&cli.BoolFlag{Name: "update", Usage: "overwrite entries that differ from their rows, even corrected ones"},
+		}, readingFlags()...),
 	}, &cli.Command{
 		Name: "serve", Usage: "serve the log to browsers", ArgsUsage: "DB", Action: runServe,
 		Description: "Prints a link that holds a new random token. Set RECKON_TOKEN to keep one token across restarts.",
 		Flags:       []cli.Flag{&cli.StringFlag{Name: "listen", Value: "127.0.0.1:8377", Usage: "listen at `HOST:PORT`; port 0 takes a free one"}},
 	})
-	return &cli.Command{Name: "psp", Usage: "plan projects and log their time", Subcommands: commands, Action: func(c *cli.Context) error {
+	const usage = "plan projects and log their time (the Personal Software Process)"
+	return &cli.Command{Name: "psp", Usage: usage, Subcommands: commands, Action: func(c *cli.Context) error {
 		if c.Args().Present() {
 			return fmt.Errorf("psp has no command %q; the command comes before the database, and reckon psp --help lists them", c.Args().First())
 		}
@@ -63,25 +68,22 @@ func pspAction(action psplog.Action) *cli.Command {
 		command.Flags = append(command.Flags, &cli.StringFlag{Name: field.Name, Usage: field.Usage})
 	}
 	command.Action = func(c *cli.Context) error {
-		form, mode := psplog.Form{}, sqlite.ReadWrite
-		for i, name := range action.Args {
-			form[name] = c.Args().Get(1 + i)
-		}
-		for _, field := range action.Fields {
-			if c.IsSet(field.Name) {
-				form[field.Name] = c.String(field.Name)
-			}
-		}
+		form, labels := pspForm(c, action)
+		mode := sqlite.ReadWrite
 		if action.Name == "plan" {
 			mode = sqlite.Create
 		}
 		return withLog(c, mode, func(log *psplog.Log) error {
+			log.Labels = labels
 			message, err := log.Do(action.Name, form)
 			if err != nil {
 				return err
 			}
-			if _, err := fmt.Fprintln(c.App.Writer, message); err != nil || action.Name != "plan" && action.Name != "finish" {
+			if _, err := fmt.Fprintln(c.App.Writer, message); err != nil {
 				return err
+			}
+			if action.Name != "plan" && action.Name != "finish" {
+				return nil
 			}
 			fmt.Fprintln(c.App.Writer)
 			return printLog(c, log, form["project"])
@@ -90,10 +92,29 @@ func pspAction(action psplog.Action) *cli.Command {
 	return command
 }
 
+// pspForm returns an action's fields as they were typed, and the flags by which messages should name them.
+func pspForm(c *cli.Context, action psplog.Action) (form psplog.Form, labels map[string]string) {
+	form, labels = psplog.Form{}, map[string]string{}
+	for i, name := range action.Args {
+		form[name] = c.Args().Get(1 + i)
+	}
+	for _, field := range action.Fields {
+		labels[field.Name] = "--" + field.Name
+		// An empty flag, as from a script's unset variable, is absent unless it can mean "none".
+		clears := field.Name == "comment" || field.Name == "interrupt"
+		if value := c.String(field.Name); strings.TrimSpace(value) != "" || clears && c.IsSet(field.Name) {
+			form[field.Name] = value
+		}
+	}
+	return form, labels
+}
+
 // checkArguments counts the arguments against the command's usage.
 func checkArguments(c *cli.Context) error {
 	usage := c.Command.ArgsUsage
-	if most := len(strings.Fields(usage)); c.NArg() > most || c.NArg() < most-strings.Count(usage, "[") {
+	most := len(strings.Fields(usage))
+	least := most - strings.Count(usage, "[")
+	if c.NArg() < least || c.NArg() > most {
 		return fmt.Errorf("call it as reckon psp %s %s, with quotes around a name that has spaces", c.Command.Name, usage)
 	}
 	return nil
@@ -129,9 +150,7 @@ func withLog(c *cli.Context, mode sqlite.Mode, use func(*psplog.Log) error) erro
 		}
 		return err
 	})
-	if _, ok := errors.AsType[*psplog.DoubtError](err); ok {
-		return fmt.Errorf("psp %s: %w, with --minutes", c.Command.Name, err)
-	} else if err != nil {
+	if err != nil {
 		return fmt.Errorf("psp %s: %w", c.Command.Name, err)
 	}
 	return nil
@@ -142,7 +161,16 @@ func printLog(c *cli.Context, log *psplog.Log, project string) error {
 	if err != nil {
 		return err
 	}
-	return report.WriteText(c.App.Writer)
+	if c.Command.Name == "plan" {
+		for _, text := range report.Detail.Notes {
+			fmt.Fprintln(c.App.ErrWriter, "note:", text)
+		}
+	}
+	if err := report.WriteText(c.App.Writer); err != nil || report.Others == nil {
+		return err
+	}
+	_, err = fmt.Fprintf(c.App.Writer, "With --person, the log has: %s.\n", strings.Join(report.Others, ", "))
+	return err
 }
 
 func runLogImport(c *cli.Context) error {
@@ -152,16 +180,17 @@ func runLogImport(c *cli.Context) error {
 	}
 	phases := map[string]string{}
 	for _, pair := range c.StringSlice("phase") {
-		name, phase, _ := strings.Cut(pair, "=")
+		name, phase, _ := strings.CutLast(pair, "=")
 		phases[name] = phase
 	}
 	return withLog(c, sqlite.Create, func(log *psplog.Log) error {
-		message, notes, err := log.Import(c.Context, c.Args().Get(1), psplog.ImportOptions{Reading: reading, Phases: phases, Update: c.Bool("update")})
+		options := psplog.ImportOptions{Reading: reading, Phases: phases, Update: c.Bool("update")}
+		message, hints, err := log.Import(c.Context, c.Args().Get(1), options)
 		if err != nil {
-			return err
+			return flags.Error(err)
 		}
-		for _, note := range notes {
-			fmt.Fprintln(c.App.ErrWriter, "note:", note)
+		for _, n := range flags.Notes(hints) {
+			fmt.Fprintln(c.App.ErrWriter, "note:", n)
 		}
 		_, err = fmt.Fprintln(c.App.Writer, message)
 		return err

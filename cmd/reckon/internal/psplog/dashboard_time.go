@@ -1,31 +1,9 @@
 package psplog
 
 import (
-	"fmt"
 	"strings"
 	"time"
-
-	"github.com/reckon/reckon/algorithms/psp"
 )
-
-// duration reads a cell of minutes, h:mm or h:mm:ss. An empty one is 0.
-func duration(heading, text string) (float64, error) {
-	parts := strings.Split(strings.TrimSpace(text), ":")
-	most, seconds := []float64{psp.Limit}, []float64{60}
-	if len(parts) > 1 {
-		most, seconds = []float64{psp.Limit/60 - 1, 59, 59}, []float64{3600, 60, 1}
-	}
-	minutes := 0.0
-	for i, part := range parts {
-		at := min(i, len(most)-1)
-		v, err := Form{heading: part}.number(heading, most[at])
-		if err != nil || i > at || len(parts) > 1 && (v.IsNull() || part[0] == '-') {
-			return 0, fmt.Errorf("%s is %.40q, but must be minutes from 0 to %.0f, or hours and minutes as in 1:30", heading, text, psp.Limit)
-		}
-		minutes += v.Float() * (seconds[at] / 60)
-	}
-	return minutes, nil
-}
 
 // splitZone separates a time from the name of its zone, if it has one. The
 // dashboard writes times as Java does, "Mon Jan 08 09:00:00 EST 2024".

@@ -3,26 +3,19 @@
 package psplog
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"math"
 	"slices"
-	"strings"
 	"time"
-	"unicode"
-	"unicode/utf8"
 
-	"github.com/reckon/reckon/algorithms/psp"
 	"github.com/reckon/reckon/internal/host"
-	"github.com/reckon/reckon/internal/options"
 	"github.com/reckon/reckon/schema"
 )
 
-// The longest name and comment, in characters.
-const (
-	maxName    = 300
-	maxComment = 10_000
-)
+// Memory is how long the log keeps a removed entry, and the answer to a request.
+const Memory = 7 * 24 * time.Hour
 
 // Log is one person's use of the log, at one moment.
 type Log struct {
@@ -31,10 +24,9 @@ type Log struct {
 	Person string
 	// Now is the moment, in the person's time zone.
 	Now time.Time
+	// Labels holds the caller's words for fields, such as its flags. Messages use them.
+	Labels map[string]string
 }
-
-// Form holds an action's fields as a person typed them. An empty one is absent.
-type Form map[string]string
 
 // Field describes one field of a Form.
 type Field struct{ Name, Usage string }
@@ -58,7 +50,7 @@ func Actions() []Action {
 	project := Field{"project", "the project's `NAME`"}
 	return []Action{
 		{"plan", "plan a project, and keep the prediction made now", []string{"project"}, []Field{
-			{"loc", "the planned size, `N` lines"}, {"planned", "your own estimate of the total, `N` minutes"},
+			{"loc", "the planned size, `N` lines"}, {"planned", "your own estimate of the total, `N` minutes, or as 2h or 1:30"},
 			{"familiarity", "familiarity with the environment, `0-7`"}, {"complexity", "the program's complexity, `0-7`"},
 			{"level", "your programming level, `0-7`"}, {"model", "predict with the saved model `NAME`, not from the log"},
 		}, (*Log).plan},
@@ -72,28 +64,55 @@ func Actions() []Action {
 			project, {"phase", "the `PHASE`"}, {"minutes", "the time worked, `N` minutes"}, at, interrupt, comment,
 		}, (*Log).correct},
 		{"remove", "remove an entry", []string{"entry"}, nil, (*Log).remove},
-		{"finish", "finish a project, so that later plans learn from it", []string{"project"}, []Field{{"loc", "the actual size, `N` lines"}, worked, comment}, (*Log).finish},
+		{"restore", "bring back a removed entry", []string{"entry"}, nil, (*Log).restore},
+		{"finish", "finish a project, so that later plans learn from it", []string{"project"}, []Field{
+			{"loc", "the actual size, `N` lines"}, worked, comment,
+		}, (*Log).finish},
 		{"reopen", "take up a finished project again", []string{"project"}, nil, (*Log).reopen},
 		{"rename", "give a project another name", []string{"project", "name"}, nil, (*Log).rename},
-		{"delete", "delete a project", []string{"project"}, []Field{{"entries", "also delete its entries, of which there are `N`"}}, (*Log).deleteProject},
+		{"delete", "delete a project", []string{"project"}, []Field{
+			{"entries", "also delete its entries, of which there are `N`"},
+		}, (*Log).deleteProject},
 	}
 }
 
 // Do performs the named action, and says what it did.
-func (l *Log) Do(name string, form Form) (message string, err error) {
+func (l *Log) Do(name string, form Form) (message string, err error) { return l.DoOnce("", name, form) }
+
+// DoOnce is Do for a request that may arrive again under the same id, as after
+// a lost reply. It then changes nothing, and says what it did the first time.
+func (l *Log) DoOnce(id, name string, form Form) (message string, err error) {
 	actions := Actions()
 	at := slices.IndexFunc(actions, func(a Action) bool { return a.Name == name })
 	if at < 0 {
 		return "", fmt.Errorf("there is no action %.40q", name)
 	}
-	err = l.write(func() (err error) {
-		if err := l.checkSeen(form); err != nil {
+	err = l.write(func() error {
+		answers, err := host.Query(l.Conn, `SELECT answer FROM reckon_psp_requests WHERE id = ?`, host.Text(id))
+		if err != nil {
 			return err
 		}
-		message, err = actions[at].run(l, form)
-		return err
+		if answers != nil {
+			message = answers[0][0].String()
+			return nil
+		}
+		if message, err = l.run(actions[at], form); err != nil || id == "" {
+			return err
+		}
+		return host.Exec(l.Conn, `INSERT INTO reckon_psp_requests VALUES (?, ?, ?)`, host.Text(id), host.Text(message), instant(l.Now))
 	})
 	return message, err
+}
+
+func (l *Log) run(action Action, form Form) (string, error) {
+	if err := l.checkSeen(form); err != nil {
+		return "", err
+	}
+	form, err := l.nameProject(form)
+	if err != nil {
+		return "", err
+	}
+	return action.run(l, form)
 }
 
 func (l *Log) write(change func() error) error {
@@ -101,73 +120,32 @@ func (l *Log) write(change func() error) error {
 		if err := schema.CreateLog(l.Conn); err != nil {
 			return err
 		}
+		forgotten := instant(l.Now.Add(-Memory))
+		if err := host.Exec(l.Conn, `DELETE FROM reckon_psp_requests WHERE done_at < ?`, forgotten); err != nil {
+			return err
+		}
+		if err := host.Exec(l.Conn, `DELETE FROM reckon_psp_removed WHERE removed_at < ?`, forgotten); err != nil {
+			return err
+		}
 		return change()
 	})
 }
 
 func (l *Log) transaction(begin host.Begin, work func() error) (err error) {
-	if l.Person, err = checkName("person", l.Person); err != nil {
-		return err
-	}
 	l.Now = l.Now.Truncate(time.Second)
-	return host.Atomically(l.Conn, begin, work)
+	l.Person, err = checkName("person", l.Person)
+	if err == nil {
+		err = host.Atomically(l.Conn, begin, work)
+	}
+	if wrong, ok := errors.AsType[*FieldError](err); ok {
+		wrong.label = l.label(wrong.Field)
+	}
+	return err
 }
 
 func (l *Log) person() host.Value { return host.Text(l.Person) }
 
-func checkName(field, name string) (string, error) {
-	switch name = strings.TrimSpace(name); {
-	case name == "":
-		return "", fmt.Errorf("%s is empty; give a name", field)
-	case utf8.RuneCountInString(name) > maxName:
-		return "", fmt.Errorf("%s is longer than %d characters; shorten it", field, maxName)
-	case !utf8.ValidString(name) || strings.ContainsFunc(name, unicode.IsControl):
-		return "", fmt.Errorf("%s is %.60q, but must be one line of UTF-8 text", field, name)
-	}
-	return name, nil
-}
-
-func (f Form) has(field string) bool { return strings.TrimSpace(f[field]) != "" }
-
-// number returns a field from 0 to most, or NULL where it is absent.
-func (f Form) number(field string, most float64) (host.Value, error) {
-	if !f.has(field) {
-		return host.Null, nil
-	}
-	x, ok := options.Node{Text: strings.TrimSpace(f[field])}.Number()
-	if !ok || x < 0 || x > most {
-		return host.Null, fmt.Errorf("%s is %.40q, but must be a number from 0 to %.0f", field, f[field], most)
-	}
-	return host.Real(math.Abs(x)), nil
-}
-
-func (f Form) phase() (string, error) {
-	phase := strings.ToLower(strings.TrimSpace(f["phase"]))
-	if !slices.Contains(psp.Phases[:psp.Total], phase) {
-		return "", fmt.Errorf("phase is %.40q, but must be analysis, design, code, test or other", f["phase"])
-	}
-	return phase, nil
-}
-
-func (f Form) comment() (string, error) {
-	if utf8.RuneCountInString(f["comment"]) > maxComment {
-		return "", fmt.Errorf("comment is longer than %d characters; shorten it", maxComment)
-	}
-	return strings.TrimSpace(f["comment"]), nil
-}
-
-var errNotTime = errors.New("must be a time such as 2024-03-01 09:30")
-
-// parseTime reads an ISO date or time, in zone unless it names its own.
-func parseTime(text string, zone *time.Location) (time.Time, error) {
-	text = strings.Replace(strings.TrimSpace(text), " ", "T", 1)
-	for _, layout := range []string{time.RFC3339, "2006-01-02T15:04:05", "2006-01-02T15:04", "2006-01-02T15:04Z07:00", time.DateOnly} {
-		if t, err := time.ParseInLocation(layout, text, zone); err == nil && t.Year() >= 1900 && t.Year() < 9999 {
-			return t, nil
-		}
-	}
-	return time.Time{}, errNotTime
-}
+func (l *Log) label(field string) string { return cmp.Or(l.Labels[field], field) }
 
 func instant(t time.Time) host.Value { return host.Text(t.UTC().Format(time.RFC3339)) }
 

@@ -1,7 +1,6 @@
 package psplog
 
 import (
-	"os"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -20,15 +19,18 @@ type desk struct {
 }
 
 func newDesk(t *testing.T) *desk {
-	path := filepath.Join(t.TempDir(), "log.db")
+	d := openDesk(t, filepath.Join(t.TempDir(), "log.db"))
+	d.do(0, "plan project=a loc=100")
+	return d
+}
+
+func openDesk(t *testing.T, path string) *desk {
 	conn, err := console.New(t.Output()).Open(path, sqlite.Create)
 	if err != nil {
 		t.Fatal(err)
 	}
 	t.Cleanup(conn.Close)
-	d := &desk{Log{conn, "ann", time.Date(2024, 3, 1, 9, 0, 0, 0, time.UTC)}, t, sqltest.OpenFile(t, path)}
-	d.do(0, "plan project=a loc=100")
-	return d
+	return &desk{Log{Conn: conn, Person: "ann", Now: time.Date(2024, 3, 1, 9, 0, 0, 0, time.UTC)}, t, sqltest.OpenFile(t, path)}
 }
 
 func (d *desk) try(after time.Duration, line string) error {
@@ -111,7 +113,7 @@ func TestRefusalsNameTheField(t *testing.T) {
 		"plan project=b loc=5 complexity=8": `complexity is "8"`, "plan project=b loc=5 model=none": "no model",
 		"add project=a phase=code minutes=-5": `minutes is "-5"`, "add project=a phase=code minutes=NaN": `minutes is "NaN"`,
 		"add project=a phase=total minutes=5": `phase is "total"`, "add project=z phase=code minutes=5": `no project "z"`,
-		"correct entry=1 at=yesterday": `"yesterday"`, "remove entry=2": `no entry "2"`, "stop": "no timer", "plan project=b": "give loc",
+		"correct entry=1 at=yesterday": `"yesterday"`, "remove entry=2": `no entry "2"`, "stop": "no timer", "plan project=b": "give loc, planned or both",
 	} {
 		d.refuse(0, line, want)
 	}
@@ -125,16 +127,13 @@ func TestRefusalsNameTheField(t *testing.T) {
 }
 
 func TestImportingAgainAddsOnlyNewRows(t *testing.T) {
-	d, path := newDesk(t), filepath.Join(t.TempDir(), "log.csv")
-	load := func(text string) error {
-		if err := os.WriteFile(path, []byte("Project/Task,Phase,Start Time,Delta,Interrupt,Comment\n"+text), 0o600); err != nil {
-			t.Fatal(err)
-		}
-		_, _, err := d.Import(t.Context(), path, ImportOptions{})
+	d := newDesk(t)
+	load := func(rows string) error {
+		_, err := d.tryFile(headings + rows)
 		return err
 	}
 	const rows = "/P/1/Planning,Planning,Mon Jan 15 09:00:00 EST 2024,20,,\n/P/1,Code,2024-01-15 10:00,1,0,\n/P/1,Code,2024-01-15 10:00,1,0,\n"
-	if err := load(rows + "/P/1,Lunch,2024-01-15 12:00,30,0,\n"); err == nil || !strings.Contains(err.Error(), `line 5: the phase "Lunch"`) {
+	if err := load(rows + "/P/1,Lunch,2024-01-15 12:00,30,0,\n"); err == nil || !strings.Contains(err.Error(), `unknown phase: "Lunch" (line 5)`) {
 		t.Errorf("got %v", err)
 	}
 	d.db.Want(entries, "")
@@ -158,12 +157,13 @@ func TestUnlikelyEntries(t *testing.T) {
 	d := newDesk(t)
 	d.refuse(0, "add project=a phase=code minutes=3500", "more than a day")
 	d.refuse(0, "add project=a phase=code minutes=5 at=2025-03-01", "in the future")
-	for _, c := range [][3]string{
+	for _, c := range []struct{ at, minutes, want string }{
 		{"2024-02-01 09:00", "60", "as entry 1."}, {"2024-02-01 10:00", "30", "as entry 2."},
 		{"2024-02-01 08:30", "45", "It overlaps entry 1, 60 min of code on a from 2024-02-01 09:00; both count until you correct or remove one."},
 		{"2024-02-02 08:00", "600", "10.0 hours at a stretch; correct the entry if it is a slip."},
 	} {
-		if got, err := d.Do("add", Form{"project": "a", "phase": "code", "at": c[0], "minutes": c[1]}); err != nil || !strings.HasSuffix(got, c[2]) {
+		got, err := d.Do("add", Form{"project": "a", "phase": "code", "at": c.at, "minutes": c.minutes})
+		if err != nil || !strings.HasSuffix(got, c.want) {
 			t.Errorf("%v: got %q, %v", c, got, err)
 		}
 	}

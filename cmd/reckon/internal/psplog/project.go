@@ -3,9 +3,8 @@ package psplog
 import (
 	"errors"
 	"fmt"
-	"strings"
+	"maps"
 
-	"github.com/reckon/reckon/algorithms/psp"
 	"github.com/reckon/reckon/internal/host"
 )
 
@@ -20,7 +19,8 @@ func (l *Log) find(name string) (p project, err error) {
 	if p.name, err = checkName("project", name); err != nil {
 		return p, err
 	}
-	rows, err := host.Query(l.Conn, `SELECT id, name, planned_at, finished_at FROM reckon_psp_projects WHERE person = ? AND name = ?`, l.person(), host.Text(p.name))
+	rows, err := host.Query(l.Conn, `SELECT id, name, planned_at, finished_at FROM reckon_psp_projects WHERE person = ? AND name = ?`,
+		l.person(), host.Text(p.name))
 	if len(rows) > 0 {
 		p = project{id: rows[0][0], name: rows[0][1].String(), planned: !rows[0][2].IsNull(), finished: !rows[0][3].IsNull()}
 	}
@@ -49,80 +49,22 @@ func (l *Log) findOrCreate(name string) (project, error) {
 	return p, err
 }
 
-// learnable is the history that a plan learns from. A project with no plan at
-// all, such as an imported one, stands in with its actual size.
-const learnable = `SELECT person, seq, CASE WHEN loc IS NULL AND planned IS NULL THEN actual_loc ELSE loc END AS loc,
-	planned, familiarity, complexity, level, analysis, design, code, test, total
-	FROM reckon_psp_history WHERE code > 0 AND coalesce(loc, planned, actual_loc) > 0`
-
-func (l *Log) plan(f Form) (string, error) {
-	var values []host.Value
-	for i, field := range append([]string{"loc", "planned"}, psp.Ratings[:]...) {
-		most := psp.Limit
-		if i >= 2 {
-			most = 7
-		}
-		v, err := f.number(field, most)
-		if err != nil {
-			return "", err
-		}
-		if i < 2 && v.Float() == 0 {
-			v = host.Null
-		}
-		values = append(values, v)
+// nameProject returns the form with the name of the project that its field
+// "project_id" numbers, if it has one. A page's names may be out of date.
+func (l *Log) nameProject(f Form) (Form, error) {
+	if !f.has("project_id") {
+		return f, nil
 	}
-	if values[0].IsNull() && values[1].IsNull() {
-		return "", errors.New("give loc, the planned size, or planned, your own estimate in minutes, or both")
-	}
-	p, err := l.findOrCreate(f["project"])
+	rows, err := host.Query(l.Conn, `SELECT name FROM reckon_psp_projects WHERE id = ? AND person = ?`, f.id("project_id"), l.person())
 	if err != nil {
-		return "", err
+		return nil, err
 	}
-	begun, err := host.Query(l.Conn, `SELECT 1 FROM reckon_psp_entries WHERE project = ?1 UNION ALL SELECT 1 FROM reckon_psp_timers WHERE project = ?1 LIMIT 1`, p.id)
-	if err != nil {
-		return "", err
+	if rows == nil {
+		return nil, errors.New("that project was deleted elsewhere, so nothing was done")
 	}
-	if p.finished {
-		return "", fmt.Errorf("%q is finished, so its plan is kept; give a new project another name, or reopen or delete this one", p.name)
-	} else if p.planned && begun != nil {
-		return "", fmt.Errorf("work on %q has begun, so its plan is kept; give a new project another name or, if it began by accident, "+
-			"stop its timer and remove its entries, which its report numbers", p.name)
-	}
-	err = host.Exec(l.Conn, `UPDATE reckon_psp_projects SET loc = ?, planned = ?, familiarity = ?, complexity = ?, level = ?, planned_at = ? WHERE id = ?`,
-		append(values, instant(l.Now), p.id)...)
-	if err != nil {
-		return "", err
-	}
-	basis, err := l.predict(p, strings.TrimSpace(f["model"]))
-	if p.planned {
-		return fmt.Sprintf("Replaced the plan of %s, predicting from %s.", p.name, basis), err
-	}
-	return fmt.Sprintf("Planned %s, predicting from %s.", p.name, basis), err
-}
-
-// predict keeps a project's prediction, and says what it came from.
-func (l *Log) predict(p project, saved string) (basis string, err error) {
-	model, basis := host.Text(saved), "the model "+saved
-	if saved == "" {
-		rows, err := host.Query(l.Conn, `SELECT n, CASE WHEN n > 0 THEN psp_fit(?) END FROM (SELECT count(*) AS n FROM (`+learnable+`))`, host.Text(learnable))
-		if err != nil {
-			return "", err
-		}
-		switch model, basis = rows[0][1], rows[0][0].String()+" finished projects"; rows[0][0].Int() {
-		case 0:
-			basis = "the built-in starting point"
-		case 1:
-			basis = "1 finished project"
-		}
-	} else if strings.HasPrefix(saved, "{") {
-		return "", errors.New("model must be the name of a saved model")
-	}
-	if err := host.Exec(l.Conn, `DELETE FROM reckon_psp_predictions WHERE project = ?`, p.id); err != nil {
-		return "", err
-	}
-	return basis, host.Exec(l.Conn, `INSERT INTO reckon_psp_predictions (project, phase, minutes, low, high)
-		SELECT p.id, e.phase, e.minutes, e.low, e.high FROM reckon_psp_projects p, psp_predict(?, json_object('person', p.person, 'loc', p.loc,
-			'planned', p.planned, 'familiarity', p.familiarity, 'complexity', p.complexity, 'level', p.level)) e WHERE p.id = ?`, model, p.id)
+	f = maps.Clone(f)
+	f["project"] = rows[0][0].String()
+	return f, nil
 }
 
 func (l *Log) finish(f Form) (message string, err error) {
@@ -130,41 +72,34 @@ func (l *Log) finish(f Form) (message string, err error) {
 	if err != nil {
 		return "", err
 	}
-	size, err := f.number("loc", psp.Limit)
+	size, err := f.lines("loc")
 	if err != nil {
 		return "", err
 	}
-	switch t, err := l.timer(); {
-	case err != nil:
+	t, err := l.timer()
+	if err != nil {
 		return "", err
-	case t != nil && t.project == p.id:
+	}
+	switch {
+	case t.isOn(p):
 		if message, err = l.stop(f); err != nil {
 			return "", err
 		}
 		message += " "
 	case f.has("minutes"):
-		return "", fmt.Errorf("minutes corrects the timer, which is not on %q; use add to log time", p.name)
+		return "", badField("minutes", "corrects the timer, which is not on %q; add an entry to log time", p.name)
 	case f.has("comment"):
-		return "", fmt.Errorf("comment goes with the timer, which is not on %q; use correct to comment on an entry", p.name)
+		return "", badField("comment", "goes with the timer, which is not on %q; correct an entry to comment on it", p.name)
 	}
 	// A project that was never planned, as an imported one, ended with its last entry.
-	rows, err := host.Query(l.Conn, `UPDATE reckon_psp_projects SET actual_loc = coalesce(?1, actual_loc), finished_at = coalesce(finished_at,
-		(SELECT max(started_at) FROM reckon_psp_entries WHERE project = ?3 AND planned_at IS NULL), ?2) WHERE id = ?3
-		RETURNING coalesce(loc, planned, actual_loc, 0) > 0,
-			EXISTS (SELECT 1 FROM reckon_psp_entries WHERE project = ?3 AND phase = 'code' AND minutes > 0)`, size, instant(l.Now), p.id)
+	err = host.Exec(l.Conn, `UPDATE reckon_psp_projects SET actual_loc = iif(?1, ?2, actual_loc), finished_at = coalesce(finished_at,
+		(SELECT max(started_at) FROM reckon_psp_entries WHERE project = ?4 AND planned_at IS NULL), ?3) WHERE id = ?4`,
+		host.Bool(f.gives("loc")), host.Real(size), instant(l.Now), p.id)
 	if err != nil {
 		return "", err
 	}
-	var lacks []string
-	for i, what := range []string{"a size (finish it again with loc)", "time in the phase code (add it)"} {
-		if rows[0][i].Int() == 0 {
-			lacks = append(lacks, what)
-		}
-	}
-	if message += "Finished " + p.name + "."; lacks != nil {
-		message += " Later plans cannot learn from it until it has " + strings.Join(lacks, " and ") + "."
-	}
-	return message, nil
+	why, err := l.whyNoLesson(p)
+	return message + "Finished " + p.name + "." + why, err
 }
 
 func (l *Log) reopen(f Form) (string, error) {
@@ -184,9 +119,11 @@ func (l *Log) rename(f Form) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	if other, err := l.find(name); err != nil {
+	other, err := l.find(name)
+	if err != nil {
 		return "", err
-	} else if !other.id.IsNull() && other.id != p.id {
+	}
+	if !other.id.IsNull() && other.id != p.id {
 		return "", fmt.Errorf("%s already has a project %q; choose another name", l.Person, other.name)
 	}
 	err = host.Exec(l.Conn, `INSERT OR IGNORE INTO reckon_psp_former_names (project, name) SELECT ?1, ?2
@@ -194,7 +131,8 @@ func (l *Log) rename(f Form) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	return fmt.Sprintf("Renamed %s to %s.", p.name, name), host.Exec(l.Conn, `UPDATE reckon_psp_projects SET name = ? WHERE id = ?`, host.Text(name), p.id)
+	return fmt.Sprintf("Renamed %s to %s.", p.name, name),
+		host.Exec(l.Conn, `UPDATE reckon_psp_projects SET name = ? WHERE id = ?`, host.Text(name), p.id)
 }
 
 // deleteProject deletes logged work only for someone who says how much there is.
@@ -203,9 +141,11 @@ func (l *Log) deleteProject(f Form) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	if t, err := l.timer(); err != nil {
+	t, err := l.timer()
+	if err != nil {
 		return "", err
-	} else if t != nil && t.project == p.id {
+	}
+	if t.isOn(p) {
 		return "", fmt.Errorf("the timer is on %q; stop it first", p.name)
 	}
 	rows, err := host.Query(l.Conn, `SELECT count(*), total(minutes) FROM reckon_psp_entries WHERE project = ?`, p.id)
@@ -213,14 +153,20 @@ func (l *Log) deleteProject(f Form) (string, error) {
 		return "", err
 	}
 	count, minutes := rows[0][0], Minutes(rows[0][1].Float())
-	if count.Int() > 0 && strings.TrimSpace(f["entries"]) != count.String() {
-		return "", fmt.Errorf("%q has %s min logged, which would be lost; to delete its entries too, give --entries %s", p.name, minutes, count)
+	switch {
+	case count.Int() == 0 || f.id("entries") == count:
+	case f.has("entries"):
+		return "", fmt.Errorf("the entries of %q number %s, not %.20s, so it is kept; check them and try again", p.name, count, f["entries"])
+	default:
+		return "", fmt.Errorf("%q has %s min logged, which would be lost; to delete its entries too, give %s %s",
+			p.name, minutes, l.label("entries"), count)
 	}
 	// Foreign keys may be off.
-	for _, table := range []string{"entries", "predictions", "former_names"} {
+	for _, table := range []string{"entries", "predictions", "former_names", "notes", "removed"} {
 		if err := host.Exec(l.Conn, `DELETE FROM reckon_psp_`+table+` WHERE project = ?`, p.id); err != nil {
 			return "", err
 		}
 	}
-	return fmt.Sprintf("Deleted %s, with %s min logged.", p.name, minutes), host.Exec(l.Conn, `DELETE FROM reckon_psp_projects WHERE id = ?`, p.id)
+	return fmt.Sprintf("Deleted %s, with %s min logged.", p.name, minutes),
+		host.Exec(l.Conn, `DELETE FROM reckon_psp_projects WHERE id = ?`, p.id)
 }

@@ -26,8 +26,9 @@ func (r Report) WriteText(w io.Writer) error {
 		fmt.Fprintln(out, strings.Join(cells, "\t"))
 	}
 	state := map[bool]string{false: "open", true: "finished"}
-	switch d := r.Detail; {
-	case d != nil:
+	switch {
+	case r.Detail != nil:
+		d := r.Detail
 		line("project", "state", "loc", "actual loc", "own estimate")
 		line(d.Name, state[d.Finished], d.LOC, d.ActualLOC, d.Planned)
 		fmt.Fprintln(out)
@@ -43,7 +44,7 @@ func (r Report) WriteText(w io.Writer) error {
 			line(fmt.Sprint(e.ID), e.Phase, e.Started, e.Minutes, e.Interrupt, e.Comment)
 		}
 	case r.Others != nil:
-		line("No projects yet under this name. With --person, the log has: " + strings.Join(r.Others, ", ") + ".")
+		line("No projects yet under this name.")
 	case r.Projects == nil:
 		line("No projects yet.")
 	default:

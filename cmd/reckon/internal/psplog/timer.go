@@ -3,9 +3,9 @@ package psplog
 import (
 	"errors"
 	"fmt"
+	"math"
 	"time"
 
-	"github.com/reckon/reckon/algorithms/psp"
 	"github.com/reckon/reckon/internal/host"
 )
 
@@ -15,19 +15,24 @@ const longestStretch = 6 * time.Hour
 
 // Timer is a person's timer.
 type Timer struct {
-	// Key tells this timer from the person's earlier and later ones.
-	Key     string `json:"key"`
-	Project string `json:"project"`
-	Phase   string `json:"phase"`
-	Paused  bool   `json:"paused"`
+	// Key tells this timer from the person's earlier and later ones, and from itself before a pause.
+	Key       string `json:"key"`
+	Project   string `json:"project"`
+	ProjectID int64  `json:"project_id"`
+	Phase     string `json:"phase"`
+	Paused    bool   `json:"paused"`
 	// Minutes is the time worked so far.
 	Minutes float64 `json:"minutes"`
 	// Question, if set, says why Minutes is not to be believed.
 	Question string `json:"question,omitempty"`
 
-	project host.Value
 	started time.Time
+	// banked is the part of Minutes from before the last pause.
+	banked float64
 }
+
+// isOn reports whether there is a timer, and it is on p.
+func (t *Timer) isOn(p project) bool { return t != nil && t.ProjectID == p.id.Int() }
 
 func (t *Timer) String() string {
 	switch {
@@ -49,12 +54,15 @@ func (l *Log) timer() (*Timer, error) {
 		return nil, err
 	}
 	row := rows[0]
-	t := &Timer{project: row[0], Project: row[1].String(), Phase: row[2].String(), started: stored(row[3]), Paused: row[4].IsNull(), Minutes: row[5].Float()}
-	t.Key = fmt.Sprintf("%s %s %s", row[0], row[2], row[3])
+	id, name, phase, started, runningSince, banked := row[0], row[1], row[2], row[3], row[4], row[5]
+	t := &Timer{
+		Key: fmt.Sprint(id, " ", phase, " ", started, " ", runningSince), Project: name.String(), ProjectID: id.Int(), Phase: phase.String(),
+		Paused: runningSince.IsNull(), Minutes: banked.Float(), started: stored(started), banked: banked.Float(),
+	}
 	if t.Paused {
 		return t, nil
 	}
-	since := stored(row[4])
+	since := stored(runningSince)
 	stretch := l.Now.Sub(since)
 	if stretch > longestStretch {
 		t.Question = fmt.Sprintf("the timer on %s of %s has run for %.1f hours, since %s", t.Phase, t.Project, stretch.Hours(), l.clock(since))
@@ -76,17 +84,17 @@ func (l *Log) checkSeen(f Form) error {
 		return nil
 	}
 	t, err := l.timer()
-	if err != nil || t == nil && seen == "" || t != nil && seen == t.Key {
+	if err != nil {
 		return err
 	}
+	present := ""
+	if t != nil {
+		present = t.Key
+	}
+	if seen == present {
+		return nil
+	}
 	return fmt.Errorf("the timer was changed elsewhere, so nothing was done; check it and try again. %s", t)
-}
-
-// DoubtError refuses to count a timer that was probably left on.
-type DoubtError struct{ question string }
-
-func (e *DoubtError) Error() string {
-	return e.question + ". Was it left on? Give the minutes you really worked in all, or 0 to discard it"
 }
 
 var errNoTimer = errors.New("no timer is running; start one")
@@ -94,21 +102,27 @@ var errNoTimer = errors.New("no timer is running; start one")
 // settled returns the timer with minutes that can be believed.
 func (l *Log) settled(f Form) (*Timer, error) {
 	t, err := l.timer()
-	if err != nil {
-		return nil, err
-	}
-	given, err := f.number("minutes", psp.Limit)
 	switch {
-	case t == nil:
-		return nil, errNoTimer
 	case err != nil:
 		return nil, err
-	case !given.IsNull():
-		t.Minutes, t.Question = given.Float(), ""
+	case t == nil:
+		return nil, errNoTimer
+	case f.has("minutes"):
+		t.Minutes, err = f.minutes("minutes", t.limit())
+		t.Question = ""
 	case t.Question != "":
-		return nil, &DoubtError{t.Question}
+		err = &FieldError{Field: "minutes", Before: t.Question + ". Was it left on? Give the minutes you really worked in all, or 0 to discard it, with "}
 	}
-	return t, nil
+	return t, err
+}
+
+// limit is the most that can be counted in place of the timer's minutes. One
+// may have started the timer late, but not worked for longer than it was left on.
+func (t *Timer) limit() limit {
+	if ran := t.Minutes - t.banked; ran > longestStretch.Minutes() && ran < day.most {
+		return limit{math.Ceil(t.Minutes), "more than the timer ran"}
+	}
+	return limit{math.Ceil(t.banked) + day.most, day.beyond}
 }
 
 func (l *Log) start(f Form) (string, error) {
@@ -120,12 +134,14 @@ func (l *Log) start(f Form) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	switch t, err := l.timer(); {
-	case err != nil:
+	t, err := l.timer()
+	if err != nil {
 		return "", err
+	}
+	switch {
 	case p.finished:
 		return "", fmt.Errorf("%q is finished; reopen it first", p.name)
-	case t != nil && t.Paused && t.project == p.id && t.Phase == phase:
+	case t.isOn(p) && t.Paused && t.Phase == phase:
 		return l.resume(f)
 	case t != nil:
 		return "", fmt.Errorf("a timer is already on %s of %q; switch or stop it", t.Phase, t.Project)
@@ -141,18 +157,21 @@ func (l *Log) pause(f Form) (string, error) {
 		return "", err
 	}
 	t.Paused = true
-	return t.String(), host.Exec(l.Conn, `UPDATE reckon_psp_timers SET running_since = NULL, minutes = ? WHERE person = ?`, host.Real(t.Minutes), l.person())
+	return t.String(), host.Exec(l.Conn, `UPDATE reckon_psp_timers SET running_since = NULL, minutes = ? WHERE person = ?`,
+		host.Real(t.Minutes), l.person())
 }
 
 func (l *Log) resume(Form) (string, error) {
 	t, err := l.timer()
 	if err != nil {
 		return "", err
-	} else if t == nil {
+	}
+	if t == nil {
 		return "", errNoTimer
 	}
 	t.Paused = false
-	return t.String(), host.Exec(l.Conn, `UPDATE reckon_psp_timers SET running_since = coalesce(running_since, ?) WHERE person = ?`, instant(l.Now), l.person())
+	return t.String(), host.Exec(l.Conn, `UPDATE reckon_psp_timers SET running_since = coalesce(running_since, ?) WHERE person = ?`,
+		instant(l.Now), l.person())
 }
 
 func (l *Log) stop(f Form) (string, error) {
@@ -160,7 +179,7 @@ func (l *Log) stop(f Form) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	e := entry{project: project{id: t.project, name: t.Project}, phase: t.Phase, started: t.started, minutes: t.Minutes}
+	e := entry{project: project{id: host.Integer(t.ProjectID), name: t.Project}, phase: t.Phase, started: t.started, minutes: t.Minutes}
 	if e.comment, err = f.comment(); err != nil {
 		return "", err
 	}
@@ -171,7 +190,9 @@ func (l *Log) stop(f Form) (string, error) {
 		return fmt.Sprintf("Discarded the timer on %s of %s.", t.Phase, t.Project), nil
 	}
 	// A night's pause is no interruption, nor is time that the person struck out.
-	if idle := l.Now.Sub(t.started).Minutes() - t.Minutes; !f.has("minutes") && idle > 0.001 && idle < longestStretch.Minutes() {
+	idle := l.Now.Sub(t.started).Minutes() - t.Minutes
+	wasInterrupted := idle > 0.001 && idle < longestStretch.Minutes()
+	if wasInterrupted && !f.has("minutes") {
 		e.interrupt = idle
 	}
 	return l.insert(e)

@@ -12,127 +12,197 @@ import (
 	"time"
 
 	"github.com/chromedp/chromedp"
+
+	"github.com/reckon/reckon/sqlfuncs/sqltest"
 )
 
 var screenshots = flag.String("screenshots", "", "save pictures of the page in this folder")
 
-type browser struct {
+// tab is one tab of a browser.
+type tab struct {
 	t   *testing.T
 	ctx context.Context
 }
 
-func newBrowser(t *testing.T) browser {
+// newBrowser starts a browser that can reach only loopback, and takes the tests' own certificates.
+func newBrowser(t *testing.T) context.Context {
 	path, err := exec.LookPath("chromium")
 	if err != nil {
 		t.Skip("chromium is not on PATH")
 	}
 	options := append(chromedp.DefaultExecAllocatorOptions[:], chromedp.ExecPath(path), chromedp.Flag("no-sandbox", os.Geteuid() == 0),
 		chromedp.Flag("disable-background-networking", true), chromedp.Flag("disable-component-update", true),
-		chromedp.Flag("host-resolver-rules", "MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"))
-	ctx, cancel := context.WithTimeout(context.Background(), 90*time.Second)
+		chromedp.Flag("host-resolver-rules", "MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"), chromedp.IgnoreCertErrors)
+	ctx, cancel := context.WithTimeout(context.Background(), 5*time.Minute)
 	t.Cleanup(cancel)
 	ctx, cancel = chromedp.NewExecAllocator(ctx, options...)
 	t.Cleanup(cancel)
 	ctx, cancel = chromedp.NewContext(ctx)
 	t.Cleanup(cancel)
-	return browser{t, ctx}
+	tab{t, ctx}.do()
+	return ctx
 }
 
-func (b browser) do(steps ...chromedp.Action[chromedp.Void]) {
+// openTab follows a link in a new tab, and opens a person's log there.
+func openTab(browser context.Context, t *testing.T, link, person string) tab {
+	ctx, cancel := chromedp.NewContext(browser)
+	t.Cleanup(cancel)
+	b := tab{t, ctx}
+	b.do(chromedp.EmulateViewport(1280, 1100), chromedp.Navigate(link))
+	b.fill("#who", "person", person+"\r")
+	b.see("#owner", "Log of "+person)
+	return b
+}
+
+// site is a new log with its page.
+type site struct {
+	*sqltest.DB
+	link string
+}
+
+func newSite(t *testing.T) site {
+	handler, db := newHandler(t)
+	server := httptest.NewServer(handler)
+	t.Cleanup(server.Close)
+	return site{db, Link(server.Listener.Addr().String(), testToken)}
+}
+
+func (b tab) do(steps ...chromedp.Action[chromedp.Void]) {
 	b.t.Helper()
 	if err := chromedp.Do(b.ctx, steps...); err != nil {
 		b.t.Fatal(err)
 	}
 }
 
-func (b browser) fill(form string, pairs ...string) {
+func (b tab) eval[T any](expression string) T {
+	b.t.Helper()
+	value, err := chromedp.Run(b.ctx, chromedp.Evaluate[T](expression))
+	if err != nil {
+		b.t.Fatalf("%s: %v", expression, err)
+	}
+	return value
+}
+
+func find(selector string) string { return fmt.Sprintf("document.querySelector(%q)", selector) }
+
+// fill types over the named fields of a form.
+func (b tab) fill(form string, pairs ...string) {
 	b.t.Helper()
 	for i := 0; i < len(pairs); i += 2 {
-		b.do(chromedp.SendKeys(chromedp.CSS(fmt.Sprintf("%s [name=%s]", form, pairs[i])), pairs[i+1]))
+		field := find(fmt.Sprintf("%s [name=%s]", form, pairs[i]))
+		b.eval[bool](field + ".focus(), " + field + ".select(), true")
+		b.do(chromedp.KeyEvent("\b" + pairs[i+1]))
 	}
+}
+
+// point scrolls to an element, and returns where its middle is.
+func (b tab) point(selector string) (x, y float64) {
+	b.t.Helper()
+	b.wait(find(selector) + "?.checkVisibility()")
+	box := b.eval[map[string]float64](find(selector) + ".scrollIntoView({block: 'nearest'}), " + find(selector) + ".getBoundingClientRect().toJSON()")
+	return box["x"] + box["width"]/2, box["y"] + box["height"]/2
+}
+
+func (b tab) press(selector string) {
+	b.t.Helper()
+	b.do(chromedp.MouseClickXY(b.point(selector)))
 }
 
 // click presses a button, and waits for the message that it should bring.
-func (b browser) click(button, message string) {
+func (b tab) click(button, message string) {
 	b.t.Helper()
-	b.do(chromedp.Click(chromedp.CSS(button)))
+	b.press(button)
 	b.see("#message", message)
 }
 
-func (b browser) see(selector, text string) {
+// clickTwice lets the page answer the first click before a second lands on the
+// same spot. The second is the count'th of a double click, or 1 for a click apart.
+func (b tab) clickTwice(button, message string, count int) {
 	b.t.Helper()
-	content := fmt.Sprintf("document.querySelector(%q).textContent", selector)
-	if _, err := chromedp.Run(b.ctx, chromedp.Poll[bool](fmt.Sprintf("%s.includes(%q)", content, text), chromedp.WithPollingInterval(20*time.Millisecond))); err != nil {
-		got, _ := chromedp.Run(b.ctx, chromedp.Evaluate[string](content))
-		b.t.Fatalf("%s shows %q, want %q: %v", selector, got, text, err)
+	x, y := b.point(button)
+	b.do(chromedp.MouseClickXY(x, y))
+	b.see("#message", message)
+	b.do(chromedp.MouseClickXY(x, y, chromedp.ClickCount(count)))
+	b.want(`sessionStorage.getItem("outbox")`, "[]")
+	b.want(find("#message")+".textContent.includes("+fmt.Sprintf("%q", message)+")", "true")
+}
+
+func (b tab) wait(condition string) {
+	b.t.Helper()
+	_, err := chromedp.Run(b.ctx, chromedp.Poll[bool]("Boolean("+condition+")", chromedp.WithPollingInterval(20*time.Millisecond)))
+	if err != nil {
+		b.t.Fatalf("%s: %v; the page shows:\n%s", condition, err, b.eval[string]("document.body.innerText"))
 	}
 }
 
-func (b browser) checkWidths() {
-	for _, width := range []int64{390, 1280} {
-		b.do(chromedp.EmulateViewport(width, 800))
-		fits, err := chromedp.Run(b.ctx, chromedp.Evaluate[bool](`[...document.querySelectorAll("html, .scroll")].every(e => e.scrollWidth <= e.clientWidth)`))
-		if err != nil || !fits {
-			b.t.Errorf("the page does not fit %d pixels: %v", width, err)
-		}
-		if *screenshots != "" {
-			picture, err := chromedp.Run(b.ctx, chromedp.FullScreenshot(100))
-			if err == nil {
-				err = os.WriteFile(filepath.Join(*screenshots, fmt.Sprintf("page-%d.png", width)), picture, 0o600)
-			}
-			if err != nil {
-				b.t.Error(err)
-			}
-		}
+func (b tab) see(selector, text string) {
+	b.t.Helper()
+	b.wait(fmt.Sprintf("%s.textContent.includes(%q)", find(selector), text))
+}
+
+func (b tab) want(expression, want string) {
+	b.t.Helper()
+	if got := b.eval[string]("String(" + expression + ")"); got != want {
+		b.t.Errorf("%s: got %q, want %q", expression, got, want)
 	}
 }
 
-func TestAProjectInTheBrowser(t *testing.T) {
-	handler, db := newHandler(t)
-	server := httptest.NewServer(handler)
-	t.Cleanup(server.Close)
-	b := newBrowser(t)
-	b.do(chromedp.EmulateViewport(1280, 1000), chromedp.Navigate(Link(server.Listener.Addr().String(), testToken)))
-	b.fill("#who", "person", "ann\r")
+func (b tab) wantFocus(selector string) {
+	b.t.Helper()
+	if !b.eval[bool]("document.activeElement === " + find(selector)) {
+		b.t.Errorf("the focus is on %.80s, want %s", b.eval[string]("document.activeElement.outerHTML"), selector)
+	}
+}
 
-	b.fill("#plan", "project", "<script>", "loc", "150", "level", "9")
-	b.click("#plan button", `Level is "9"`)
-	b.fill("#plan", "level", "\b5")
-	b.click("#plan button", "Planned <script>")
-	b.see("#name", "<script>")
-	b.see("#projects", "<script>")
+// refresh makes the page fetch the log now, as coming back to its window does.
+func (b tab) refresh() { b.eval[bool](`dispatchEvent(new Event("focus"))`) }
 
-	b.fill("#entry", "minutes", "42.25", "comment", "<b>parser</b> & lexer")
-	b.click("#save", "Logged 42.3 min of code")
-	b.see("#entries", "<b>parser</b> & lexer")
-	b.do(chromedp.Click(chromedp.CSS("#entries button")))
-	b.fill("#entry", "interrupt", "5")
-	b.click("#save", "Entry 1 was")
-	db.Want("SELECT minutes, interrupt > 0 FROM reckon_psp_entries", "42.25|1")
+func (b tab) plan(name, loc string) {
+	b.t.Helper()
+	b.fill("#plan", "project", name, "loc", loc)
+	b.click("#plan button", "Planned "+name)
+}
 
-	b.click("[data-phase=design]", "Started design")
-	b.click("#pause", "Paused design")
-	b.click("#resume", "Timing design")
-	b.click("[data-phase=test]", "Started test")
-	b.do(chromedp.EmulateViewport(1280, 1000))
-	b.checkWidths()
+func (b tab) add(minutes string) {
+	b.t.Helper()
+	b.fill("#entry", "minutes", minutes)
+	b.click("#save", "Logged ")
+}
 
-	db.Exec("UPDATE reckon_psp_timers SET running_since = strftime('%Y-%m-%dT%H:%M:%SZ', 'now', '-14 hours')")
-	b.do(chromedp.Reload())
-	b.see("#question", "14.0 hours")
-	b.see("#name", "<script>")
-	b.click("#stop", "Was it left on?")
-	b.fill("#timer", "minutes", "30")
-	b.click("#stop", "Logged 30 min of test")
+// checkWidth wants nothing to reach outside its section or the window.
+func (b tab) checkWidth(width int64) {
+	b.t.Helper()
+	b.do(chromedp.EmulateViewport(width, 700))
+	b.want(`[...document.querySelectorAll("section :is(td, th, button, input, select, svg text), header *")].filter(e =>
+		e.getBoundingClientRect().right > (e.closest("section")?.getBoundingClientRect().right ?? innerWidth)
+		|| e.matches("td, th, button") && e.scrollWidth > e.clientWidth + 1).map(e => e.outerHTML)`, "")
+	b.want("document.documentElement.scrollWidth <= innerWidth", "true")
+	if *screenshots == "" {
+		return
+	}
+	picture, err := chromedp.Run(b.ctx, chromedp.FullScreenshot(100))
+	if err == nil {
+		err = os.WriteFile(filepath.Join(*screenshots, fmt.Sprintf("page-%d.png", width)), picture, 0o600)
+	}
+	if err != nil {
+		b.t.Error(err)
+	}
+}
 
-	// A page that is out of date does not stop a timer that it has not shown.
-	b.click("[data-phase=design]", "Started design")
-	b.fill("#timer", "comment", "last words")
-	db.Exec("UPDATE reckon_psp_timers SET phase = 'other'")
-	b.click("#stop", "changed elsewhere")
-	b.see("#timing", "other of")
-	b.fill("#finish", "loc", "180")
-	b.click("#done", "Finished <script>")
-	db.Want("SELECT phase FROM reckon_psp_entries WHERE comment = 'last words'", "other")
-	db.Want("SELECT name, person, loc, actual_loc, level, code, test FROM reckon_psp_history", "<script>|ann|150|180|5|42.25|30")
+func TestThePage(t *testing.T) {
+	browser := newBrowser(t)
+	for _, flow := range []struct {
+		name string
+		run  func(*testing.T, context.Context)
+	}{
+		{"a project from plan to finish", aProject},
+		{"two people", twoPeople},
+		{"double clicks and keys", doubleClicksAndKeys},
+		{"changes made elsewhere", changesElsewhere},
+		{"correcting", correcting},
+		{"a record at every width", aRecord},
+		{"outages behind a TLS proxy", outages},
+	} {
+		t.Run(flow.name, func(t *testing.T) { flow.run(t, browser) })
+	}
 }

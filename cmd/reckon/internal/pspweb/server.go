@@ -6,7 +6,8 @@ import (
 	"context"
 	"crypto/subtle"
 	"embed"
-	"encoding/json"
+	"encoding/json/jsontext"
+	"encoding/json/v2"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -25,6 +26,7 @@ var assets embed.FS
 const (
 	maxBody   = 64 << 10
 	maxHeader = 32 << 10
+	maxID     = 100
 	// longestWait bounds a request's wait for its turn on the connection.
 	longestWait = 20 * time.Second
 )
@@ -32,18 +34,28 @@ const (
 // request is what the page posts to /api/ACTION.
 type request struct {
 	Person string `json:"person"`
-	// Show names the project to detail in the reply.
-	Show string `json:"show"`
+	// Show is the id of the project to detail in the reply.
+	Show int64 `json:"show"`
 	// Zone and Offset, in minutes east of UTC, are the browser's time zone.
-	Zone   string      `json:"zone"`
-	Offset int         `json:"offset"`
-	Form   psplog.Form `json:"form"`
+	Zone   string `json:"zone"`
+	Offset int    `json:"offset"`
+	// ID is the same each time that the page sends one change again.
+	ID string `json:"id"`
+	// Clicked is when the person asked for the change, in Unix milliseconds by the server's clock.
+	Clicked int64       `json:"clicked"`
+	Form    psplog.Form `json:"form"`
+	// Labels holds the page's words for the form's fields.
+	Labels map[string]string `json:"labels"`
 }
 
 type reply struct {
-	Message string         `json:"message,omitempty"`
-	Error   string         `json:"error,omitempty"`
-	Report  *psplog.Report `json:"report,omitempty"`
+	Message string `json:"message,omitempty"`
+	Error   string `json:"error,omitempty"`
+	// Field is the one that Error is about, if any.
+	Field  string         `json:"field,omitempty"`
+	Report *psplog.Report `json:"report,omitempty"`
+	// Now is the server's clock, in Unix milliseconds.
+	Now int64 `json:"now,omitzero"`
 }
 
 type server struct {
@@ -64,7 +76,7 @@ func Handler(conn host.Transactor, token string) http.Handler {
 		status, answer := s.act(w, r)
 		w.Header().Set("Content-Type", "application/json")
 		w.WriteHeader(status)
-		_ = json.NewEncoder(w).Encode(answer) // the browser has gone
+		_ = json.MarshalWrite(w, answer, jsontext.AllowInvalidUTF8(true)) // the browser has gone
 	})
 	guarded := http.NewCrossOriginProtection().Handler(mux)
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
@@ -82,41 +94,74 @@ func (s *server) act(w http.ResponseWriter, r *http.Request) (int, reply) {
 		return http.StatusUnauthorized, reply{Error: "the token is missing or out of date; open the link that reckon psp serve printed"}
 	}
 	var in request
-	decoder := json.NewDecoder(http.MaxBytesReader(w, r.Body, maxBody))
-	decoder.DisallowUnknownFields()
-	var tooLarge *http.MaxBytesError
-	if err := decoder.Decode(&in); errors.As(err, &tooLarge) || r.ContentLength > maxBody {
+	err := json.UnmarshalRead(http.MaxBytesReader(w, r.Body, maxBody), &in, json.RejectUnknownMembers(true), jsontext.AllowInvalidUTF8(true))
+	if _, tooLarge := errors.AsType[*http.MaxBytesError](err); tooLarge {
 		return http.StatusRequestEntityTooLarge, reply{Error: fmt.Sprintf("the request is larger than %d bytes; shorten the text", maxBody)}
-	} else if err != nil {
+	}
+	if err != nil {
 		return http.StatusBadRequest, reply{Error: "the request cannot be read: " + err.Error()}
 	}
-	log := psplog.Log{Person: in.Person, Now: time.Now().In(in.zone())}
+	if len(in.ID) > maxID {
+		return http.StatusBadRequest, reply{Error: fmt.Sprintf("the request's id is longer than %d bytes", maxID)}
+	}
 	select {
-	case log.Conn = <-s.conn:
-		defer func() { s.conn <- log.Conn }()
+	case conn := <-s.conn:
+		defer func() { s.conn <- conn }()
+		return in.answer(conn, r.PathValue("action"))
+	case <-r.Context().Done():
 	case <-time.After(longestWait):
-		return http.StatusServiceUnavailable, reply{Error: "the database is busy, and nothing was changed; try again"}
 	}
+	return http.StatusServiceUnavailable, busy
+}
+
+// busy asks the page to send its request again.
+var busy = reply{Error: "the database is busy"}
+
+// answer performs an action, and reports on the log even if the action is
+// refused, as the cause may be a change that the page has yet to show.
+func (r request) answer(conn host.Transactor, action string) (int, reply) {
+	log := psplog.Log{Conn: conn, Person: r.Person, Labels: r.Labels}
 	var out reply
-	var err error
-	if action := r.PathValue("action"); action != "report" {
-		if out.Message, err = log.Do(action, in.Form); err != nil {
-			// The timer may have changed in a way that the page has yet to show.
-			_, timed := in.Form["timer"]
-			out = reply{Error: err.Error()}
-			if report, err := log.Report(in.Show); err == nil && timed {
-				out.Report = &report
-			}
-			return http.StatusUnprocessableEntity, out
-		}
+	var failure error
+	if action != "report" {
+		log.Now = r.moment(time.Now()).In(r.zone())
+		out.Message, failure = log.DoOnce(r.ID, action, r.Form)
 	}
-	report, err := log.Report(in.Show)
-	if err == nil {
-		out.Report = &report
-	} else if out.Message == "" { // a change that was made is never reported as failed
-		return http.StatusUnprocessableEntity, reply{Error: err.Error()}
+	if isBusy(failure) {
+		return http.StatusServiceUnavailable, busy
 	}
-	return http.StatusOK, out
+	log.Now = time.Now().In(r.zone())
+	report, err := log.Overview(r.Show)
+	if action == "plan" && failure == nil {
+		report, err = log.Report(r.Form["project"])
+	}
+	switch {
+	case isBusy(err):
+		return http.StatusServiceUnavailable, busy
+	case err == nil:
+		out.Report, out.Now = &report, time.Now().UnixMilli()
+	case action == "report": // a change that was made is never reported as failed
+		failure = err
+	}
+	if failure == nil {
+		return http.StatusOK, out
+	}
+	out.Message, out.Error = "", failure.Error()
+	if wrong, ok := errors.AsType[*psplog.FieldError](failure); ok {
+		out.Field = wrong.Field
+	}
+	return http.StatusUnprocessableEntity, out
+}
+
+func isBusy(err error) bool { return host.CodeOf(err) == host.Busy }
+
+// moment is when a change takes effect: at the click, so that no wait for the server is logged as work.
+func (r request) moment(now time.Time) time.Time {
+	clicked := time.UnixMilli(r.Clicked)
+	if clicked.After(now) || now.Sub(clicked) > psplog.Memory {
+		return now
+	}
+	return clicked
 }
 
 // zone prefers the name, which knows about summer time on other dates, where

@@ -29,6 +29,7 @@ func newHandler(t *testing.T) (http.Handler, *sqltest.DB) {
 func TestGuards(t *testing.T) {
 	handler, db := newHandler(t)
 	const plan = `{"person": "ann", "form": {"project": "a", "loc": "100"}}`
+	large := strings.Replace(plan, `"a"`, `"`+strings.Repeat("a", maxBody)+`"`, 1)
 	for _, c := range []struct {
 		name, target, body, header, value string
 		want                              int
@@ -37,7 +38,7 @@ func TestGuards(t *testing.T) {
 		{"reading with an old token", "POST /api/report", plan, "Authorization", "Bearer old", http.StatusUnauthorized},
 		{"another origin", "POST /api/plan", plan, "Origin", "http://other.test", http.StatusForbidden},
 		{"another port", "POST /api/plan", plan, "Sec-Fetch-Site", "same-site", http.StatusForbidden},
-		{"too large", "POST /api/plan", strings.Replace(plan, `"a"`, `"`+strings.Repeat("a", maxBody)+`"`, 1), "", "", http.StatusRequestEntityTooLarge},
+		{"too large", "POST /api/plan", large, "", "", http.StatusRequestEntityTooLarge},
 		{"not JSON", "POST /api/plan", "project=a", "", "", http.StatusBadRequest},
 		{"unknown action", "POST /api/sql", plan, "", "", http.StatusUnprocessableEntity},
 		{"a write by GET", "GET /api/plan", plan, "", "", http.StatusNotFound},
@@ -48,7 +49,8 @@ func TestGuards(t *testing.T) {
 		r, w := httptest.NewRequest(method, target, strings.NewReader(c.body)), httptest.NewRecorder()
 		r.Header.Set("Authorization", "Bearer "+testToken)
 		r.Header.Set(c.header, c.value)
-		if handler.ServeHTTP(w, r); w.Code != c.want {
+		handler.ServeHTTP(w, r)
+		if w.Code != c.want {
 			t.Errorf("%s: got %d %s, want %d", c.name, w.Code, w.Body, c.want)
 		}
 	}
