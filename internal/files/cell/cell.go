@@ -4,7 +4,9 @@ package cell
 
 import (
 	"fmt"
+	"math"
 	"slices"
+	"strconv"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -24,13 +26,29 @@ const (
 	Number        // a number as programs write it
 	Date          // ISO text
 	Blob          // bytes
+	Int64         // an integer in Bits, with no Text
+	Float64       // a real in Bits, with no Text
 	Duration      // elapsed time, as h:mm:ss with any minus sign
 )
 
 // Cell is one value as a file holds it. The zero Cell is empty.
 type Cell struct {
 	Text string
+	// Bits holds a number as a binary format stores it.
+	Bits uint64
 	Kind Kind
+}
+
+// spelled returns a binary number as text, and any other cell as it is.
+func (c Cell) spelled() Cell {
+	switch c.Kind {
+	case Int64:
+		return Cell{Kind: Number, Text: strconv.FormatInt(int64(c.Bits), 10)}
+	case Float64:
+		return Cell{Kind: Number, Text: strconv.FormatFloat(math.Float64frombits(c.Bits), 'g', -1, 64)}
+	default:
+		return c
+	}
 }
 
 // Absent reports whether the cell holds not even space. That is NULL in any column.

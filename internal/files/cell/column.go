@@ -98,6 +98,13 @@ func (c *Column) Notes() []note.Hint {
 
 // Convert returns a cell's value, or false if the cell does not fit the column.
 func (c *Column) Convert(cell Cell) (host.Value, bool) {
+	switch asStored := len(c.rules.Nulls) == 0 && c.Unit == ""; {
+	case asStored && cell.Kind == Int64 && c.Type == Integer:
+		return host.Integer(int64(cell.Bits)), true
+	case asStored && cell.Kind == Float64 && c.Type == Real && !math.IsNaN(math.Float64frombits(cell.Bits)):
+		return host.Real(math.Float64frombits(cell.Bits)), true
+	}
+	cell = cell.spelled()
 	text := Trim(cell.Text)
 	switch {
 	case c.rules.isNull(cell, text):
@@ -265,6 +272,7 @@ func isUsualNull(text string) bool {
 
 // Misfit explains why Convert refused a cell.
 func (c *Column) Misfit(cell Cell) error {
+	cell = cell.spelled()
 	want, way := "a number", correct(cell.Text)
 	text := Trim(cell.Text)
 	_, dated := parseDate(text, c.languages)

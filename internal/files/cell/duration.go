@@ -46,6 +46,12 @@ func (c Cell) IsDuration() bool {
 	return ok
 }
 
+// Minutes reads a length of time such as 1:30, 2h or 1h 30m. It refuses days, weeks and negatives.
+func Minutes(text string) (float64, bool) {
+	d, ok := parseDuration(Trim(text))
+	return d.seconds / 60, ok && d.form&(dayUnit|weekUnit) == 0 && d.seconds >= 0
+}
+
 // parseDuration reads trimmed text such as 26:45:00, -1:30 or 1d 3.5h.
 func parseDuration(text string) (d duration, ok bool) {
 	if len(text) < len("1h") || len(text) > 64 {

@@ -77,6 +77,7 @@ func (s *Survey) Empty() bool {
 
 // Observe adds one cell to the evidence.
 func (s *Survey) Observe(c Cell, line int) {
+	c = c.spelled()
 	text := Trim(c.Text)
 	if s.rules.isNull(c, text) {
 		return
