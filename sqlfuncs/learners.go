@@ -1,10 +1,12 @@
 package sqlfuncs
 
 import (
+	"maps"
 	"slices"
 	"strings"
 
 	"github.com/reckon/reckon/algorithms/auto"
+	"github.com/reckon/reckon/algorithms/boost"
 	"github.com/reckon/reckon/algorithms/linear"
 	"github.com/reckon/reckon/algorithms/lms"
 	"github.com/reckon/reckon/algorithms/m5p"
@@ -75,15 +77,48 @@ var learners = []*learner{{
 		return lms.Options{Samples: o.Int("samples"), Refit: o.Bool("refit")}
 	},
 }, {
+	name: "boost",
+	summary: "Fits gradient-boosted trees: many small trees, each of which corrects those before it. " +
+		"A target of 0 and 1, or of two labels, gets a probability.",
+	example: "SELECT model_text(boost_fit('projects', 'effort', '{ignore: [expert]}'))",
+	options: []options.Spec{
+		{Name: "trees", Type: options.Integer, Min: 1, Max: boost.MaxTrees,
+			Summary: "How many trees to grow. By default, until the error on held-out rows stops falling, and at most 2,000."},
+		{Name: "leaves_per_tree", Type: options.Integer, Default: "31", Min: 2, Max: boost.MaxLeaves, Summary: "The most leaves that a tree has."},
+		{Name: "rate", Type: options.Number, Default: "0.1", Min: 0.001, Max: 1,
+			Summary: "The share of its own fit that each tree adds. A lower rate needs more trees."},
+		{Name: "loss", Type: options.Choice, Choices: lossNames, Summary: "squared aims at the mean, absolute at the median, and huber between them, " +
+			"unswayed by wild values. By default huber, or logistic for two classes."},
+		eventOption,
+	},
+	method: func(o options.Values) regress.Method {
+		method := boost.Defaults()
+		method.Trees, method.Leaves, method.Rate = o.Int("trees"), o.Int("leaves_per_tree"), o.Number("rate")
+		method.Loss = losses[o.Choice("loss")]
+		return method
+	},
+}, {
 	name: "auto",
-	summary: "Fits the most accurate model that needs no tuning: a blend of a ridge regression, two forests and a committee of model trees, " +
-		"on logarithms unless the data is better without.",
+	summary: "Fits the most accurate model that needs no tuning: a blend of a ridge regression with forests or, from 1,000 rows, with boosted trees " +
+		"and a small neural network. It takes logarithms unless the data is better without. A target of 0 and 1, or of two labels, gets a probability.",
 	example: "SELECT model_text(auto_fit('projects', 'effort'))",
 	options: []options.Spec{
-		{Name: "trees", Type: options.Integer, Default: "75", Max: 1000, Summary: "How many trees to grow in all. Fewer make a smaller model; 0 leaves the ridge regression alone."},
+		{Name: "trees", Type: options.Integer, Max: 1000, Summary: "The most trees to grow in all. By default 75 or, from 1,000 rows, as many as help. " +
+			"Fewer make a smaller model; 0 leaves the ridge regression alone."},
+		eventOption,
 	},
-	method: func(o options.Values) regress.Method { return auto.Options{Trees: o.Int("trees")} },
+	method: func(o options.Values) regress.Method {
+		if !o.Has("trees") {
+			return auto.Options{Trees: auto.Enough}
+		}
+		return auto.Options{Trees: o.Int("trees")}
+	},
 }}
+
+var (
+	losses    = map[string]boost.Loss{"huber": boost.Huber, "squared": boost.Squared, "absolute": boost.Absolute, "logistic": boost.Logistic}
+	lossNames = slices.Sorted(maps.Keys(losses))
+)
 
 // methods are the learners, then the baseline that any of them should beat.
 var methods = append(slices.Clip(learners), &learner{name: "median", method: func(options.Values) regress.Method { return regress.Median{} }})
@@ -104,7 +139,7 @@ func learnerFunctions() []*Function {
 	for _, l := range learners {
 		functions = append(functions, &Function{
 			Name: l.name + "_fit", Group: Fit, Args: []string{"source", "target"}, Example: l.example,
-			Summary: l.summary + " Rows with no target are skipped, and missing inputs are filled with a typical value.",
+			Summary: l.summary + " Rows with no target are skipped, and inputs may be missing.",
 			Options: fitOptions(slices.Concat(l.options, regressionOptions, []options.Spec{fitOrderOption})...),
 			scalar:  func(c *call) (host.Value, error) { return fitRegression(c, l) },
 		})

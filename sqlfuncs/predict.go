@@ -12,7 +12,7 @@ import (
 func predictFunctions() []*Function {
 	return []*Function{{
 		Name: "predict", Group: Predict, Args: []string{"model", "inputs", "…"}, perRow: true, scalar: predict,
-		Summary: "Returns the estimate; for k-means, the cluster; for rules, the rule that applies or NULL. " +
+		Summary: "Returns the estimate; for two classes, a probability; for k-means, the cluster; for rules, the rule that applies or NULL. " +
 			"Give the inputs as one object, or as pairs of a name and a value. NULLs and unseen categories count as missing.",
 		Example: "SELECT name, predict('effort', 'size', size, 'lang', lang, 'team', team, 'platform', platform,\n" +
 			"  'experience', experience, 'reuse', reuse) FROM backlog",

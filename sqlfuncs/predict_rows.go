@@ -14,7 +14,7 @@ func predictRowsFunctions() []*Function {
 		Options: []options.Spec{idOption, rangeLevelOption, spentOption, limitOption},
 		Columns: []string{"id", "actual", "prediction", "low", "high", "zone", "note", "expected", "chance"},
 		Summary: "Predicts each row of a source, as predict_range does. The id option defaults to the fit's, where the source has that column. " +
-			"actual is the row's own target, where the source has it. " +
+			"actual is the row's own target, where the source has it; for two classes, 1 for the event and otherwise 0. " +
 			"For k-means and rules, prediction and zone are the cluster or rule, and there is no range.",
 		Example: "SELECT * FROM predict_rows('effort', 'backlog')",
 	}, {
@@ -73,11 +73,7 @@ func predictRows(c *call) (host.Rows, error) {
 		}
 		result := s.score(in, q)
 		if target >= 0 {
-			if actual, err := source.Number(values[target]); err == nil {
-				result.actual = actual
-			} else {
-				c.tell("actual is NULL where " + m.Target + " is not a number")
-			}
+			result.actual = c.actual(s.regression, values[target])
 		}
 		if n%block == 0 {
 			results = append(results, make([]scored, 0, min(n, block)))

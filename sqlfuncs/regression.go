@@ -18,7 +18,8 @@ var (
 		"and of each numeric column with no negative value (of 1 + x where it has zeros). A list names the columns instead, the target among them or not."}
 	levelOption    = options.Spec{Name: "level", Type: options.Number, Default: "0.8", Min: 0.01, Max: 0.999, Summary: "The share of actual values that a range should hold."}
 	fitOrderOption = options.Spec{Name: "order_by", Type: options.Text, Summary: "The column of numbers or ISO dates that says when each row happened. " +
-		"Ranges and totals then allow for how the history has changed over time. By default, the source's fullest column of dates."}
+		"Ranges and totals then allow for how the history has changed over time. By default, the source's fullest column of dates. " +
+		"When it is given, auto and boost also weigh recent rows more, if that proves better."}
 	regressionOptions = []options.Spec{
 		logOption,
 		{Name: "by", Type: options.Text, Summary: "Fit one model for each value of this column, and a pooled one for other values."},
@@ -63,6 +64,7 @@ func fitRegression(c *call, l *learner) (host.Value, error) {
 	if err != nil {
 		return host.Null, err
 	}
+	h.settings.Recency = c.opts.Has("order_by")
 	var m *regress.Model
 	err = c.compute(func(ctx context.Context) (err error) {
 		if m, err = regress.Fit(ctx, l.method(c.opts), h.Data, h.settings); err == nil {

@@ -82,6 +82,9 @@ func (s *scorer) score(in *inputs, q question) scored {
 		result.low, result.high = outcomes.Range(s.level)
 	}
 	result.expected, result.chance = outcomes.Mean(), outcomes.Chance(q.limit)
+	if s.regression.Classes != nil {
+		result.expected = e.Value
+	}
 	result.zone, result.note = e.Zone, s.annotate(in, &e)
 	return result
 }

@@ -3,6 +3,7 @@ package sqlfuncs
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -73,9 +74,12 @@ func (c *call) readBacklog(m *model, s *scorer) (*backlog, error) {
 }
 
 func predictTotal(c *call) (host.Rows, error) {
-	m, _, err := c.regression()
+	m, r, err := c.regression()
 	if err != nil {
 		return nil, err
+	}
+	if r.Classes != nil {
+		return nil, errors.New("this model predicts a probability, which has no range; sum(prediction) over predict_rows is the expected count")
 	}
 	s := c.newScorer(m)
 	b, err := c.readBacklog(m, s)

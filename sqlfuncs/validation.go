@@ -46,13 +46,14 @@ func validationFunctions() []*Function {
 		Example: "SELECT mmre(actual, prediction), avg(actual BETWEEN low AND high)\n  FROM cross_validate('m5p', 'projects', 'effort', '{log: true}')",
 	}, {
 		Name: "compare_methods", Group: Examine, Args: []string{"source", "target"}, rows: compareMethods,
-		Columns: []string{"method", "n", "mae", "mmre", "mdmre", "pred25", "std_accuracy", "coverage", "bias", "width"},
+		Columns: []string{"method", "n", "mae", "mmre", "mdmre", "pred25", "std_accuracy", "coverage", "bias", "width", "log_loss", "auc"},
 		Options: fitOptions(slices.Concat([]options.Spec{
 			{Name: "versus", Type: options.Names, Summary: "A column of existing estimates, or several, to score beside the methods. It stays an input unless ignored."},
 			{Name: "methods", Type: options.Names, Summary: "The methods to compare. By default, all."},
 		}, foldOptions, regressionOptions, own)...),
 		Summary: "Cross-validates every method on the same folds and scores them on the same rows. coverage is the share of actual values inside the ranges, " +
-			"and width their median high ÷ low. bias is the total predicted ÷ the total actual − 1.",
+			"and width their median high ÷ low. bias is the total predicted ÷ the total actual − 1. For two classes, log_loss and auc score " +
+			"the probabilities of auto and boost, and median stands for the base rate.",
 		Example: "SELECT * FROM compare_methods('projects', 'effort', '{versus: expert, ignore: [expert]}')",
 	}}
 }
@@ -105,6 +106,7 @@ func (c *call) folded(i int, extras ...string) (*history, validate.Plan, error) 
 	}
 	switch n := len(h.Y); {
 	case orderBy != "":
+		h.settings.Recency = true
 		if !c.opts.Has("folds") && n <= 5000 {
 			folds = 100
 		}
@@ -143,7 +145,8 @@ func crossValidate(c *call) (host.Rows, error) {
 		return err
 	})
 	return host.Indexed(len(h.Y), func(i int, row []host.Value) {
-		if row[0], row[2] = h.id(i), host.Real(h.Y[i]); plan.Fold[i] >= 0 {
+		row[0], row[2] = h.id(i), host.Real(h.Y[i])
+		if plan.Fold[i] >= 0 {
 			e := estimates[i]
 			row[1], row[3], row[4], row[5] = host.Integer(plan.Fold[i]), host.Real(e.Value), host.Real(e.Low), host.Real(e.High)
 		}
@@ -162,6 +165,9 @@ func compareMethods(c *call) (host.Rows, error) {
 	if err != nil {
 		return nil, err
 	}
+	if h.Classes != nil && !c.opts.Has("methods") {
+		chosen = slices.DeleteFunc(slices.Clone(chosen), func(l *learner) bool { return !l.withDefaults().Habits().Classes })
+	}
 	names, results := make([]string, len(chosen)), make([][]regress.Estimate, len(chosen))
 	for _, name := range versus {
 		if _, err := h.table.Numbers(name); err != nil {
@@ -171,7 +177,8 @@ func compareMethods(c *call) (host.Rows, error) {
 		for i, x := range column.Values {
 			estimates[i].Value = x
 		}
-		if names, results = append(names, column.Name), append(results, estimates); h.X.Index(name) >= 0 {
+		names, results = append(names, column.Name), append(results, estimates)
+		if h.X.Index(name) >= 0 {
 			c.remark(alsoAnInput(column.Name))
 		}
 	}
@@ -193,11 +200,22 @@ func compareMethods(c *call) (host.Rows, error) {
 	}
 	actual := frame.Take(h.Y, scored)
 	return host.Indexed(len(results), func(k int, row []host.Value) {
-		estimates := frame.Take(results[k], scored)
-		row[0], row[1], row[7] = host.Text(names[k]), host.Integer(len(scored)), host.Real(validate.Coverage(actual, estimates))
-		copy(row[2:], measure(actual, validate.Values(estimates), metrics.MAE, metrics.MMRE, metrics.MdMRE, metrics.Pred, metrics.StandardAccuracy))
-		row[8], row[9] = host.Real(metrics.Bias(actual, validate.Values(estimates))), host.Real(validate.Width(estimates))
+		copy(row, append([]host.Value{host.Text(names[k]), host.Integer(len(scored))}, scores(actual, frame.Take(results[k], scored), h.Classes)...))
 	}), nil
+}
+
+// scores returns the columns of compare_methods from mae on. Relative errors mean nothing for two classes.
+func scores(actual []float64, estimates []regress.Estimate, classes *regress.Classes) []host.Value {
+	predictions := validate.Values(estimates)
+	relative := measure(actual, predictions, metrics.MMRE, metrics.MdMRE, metrics.Pred, metrics.StandardAccuracy)
+	chances := []host.Value{host.Null, host.Null}
+	if classes != nil {
+		clear(relative)
+		chances = []host.Value{host.Real(metrics.LogLoss(actual, predictions)), host.Real(metrics.AUC(actual, predictions))}
+	}
+	coverage, bias, width := validate.Coverage(actual, estimates), metrics.Bias(actual, predictions), validate.Width(estimates)
+	ranges := []host.Value{host.Real(coverage), host.Real(bias), host.Real(width)}
+	return slices.Concat(measure(actual, predictions, metrics.MAE), relative, ranges, chances)
 }
 
 func measure(actual, prediction []float64, measures ...metrics.Measure) []host.Value {

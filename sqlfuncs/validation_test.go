@@ -27,7 +27,7 @@ func TestFolds(t *testing.T) {
 	db.WantError("SELECT * FROM cross_validate('median', 'd', 'y', '{order_by: day}')", "min_history")
 	db.WantError("SELECT * FROM cross_validate('median', 'SELECT ''01/02/2024'' AS day, y FROM d', 'y', '{order_by: day}')", "01/02/2024")
 	db.WantError("SELECT * FROM cross_validate('median', 'SELECT 1 AS y', 'y')", "at least 2 rows")
-	db.WantError("SELECT * FROM cross_validate('magic', 'd', 'y')", "m5p, linear, lms, auto, median")
+	db.WantError("SELECT * FROM cross_validate('magic', 'd', 'y')", "m5p, linear, lms, boost, auto, median")
 	db.WantError("SELECT * FROM cross_validate('linear', 'd', 'y', '{prune: 0}')", "prune belongs to m5p")
 }
 
@@ -36,14 +36,14 @@ func TestComparisonScoresEveryoneOnTheSameRows(t *testing.T) {
 	db.Exec("CREATE TABLE d AS SELECT *, iif(rowid > 5, size * 20, NULL) AS guess FROM p")
 	const scores = "count(*), mae(actual, prediction), mmre(actual, prediction), mdmre(actual, prediction), pred(actual, prediction), std_accuracy(actual, prediction)"
 	db.Exec("CREATE TABLE c AS SELECT * FROM compare_methods('d', 'effort', '{versus: guess, ignore: [guess]}')")
-	db.Want("SELECT group_concat(method) FROM c", "m5p,linear,lms,auto,median,guess")
+	db.Want("SELECT group_concat(method) FROM c", "m5p,linear,lms,boost,auto,median,guess")
 	db.Exec("CREATE TABLE v AS SELECT * FROM cross_validate('m5p', 'p', 'effort') WHERE id > 5")
 	const firstColumns = "SELECT method, n, mae, mmre, mdmre, pred25, std_accuracy, coverage FROM c"
 	db.Want(firstColumns+" WHERE method = 'm5p'", db.Text("SELECT 'm5p', "+scores+", avg(actual BETWEEN low AND high) FROM v"))
 	wantClose(t, "bias and width", db.Floats("SELECT bias, width FROM c WHERE method = 'm5p'"),
 		db.Floats("SELECT sum(prediction) / sum(actual) - 1, (SELECT high / low FROM v ORDER BY 1 LIMIT 1 OFFSET 27) FROM v"), 1e-9)
 	db.Want(firstColumns+" WHERE method = 'guess'",
-db.Text("SELECT 'guess', "+scores+", NULL FROM (SELECT effort AS actual, guess AS prediction FROM d WHERE rowid > 5)"))
+		db.Text("SELECT 'guess', "+scores+", NULL FROM (SELECT effort AS actual, guess AS prediction FROM d WHERE rowid > 5)"))
 }
 
 func TestCharacterizeKeepsEachZonesShare(t *testing.T) {

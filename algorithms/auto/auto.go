@@ -48,12 +48,18 @@ const (
 
 // Habits implements regress.Method.
 func (o Options) Habits() regress.Habits {
-	return regress.Habits{Logs: chooseLogs, HoldsOut: o.boosts, Classes: true, Weighs: true}
+	holdsOut := func(data regress.Data) bool {
+		return len(data.Y) >= boost.HonestRows && o.boosts(len(data.Y), data.Classes != nil)
+	}
+	return regress.Habits{Logs: chooseLogs, HoldsOut: holdsOut, Classes: true, Weighs: true}
 }
 
-// boosts reports whether boosted trees suit that many rows better than forests.
-// They need more than a few trees.
-func (o Options) boosts(rows int) bool {
+// boosts reports whether boosted trees suit a task better than forests, which
+// know no classes. For amounts they need many rows, and more than a few trees.
+func (o Options) boosts(rows int, classes bool) bool {
+	if classes {
+		return o.Trees != 0 && rows >= blendRows
+	}
 	return rows >= boostRows && (o.Trees == Enough || o.Trees > 2*forestTrees)
 }
 
@@ -99,7 +105,7 @@ func (o Options) Fit(ctx context.Context, task *regress.Task) (*regress.Estimato
 	switch {
 	case o.Trees == 0 || len(order) < blendRows:
 		return b.withForests(ctx, 0)
-	case task.Classes || o.boosts(len(order)):
+	case o.boosts(len(order), task.Classes):
 		return b.withBoosting(ctx, o.Trees)
 	case o.Trees == Enough:
 		return b.withForests(ctx, forestTrees)

@@ -11,6 +11,7 @@ package boost
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"math"
 	"slices"
@@ -29,6 +30,9 @@ const (
 	MaxLeaves = regress.MaxDepth
 )
 
+// HonestRows is the fewest rows for which choosing the number of trees flatters the held-out error too little to matter.
+const HonestRows = 200
+
 // Options is the method.
 type Options struct {
 	// Trees is how many to grow. At 0, trees are added until the error on
@@ -38,7 +42,7 @@ type Options struct {
 	Leaves int
 	// Rate is the share of its own fit that each tree contributes.
 	Rate float64
-	// Loss is what the trees minimise. For a task of two classes it is always Logistic.
+	// Loss is what the trees minimise. For two classes, Huber stands for Logistic.
 	Loss Loss
 }
 
@@ -51,8 +55,6 @@ const (
 	stageTrees = 8
 	patience   = 5
 	leastGain  = 0.001
-	// From this many rows, choosing the number of trees flatters the held-out error too little to matter.
-	honestRows = 200
 	// Fewer rows than this cannot be split.
 	leastRows = 5
 )
@@ -62,10 +64,10 @@ func (o Options) Habits() regress.Habits {
 	return regress.Habits{
 		Logs: func(_ context.Context, data regress.Data) (regress.Logs, error) {
 			// Squared error is chosen for the mean, which logarithms would not give.
-			return regress.Logs{Target: o.Loss != Squared && data.Classes == nil && Multiplies(data.Y)}, nil
+			return regress.Logs{Target: o.Loss != Squared && regress.ZeroAndOne(data.Y) == nil && Multiplies(data.Y)}, nil
 		},
-		HoldsOut: func(rows int) bool { return o.Trees == 0 && rows >= honestRows },
-		Classes:  true,
+		HoldsOut: func(data regress.Data) bool { return o.Trees == 0 && len(data.Y) >= HonestRows },
+		Classes:  o.Loss == Huber || o.Loss == Logistic,
 		Weighs:   true,
 	}
 }
@@ -94,7 +96,7 @@ func (o Options) Fit(ctx context.Context, task *regress.Task) (*regress.Estimato
 	case task.Classes:
 		o.Loss = Logistic
 	case o.Loss == Logistic:
-		return nil, fmt.Errorf("logistic loss needs a target of 0 and 1, or of two labels; choose another loss")
+		return nil, errors.New("logistic loss needs a target of 0 and 1, or of two labels; choose another loss")
 	}
 	t, err := newTable(ctx, task.X)
 	if err != nil {
@@ -157,20 +159,20 @@ func (o Options) growEnough(ctx context.Context, task *regress.Task, t table, or
 // race grows the boosters side by side, up to a limit. It returns the number of
 // trees with the least held-out error, and their sums for the held-out rows.
 func race(ctx context.Context, boosters []*booster, limit int) (best int, sums []float64, err error) {
-	errors := make([]float64, len(boosters))
+	misses := make([]float64, len(boosters))
 	least, mark := math.Inf(1), math.Inf(1)
 	for grown, idle := 0, 0; idle < patience && grown <= limit; grown += stageTrees {
 		err := parallel.For(ctx, len(boosters), func(k int) error {
 			b := boosters[k]
 			grewErr := b.advance(ctx, grown-len(b.trees))
 			var err error
-			errors[k], err = b.heldError(ctx)
+			misses[k], err = b.heldError(ctx)
 			return cmp.Or(grewErr, err)
 		})
 		if err != nil {
 			return 0, nil, err
 		}
-		total := floats.Sum(errors)
+		total := floats.Sum(misses)
 		if total < least {
 			best, least, sums = grown, total, sums[:0]
 			for _, b := range boosters {

@@ -81,7 +81,7 @@ func (f *fitter) calibrated(ctx context.Context, data Data) (*Estimator, error) 
 		return f.fit(ctx, data, false)
 	}
 	forward := data.Times != nil && len(data.Y) >= forwardRows
-	if holdsOut := f.method.Habits().HoldsOut; !forward && holdsOut != nil && holdsOut(len(data.Y)) {
+	if holdsOut := f.method.Habits().HoldsOut; !forward && holdsOut != nil && holdsOut(data) {
 		return f.selfCalibrated(ctx, data)
 	}
 	var e *Estimator

@@ -9,6 +9,7 @@ import (
 	"gonum.org/v1/gonum/stat"
 
 	"github.com/reckon/reckon/algorithms/formula"
+	"github.com/reckon/reckon/algorithms/frame"
 	"github.com/reckon/reckon/algorithms/metrics"
 )
 
@@ -19,26 +20,31 @@ type Classes struct {
 	Other string `json:"other"`
 }
 
-// ZeroAndOne returns the classes of a target that holds both 0 and 1 and nothing else, or nil.
+// ZeroAndOne returns the classes of a target whose known values are 0 and 1, or else nil.
 func ZeroAndOne(y []float64) *Classes {
-	neither := func(v float64) bool { return v != 0 && v != 1 }
+	neither := func(v float64) bool { return v != 0 && v != 1 && !frame.Missing(v) }
 	if slices.ContainsFunc(y, neither) || !slices.Contains(y, 0) || !slices.Contains(y, 1) {
 		return nil
 	}
 	return &Classes{Event: "1", Other: "0"}
 }
 
-// checkClasses refuses what makes no sense for a target of two classes.
-func (f *fitter) checkClasses(data Data) error {
-	switch {
-	case data.Classes == nil:
-		return nil
-	case !f.method.Habits().Classes:
-		return fmt.Errorf("%s has two classes, and this method predicts only amounts; use auto or boost", data.Target)
+// Numbers reports whether the classes are 0 and 1, and not labels.
+func (c *Classes) Numbers() bool {
+	return c.Event == "1" && c.Other == "0" || c.Event == "0" && c.Other == "1"
+}
+
+// classes returns those that the method is to predict. To one that knows no classes, 0 and 1 are amounts.
+func (f *fitter) classes(data Data) (*Classes, error) {
+	switch able := f.method.Habits().Classes; {
+	case data.Classes == nil, !able && data.Classes.Numbers():
+		return nil, nil
+	case !able:
+		return nil, fmt.Errorf("%s holds two labels, and this method predicts only amounts; use auto, or boost with logistic loss", data.Target)
 	case f.Logs.Target:
-		return fmt.Errorf("%s has two classes, and so no logarithm; drop log, or list only inputs in it", data.Target)
+		return nil, fmt.Errorf("%s has two classes, and so no logarithm; drop log, or list only inputs in it", data.Target)
 	default:
-		return nil
+		return data.Classes, nil
 	}
 }
 

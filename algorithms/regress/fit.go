@@ -44,7 +44,9 @@ type Settings struct {
 	Level float64
 	// Grow, if not nil, lets the width of a range follow the row, and not only its estimate.
 	Grow Grower
-	Seed uint64
+	// Recency lets recent rows, by the data's Times, weigh more where that proves better.
+	Recency bool
+	Seed    uint64
 }
 
 // Fit returns a model whose inputs are all the columns of data.X.
@@ -53,11 +55,11 @@ func Fit(ctx context.Context, method Method, data Data, settings Settings) (*Mod
 		return nil, errors.New("there are no rows to learn from")
 	}
 	f := fitter{method: method, Settings: settings, signed: slices.Min(data.Y) < 0, zero: zeroStandIn(data.Y)}
-	if err := f.checkClasses(data); err != nil {
+	var err error
+	if data.Classes, err = f.classes(data); err != nil {
 		return nil, err
 	}
 	if choose := method.Habits().Logs; !f.Logs.Set && choose != nil {
-		var err error
 		if f.Logs, err = choose(ctx, data); err != nil {
 			return nil, err
 		}
@@ -80,7 +82,6 @@ func Fit(ctx context.Context, method Method, data Data, settings Settings) (*Mod
 		}
 		members = m.group(data.X.Columns[m.By], settings.MinGroup)
 	}
-	var err error
 	if f.halfLife, err = f.chooseHalfLife(ctx, data); err != nil {
 		return nil, err
 	}

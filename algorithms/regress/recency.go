@@ -41,7 +41,7 @@ func recencyWeights(times []float64, halfLife float64) []float64 {
 // chooseHalfLife predicts the latest fifth of a history from the rest, with each
 // of the halfLives. It returns the best of those that prove better than equal weights, or 0.
 func (f *fitter) chooseHalfLife(ctx context.Context, data Data) (float64, error) {
-	if data.Times == nil || len(data.Y) < leastRecencyRows || !f.method.Habits().Weighs {
+	if !f.Recency || data.Times == nil || len(data.Y) < leastRecencyRows || !f.method.Habits().Weighs {
 		return 0, nil
 	}
 	data = data.Take(frame.Sample(len(data.Y), mostRecencyRows, rand.New(rand.NewPCG(f.Seed, 1))))

@@ -24,8 +24,8 @@ type Habits struct {
 	Logs func(ctx context.Context, data Data) (Logs, error)
 	// NoFloor lets estimates run on without a floor or a ceiling.
 	NoFloor bool
-	// HoldsOut, if not nil, reports whether a fit of that many rows sets the estimator's HeldOut.
-	HoldsOut func(rows int) bool
+	// HoldsOut, if not nil, reports whether a fit to the data sets the estimator's HeldOut.
+	HoldsOut func(Data) bool
 	// Classes says that the method can fit a task of two classes, and Weighs that it heeds a task's Weights.
 	Classes, Weighs bool
 }
@@ -64,7 +64,12 @@ type Logs struct {
 
 // NewTask prepares rows for a method. If logs.Target is set, y must have a
 // logarithm, as HasLogarithm tells.
-func NewTask(x frame.Frame, y []float64, logs Logs) *Task { return newTask(x, y, logs, zeroStandIn(y)) }
+func NewTask(x frame.Frame, y []float64, logs Logs) *Task {
+	if !logs.Target {
+		return newTask(x, y, logs, 0)
+	}
+	return newTask(x, y, logs, zeroStandIn(y))
+}
 
 func newTask(x frame.Frame, y []float64, logs Logs, zero float64) *Task {
 	t := &Task{X: x, Y: y, Log: logs.Target, Terms: make([]Term, len(x.Columns)), Values: make([][]float64, len(x.Columns))}
