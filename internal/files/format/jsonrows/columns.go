@@ -102,7 +102,7 @@ func (c *columns) addNested(k *key) {
 		return
 	}
 	k.column = len(c.fields)
-	c.fields = append(c.fields, cell.Field{Name: k.name})
+	c.fields = append(c.fields, cell.Field{Name: k.name, Nested: true})
 }
 
 func (c *columns) leaveOut(k *key) {

@@ -1,7 +1,6 @@
 package xlsx
 
 import (
-	"fmt"
 	"math"
 	"strconv"
 	"strings"
@@ -39,11 +38,18 @@ func timeCell(t time.Duration, s style) cell.Cell {
 	if seconds < 0 {
 		sign, seconds = "-", -seconds
 	}
-	text := fmt.Sprintf("%s%02d:%02d:%02d", sign, seconds/3600, seconds/60%60, seconds%60)
+	text := sign + twoDigits(seconds/3600) + ":" + twoDigits(seconds/60%60) + ":" + twoDigits(seconds%60)
 	if s.elapsed {
-		return cell.Cell{Kind: cell.Exact, Text: text}
+		return cell.Cell{Kind: cell.Duration, Text: text}
 	}
 	return cell.Cell{Kind: cell.Exact, Text: text}
+}
+
+func twoDigits(n int) string {
+	if n < 10 {
+		return "0" + strconv.Itoa(n)
+	}
+	return strconv.Itoa(n)
 }
 
 // isoCell reads a cell that is stored as ISO 8601 text, as strict workbooks do

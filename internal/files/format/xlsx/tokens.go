@@ -115,7 +115,11 @@ func (t *tokens) fill() bool {
 	} else if n == 0 && strings.Contains(t.rest, "<") && !strings.HasSuffix(strings.TrimSpace(t.rest), "-->") {
 		t.fail(io.ErrUnexpectedEOF)
 	}
-	t.rest += string(t.block[:n])
+	var joined strings.Builder
+	joined.Grow(len(t.rest) + n)
+	joined.WriteString(t.rest)
+	joined.Write(t.block[:n])
+	t.rest = joined.String()
 	return n > 0
 }
 
@@ -227,12 +231,11 @@ func (t *tokens) decode(text string) string {
 	var out strings.Builder
 	for {
 		plain, _, hasAside := strings.Cut(text, "<")
-		out.WriteString(html.UnescapeString(plain))
 		if !hasAside {
-			return out.String()
+			return out.String() + html.UnescapeString(plain)
 		}
 		characters, after, _ := cutAside(text[len(plain):])
-		out.WriteString(characters)
+		out.WriteString(html.UnescapeString(plain) + characters)
 		text = after
 	}
 }
