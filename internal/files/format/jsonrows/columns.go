@@ -114,7 +114,8 @@ func (c *columns) leaveOut(k *key) {
 func (c *columns) notes() (notes []note.Hint) {
 	for _, name := range c.partial {
 		notes = append(notes, note.Hint{
-			Kind: note.Remark, Column: name, Text: "column " + name + " holds too many different keys for each to be a column",
+			Kind: note.Remark, Column: name, Topic: "too many keys",
+			Text:   "column " + name + " holds too many different keys for each to be a column",
 			Remedy: note.Advise("json_each reads them all from its text"),
 		})
 	}

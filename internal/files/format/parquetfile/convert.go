@@ -86,7 +86,7 @@ func converterFor(t parquet.Type) (cell.Type, converter) {
 	case *format.UUIDType:
 		return cell.Text, func(v parquet.Value) cell.Cell { return exact(uuid.UUID(v.ByteArray()).String()) }
 	case *format.Float16Type:
-		return cell.Real, func(v parquet.Value) cell.Cell { return float(half(binary.LittleEndian.Uint16(v.ByteArray())), 32) }
+		return cell.Real, func(v parquet.Value) cell.Cell { return single(half(binary.LittleEndian.Uint16(v.ByteArray()))) }
 	case *format.StringType, *format.EnumType, *format.JsonType:
 		return cell.Text, func(v parquet.Value) cell.Cell { return exact(string(v.ByteArray())) }
 	case *format.IntType:
@@ -97,18 +97,21 @@ func converterFor(t parquet.Type) (cell.Type, converter) {
 	}
 	switch t.Kind() {
 	case parquet.Boolean, parquet.Int32, parquet.Int64:
-		return cell.Integer, func(v parquet.Value) cell.Cell { return number(strconv.FormatInt(whole(v), 10)) }
+		return cell.Integer, func(v parquet.Value) cell.Cell { return cell.Cell{Kind: cell.Int64, Bits: uint64(whole(v))} }
 	case parquet.Int96:
 		return cell.Dates, int96
 	case parquet.Float:
-		return cell.Real, func(v parquet.Value) cell.Cell { return float(float64(v.Float()), 32) }
+		return cell.Real, func(v parquet.Value) cell.Cell { return single(float64(v.Float())) }
 	case parquet.Double:
-		return cell.Real, func(v parquet.Value) cell.Cell { return float(v.Double(), 64) }
+		return cell.Real, func(v parquet.Value) cell.Cell {
+			return cell.Cell{Kind: cell.Float64, Bits: math.Float64bits(v.Double())}
+		}
 	}
 	return cell.Bytes, func(v parquet.Value) cell.Cell { return cell.Cell{Kind: cell.Blob, Text: string(v.ByteArray())} }
 }
 
-func float(x float64, bits int) cell.Cell { return number(strconv.FormatFloat(x, 'g', -1, bits)) }
+// single reads a float32 as the shortest decimal that rounds to it: 0.7, not 0.699999988.
+func single(x float64) cell.Cell { return number(strconv.FormatFloat(x, 'g', -1, 32)) }
 
 // half widens an IEEE 754 binary16: a sign, five bits of exponent and ten of fraction.
 func half(bits uint16) float64 {

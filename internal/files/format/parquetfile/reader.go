@@ -64,7 +64,7 @@ func (r *Reader) Notes() (notes []note.Hint) {
 		if name := r.fields[i].Name; c.lost > 0 {
 			text := fmt.Sprintf("column %s has dates that are infinite or outside the years 0 to 9999, as in row %d, stored as NULL (%d)",
 				name, c.firstLost, c.lost)
-			notes = append(notes, note.Hint{Kind: note.Suspect, Column: name, Text: text})
+			notes = append(notes, note.Hint{Kind: note.Suspect, Column: name, Topic: "infinite dates", Text: text})
 		}
 	}
 	return notes

@@ -3,7 +3,7 @@ package parquetfile
 import (
 	"errors"
 	"io"
-	"strconv"
+	"math"
 
 	"github.com/reckon/reckon/internal/files/cell"
 	"github.com/reckon/reckon/internal/host"
@@ -24,7 +24,7 @@ func Replay(data io.ReaderAt, size int64, visit func(row []host.Value) error) er
 			return err
 		}
 		for i, c := range row.Cells {
-			values[i] = valueOf(c, r.fields[i].Type)
+			values[i] = valueOf(c)
 		}
 		if err := visit(values); err != nil {
 			return err
@@ -32,17 +32,15 @@ func Replay(data io.ReaderAt, size int64, visit func(row []host.Value) error) er
 	}
 }
 
-func valueOf(c cell.Cell, kind cell.Type) host.Value {
-	switch {
-	case c.Kind == cell.Null:
+func valueOf(c cell.Cell) host.Value {
+	switch c.Kind {
+	case cell.Null:
 		return host.Null
-	case kind == cell.Integer:
-		n, _ := strconv.ParseInt(c.Text, 10, 64)
-		return host.Integer(n)
-	case kind == cell.Real:
-		x, _ := strconv.ParseFloat(c.Text, 64)
-		return host.Real(x)
-	case kind == cell.Bytes:
+	case cell.Int64:
+		return host.Integer(int64(c.Bits))
+	case cell.Float64:
+		return host.Real(math.Float64frombits(c.Bits))
+	case cell.Blob:
 		return host.Blob(c.Text)
 	}
 	return host.Text(c.Text)

@@ -31,7 +31,8 @@ func (b *Book) serialCell(text string, s style) (cell.Cell, bool) {
 	return timeCell(time.Duration(days*float64(day)), s), math.Abs(days) < maxElapsed
 }
 
-// timeCell spells a time of day or a length of time, to the second.
+// timeCell spells a time of day or a length of time, to the second. People also
+// keep hours worked in a clock's format, so that is left to its column, as in CSV.
 func timeCell(t time.Duration, s style) cell.Cell {
 	seconds := int(t.Round(time.Second) / time.Second)
 	sign := ""
@@ -42,7 +43,7 @@ func timeCell(t time.Duration, s style) cell.Cell {
 	if s.elapsed {
 		return cell.Cell{Kind: cell.Duration, Text: text}
 	}
-	return cell.Cell{Kind: cell.Exact, Text: text}
+	return cell.Cell{Kind: cell.Loose, Text: text}
 }
 
 func twoDigits(n int) string {
