@@ -21,6 +21,7 @@ const (
 	Predict
 	Examine
 	Errors
+	Statistics
 	Forecast
 	Simulate
 	PSP
@@ -30,7 +31,7 @@ const (
 func (g Group) String() string {
 	return [...]string{
 		Fit: "Fit", Models: "Keep and read models", Predict: "Predict", Examine: "Examine and evaluate", Errors: "Measure errors",
-		Forecast: "Forecast dates", Simulate: "Simulate", PSP: "PSP", Output: "Pictures and workbooks",
+		Statistics: "Summarise values", Forecast: "Forecast dates", Simulate: "Simulate", PSP: "PSP", Output: "Pictures and workbooks",
 	}[g]
 }
 

@@ -98,6 +98,10 @@ func TestCheckNamesWhatChangedInABacklog(t *testing.T) {
 		}
 	}
 	db.Want("SELECT note LIKE '%known only afterwards%' FROM model_check('m', 'SELECT size, kind, NULL AS risk FROM tasks') LIMIT 1", "1")
+	db.Want("SELECT note LIKE 'risk is filled in%' FROM predict_total('m', 'SELECT size, kind, NULL AS risk FROM tasks')", "1")
+	const begun = "predict_total('m', 'SELECT size, kind, risk, hours / 5 AS hours FROM tasks'"
+	db.Want("SELECT note LIKE 'the estimates run high%' FROM "+begun+")", "1")
+	db.Want("SELECT note LIKE '%run high%' FROM "+begun+", '{spent: hours}')", "0")
 	db.Want("SELECT value FROM model_check('m', 'SELECT * FROM tasks WHERE rowid = 340') WHERE measure = 'unseen'", "1")
 	db.Want("SELECT count(*), count(ok) FROM model_check('m', 'SELECT * FROM tasks WHERE rowid > 300') WHERE subject = 'hours'", "3|0")
 	db.WantError("SELECT * FROM model_check('m', 'SELECT * FROM tasks WHERE 0')", "no rows")

@@ -26,7 +26,7 @@ func explainRowsFunctions() []*Function {
 }
 
 // reasonLines returns feature, value and contribution for the baseline, for each
-// input from the largest contribution down, and for the floor if it applied.
+// input from the largest contribution down, and for the floor or ceiling if one applied.
 func reasonLines(fields []frame.Field, row []float64, reasons regress.Reasons) [][]host.Value {
 	order := frame.Sequence(len(fields))
 	slices.SortStableFunc(order, func(a, b int) int {
@@ -40,8 +40,12 @@ func reasonLines(fields []frame.Field, row []float64, reasons regress.Reasons) [
 		}
 		lines = append(lines, []host.Value{host.Text(fields[j].Name), value, host.Real(reasons.Contributions[j])})
 	}
+	bound := "(floor)"
+	if reasons.Floor < 0 {
+		bound = "(ceiling)"
+	}
 	if reasons.Floor != 0 {
-		lines = append(lines, []host.Value{host.Text("(floor)"), host.Null, host.Real(reasons.Floor)})
+		lines = append(lines, []host.Value{host.Text(bound), host.Null, host.Real(reasons.Floor)})
 	}
 	return lines
 }

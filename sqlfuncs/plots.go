@@ -42,7 +42,8 @@ func plotFunctions() []*Function {
 			{Name: "y", Type: options.Names, Summary: "The column up the side, the bars' lengths, the columns drawn as lines, or a grid's outcomes."},
 			{Name: "colour", Type: options.Text, Summary: "The column that gives points or lines their colour and shape."},
 			{Name: "color", Type: options.Text, Summary: "The same as colour."},
-			{Name: "log", Type: options.Free, Summary: "x or y makes that axis logarithmic, and true both."},
+			{Name: "log", Type: options.Free,
+				Summary: "x or y makes that axis logarithmic, true both, and false neither. By default, that of each positive, skewed column but a line's."},
 			{Name: "low", Type: options.Text, Summary: "The column where each row's range starts."},
 			{Name: "high", Type: options.Text, Summary: "The column where each row's range ends."},
 			{Name: "diagonal", Type: options.Bool, Summary: "Draw the line y = x on a scatter."},
@@ -77,7 +78,7 @@ func (c *call) plotRequest() (plot.Request, error) {
 	o := c.opts
 	r := plot.Request{
 		Look: c.look(), Kind: o.Choice("kind"), X: o.Names("x"), Y: o.Names("y"), Colour: cmp.Or(o.Text("colour"), o.Text("color")),
-		Low: o.Text("low"), High: o.Text("high"), Bins: o.Int("bins"),
+		Low: o.Text("low"), High: o.Text("high"), Bins: o.Int("bins"), LogSkewed: !o.Has("log"),
 	}
 	if slices.Contains(r.X, "") || slices.Contains(r.Y, "") {
 		return r, errors.New("a name in x or y is empty; name a column")

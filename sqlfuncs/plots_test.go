@@ -189,12 +189,12 @@ func TestTreePlotShowsItsZones(t *testing.T) {
 	db.Exec("CREATE TABLE t AS " + plotRows(9000, "i % 97 AS a, i * 7 % 101 AS b, i % 13 AS c, (i % 97) * (i * 7 % 101) + i % 13 * 300 AS y"))
 	db.Exec("SELECT model_save('big', m5p_fit('t', 'y', '{prune: false, leaves: constant}')), model_save('small', m5p_fit('t', 'y', '{min_leaf: 950}'))")
 	small := plotted(t, db, "model_plot", "small")
-	for _, zone := range db.Rows("SELECT zone, printf('%,d', n), printf('%.0f%%', error_pct) FROM model_zones('small')") {
+	for _, zone := range db.Rows("SELECT zone, printf('%,d', n), printf('%.0f%%', 100 * mdmre) FROM model_zones('small')") {
 		small.says(t, fmt.Sprint(zone[0], " ", zone[1], " ", zone[2]))
 	}
 	zones := int(db.Float("SELECT count(*) FROM model_zones('big')"))
 	tips := func(p picture) int {
-		return len(slices.DeleteFunc(p.texts, func(text string) bool { return !strings.HasSuffix(text, "%") }))
+		return len(slices.DeleteFunc(p.texts, func(text string) bool { return !strings.HasSuffix(text, "%") && text != "–" }))
 	}
 	big := plotted(t, db, "model_plot", "big")
 	big.says(t, "Collapsed below depth", fmt.Sprint("–", zones))

@@ -31,7 +31,7 @@ func simulateFunctions() []*Function {
 	return []*Function{{
 		Name: "simulate_project", Group: Simulate, Args: []string{"inputs"}, flags: pure, rows: simulateProject,
 		Columns: []string{"jbszmd", "schcdt", "anerpt"},
-		Summary: "Simulates one project, and returns its man-days, its days and the errors per task that enter testing. This is a reduced model " +
+		Summary: "Simulates one project. " + glossary(simulator.OutcomeColumns) + " This is a reduced model " +
 			"for comparing policies, not for forecasts. An input that is absent or NULL keeps its base value: " + strings.Join(names, ", ") + ".",
 		Example: "SELECT * FROM simulate_project('{asimdy: 60, hiredy: 20}')",
 	}, {
@@ -45,9 +45,19 @@ func simulateFunctions() []*Function {
 		Name: "simulate_policies", Group: Simulate, Args: []string{"n"}, flags: pure, rows: simulatePolicies, Options: policyOptions,
 		Columns: []string{"asimdy", "hiredy", "trnsdy", "mxscdx", "jbszmd", "schcdt", "anerpt"},
 		Summary: "Simulates the base project under n staffing policies drawn uniformly from their ranges. " +
+			glossary(slices.Concat(simulator.PolicyColumns, simulator.OutcomeColumns)) + " " +
 			"A run that does not finish has NULL outcomes; it is an error if none finishes.",
 		Example: "SELECT avg(jbszmd), avg(schcdt) FROM simulate_policies(100, '{hiredy: [5, 10], qa_share: 0.2}')",
 	}}
+}
+
+// glossary says what some columns hold.
+func glossary(columns []simulator.Column) string {
+	var meanings []string
+	for _, column := range columns {
+		meanings = append(meanings, column.Name+" ("+column.Label+")")
+	}
+	return "The columns are " + strings.Join(meanings, ", ") + "."
 }
 
 // project returns the base project with the changes in argument 0, if any.

@@ -3,6 +3,7 @@ package sqlfuncs
 import (
 	"errors"
 
+	"github.com/reckon/reckon/algorithms/frame"
 	"github.com/reckon/reckon/algorithms/regress"
 	"github.com/reckon/reckon/internal/host"
 )
@@ -10,10 +11,10 @@ import (
 func zoneFunctions() []*Function {
 	return []*Function{{
 		Name: "model_zones", Group: Models, Args: []string{"model"}, rows: modelZones,
-		Columns: []string{"zone", "condition", "n", "error_pct", "equation"},
+		Columns: []string{"zone", "condition", "n", "error_pct", "equation", "mdmre"},
 		Summary: "Lists a regression's zones. error_pct is a zone's unsmoothed training RMSE as a percentage of the target's standard " +
-			"deviation. A linear model has one zone, whose condition is TRUE.",
-		Example: "SELECT zone, condition, n, round(error_pct, 1) FROM model_zones('effort')",
+			"deviation. mdmre is its typical miss on held-out rows, as a share of the actual value. A linear model has one zone, whose condition is TRUE.",
+		Example: "SELECT zone, condition, n, round(mdmre, 2) FROM model_zones('effort')",
 	}, {
 		Name: "model_terms", Group: Models, Args: []string{"model"}, rows: modelTerms,
 		Columns: []string{"zone", "term", "coefficient"},
@@ -46,14 +47,20 @@ func (c *call) zones() (*regress.Model, []regress.Zone, error) {
 
 func modelZones(c *call) (host.Rows, error) {
 	r, zones, err := c.zones()
+	if err != nil {
+		return nil, err
+	}
+	misses := r.ZoneMisses()
 	return host.Indexed(len(zones), func(i int, row []host.Value) {
 		z := zones[i]
 		if z.Condition == "" {
 			z.Condition = "TRUE"
 		}
-		row[0], row[1], row[2] = host.Integer(z.Number), host.Text(z.Condition), host.Integer(z.Leaf.Rows)
-		row[3], row[4] = host.Real(z.Leaf.ErrorPct), host.Text(r.Equation(z, " "))
-	}), err
+		copy(row, []host.Value{
+			host.Integer(z.Number), host.Text(z.Condition), host.Integer(z.Leaf.Rows), host.Real(z.Leaf.ErrorPct),
+			host.Text(r.Equation(z, " ")), host.Real(frame.Median(misses[i])),
+		})
+	}), nil
 }
 
 func modelTerms(c *call) (host.Rows, error) {

@@ -1,11 +1,12 @@
 package kmeans
 
 import (
+	"cmp"
 	"math"
 	"slices"
 )
 
-// Overall returns the profile of column j over all clusters.
+// Overall returns the profile of column j over all clusters. Its Shares are of all the rows.
 func (s *Summary) Overall(j int) Feature {
 	all := Feature{Shares: make([]float64, len(s.Fields[j].Levels))}
 	rows := 0
@@ -15,7 +16,7 @@ func (s *Summary) Overall(j int) Feature {
 	}
 	for _, c := range s.Clusters {
 		all.Mean += c.Profile[j].Mean * float64(c.Profile[j].Known) / float64(max(all.Known, 1))
-		for level, share := range c.Profile[j].Shares {
+		for level, share := range c.Profile[j].SharesOfAll(c.N) {
 			all.Shares[level] += share * float64(c.N) / float64(max(rows, 1))
 		}
 	}
@@ -39,4 +40,67 @@ func (f Feature) Typical() float64 {
 		return f.Mean
 	}
 	return math.NaN()
+}
+
+// Trait is a way in which a cluster stands out.
+type Trait struct {
+	Column string
+	// Level is the category that is commoner here, or "" for a number.
+	Level string
+	// Own and Overall are the means, or the level's shares, in the cluster and in all rows.
+	Own, Overall float64
+	// size is the gap in standard deviations, or its like for a share.
+	size float64
+}
+
+// Traits returns what sets cluster k, counted from 0, apart from the rest, the most striking first.
+func (s *Summary) Traits(k int) []Trait {
+	const least, shareDeviation = 0.35, 0.45
+	cluster := s.Clusters[k]
+	var traits []Trait
+	for j, field := range s.Fields {
+		own, all := cluster.Profile[j], s.Overall(j)
+		t := Trait{Column: field.Name, Own: own.Mean, Overall: all.Mean}
+		if own.Known > 0 && all.StdDev > 0 {
+			t.size = math.Abs(own.Mean-all.Mean) / all.StdDev
+		}
+		for level, share := range own.SharesOfAll(cluster.N) {
+			if size := (share - all.Shares[level]) / shareDeviation; size > t.size {
+				t = Trait{Column: field.Name, Level: field.Levels[level], Own: share, Overall: all.Shares[level], size: size}
+			}
+		}
+		if t.size >= least {
+			traits = append(traits, t)
+		}
+	}
+	slices.SortStableFunc(traits, func(a, b Trait) int { return cmp.Compare(b.size, a.size) })
+	return traits
+}
+
+// Miss sums how far some rows' values of a column lie from their cluster's typical
+// value, and from that of all rows. A category misses by 1 or not at all.
+type Miss struct {
+	Rows          int
+	With, Without float64
+}
+
+// Misses returns each field's misses over some rows.
+func (m *Model) Misses(rows [][]float64) []Miss {
+	misses, overall := make([]Miss, len(m.Fields)), make([]float64, len(m.Fields))
+	for j := range overall {
+		overall[j] = m.Overall(j).Typical()
+	}
+	for _, row := range rows {
+		profile := m.Clusters[int(m.Predict(row))-1].Profile
+		for j, x := range row {
+			near, far := math.Abs(x-profile[j].Typical()), math.Abs(x-overall[j])
+			if m.Fields[j].Categorical {
+				near, far = min(near, 1), min(far, 1)
+			}
+			if !math.IsNaN(near + far) {
+				misses[j] = Miss{misses[j].Rows + 1, misses[j].With + near, misses[j].Without + far}
+			}
+		}
+	}
+	return misses
 }

@@ -110,6 +110,7 @@ func (x *Explainer) estimates(e *Estimator, row []float64) []float64 {
 	for _, tree := range e.Trees {
 		w.descend(tree, 0, all, 0)
 	}
+	w.addUnits(e.Units, all)
 	for at, sum := range w.sums {
 		w.sums[at] = e.raw(sum)
 	}
@@ -140,7 +141,7 @@ func (w *coalitionWalk) descend(tree Tree, at int, here bitset, depth int) {
 	}
 	node := &tree[at]
 	if node.Right == 0 {
-		w.addLeaf(node, here)
+		w.addEquation(w.sums, &node.Equation, here)
 		return
 	}
 	if depth == len(w.spare) {
@@ -165,23 +166,38 @@ func (s bitset) intersect(a, b bitset, flip uint64) bool {
 	return union != 0
 }
 
-func (w *coalitionWalk) addLeaf(leaf *Node, here bitset) {
-	blank := leaf.Intercept
-	for k, term := range leaf.Terms {
-		blank += leaf.Coefficients[k] * w.terms[term].Fill
-		if w.gains[term] != 0 {
-			w.addTo(here, w.reveals[w.terms[term].Input], leaf.Coefficients[k]*w.gains[term])
+func (w *coalitionWalk) addUnits(units []Unit, all bitset) {
+	if units == nil {
+		return
+	}
+	levels := make([]float64, len(w.sums))
+	for k := range units {
+		clear(levels)
+		w.addEquation(levels, &units[k].Equation, all)
+		for at, level := range levels {
+			w.sums[at] += units[k].Weight * max(level, 0)
 		}
 	}
-	w.addTo(here, here, blank)
+}
+
+// addEquation adds an equation's value to the sums of some coalitions.
+func (w *coalitionWalk) addEquation(sums []float64, e *Equation, here bitset) {
+	blank := e.Intercept
+	for k, term := range e.Terms {
+		blank += e.Coefficients[k] * w.terms[term].Fill
+		if w.gains[term] != 0 {
+			addTo(sums, here, w.reveals[w.terms[term].Input], e.Coefficients[k]*w.gains[term])
+		}
+	}
+	addTo(sums, here, here, blank)
 }
 
 // addTo adds a value to the sums of the coalitions that are in both sets.
-func (w *coalitionWalk) addTo(a, b bitset, value float64) {
+func addTo(sums []float64, a, b bitset, value float64) {
 	for i := range a {
-		sums := (*[64]float64)(w.sums[64*i:])
+		block := (*[64]float64)(sums[64*i:])
 		for word := a[i] & b[i]; word != 0; word &= word - 1 {
-			sums[bits.TrailingZeros64(word)&63] += value
+			block[bits.TrailingZeros64(word)&63] += value
 		}
 	}
 }

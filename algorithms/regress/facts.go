@@ -8,6 +8,14 @@ import (
 	"github.com/reckon/reckon/algorithms/frame"
 )
 
+// Quantity words what the model estimates.
+func (m *Model) Quantity() string {
+	if m.Classes != nil {
+		return "the chance that " + m.Target + " is " + m.Classes.Event
+	}
+	return m.Target
+}
+
 // Grouped reports whether some groups have estimators of their own.
 func (m *Model) Grouped() bool { return len(m.Estimators) > 1 }
 
@@ -70,6 +78,41 @@ func (e *Estimator) leavesOf(x frame.Frame, rows []int) []int {
 		leaves[k] = positions[tree.Leaf(x.Row(i, row))]
 	}
 	return leaves
+}
+
+// ZoneMisses returns, for each zone in order, the misses of its rows when the fit
+// held them out, as shares of the actual value. Format 1 has them only for a tree of one leaf.
+func (m *Model) ZoneMisses() [][]float64 {
+	var misses [][]float64
+	for _, g := range m.order() {
+		tree, e := m.Estimators[g].Trees[0], &m.Estimators[g].Errors
+		misses = append(misses, make([][]float64, (len(tree)+1)/2)...)
+		leaves := e.Leaves
+		if len(tree) == 1 {
+			leaves = make([]int, len(e.Residuals))
+		}
+		for k, at := range leaves[:min(len(leaves), len(e.Residuals))] {
+			actual := e.outcome(e.Predictions[k], e.Residuals[k])
+			if isLeaf := at >= 0 && at < len(tree) && tree[at].zone > 0; isLeaf && actual != 0 {
+				zone := tree[at].zone - 1
+				misses[zone] = append(misses[zone], math.Abs(e.Predictions[k]/actual-1))
+			}
+		}
+	}
+	return misses
+}
+
+// TextWithoutErrors is Text with no word of the fit's held-out misses, for a reader who is given others.
+func (m *Model) TextWithoutErrors() string {
+	bare := *m
+	bare.Estimators = nil
+	for _, e := range m.Estimators {
+		bare.Estimators = append(bare.Estimators, &Estimator{
+			Log: e.Log, Odds: e.Odds, Floor: e.Floor, Hard: e.Hard, Ceiling: e.Ceiling, HalfLife: e.HalfLife,
+			Terms: e.Terms, Trees: e.Trees, Units: e.Units, Ensemble: e.Ensemble, Rows: e.Rows,
+		})
+	}
+	return bare.Text()
 }
 
 // InfluenceOver returns each input's share of the variation in the pooled estimates of some rows.

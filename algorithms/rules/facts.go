@@ -1,6 +1,12 @@
 package rules
 
-import "slices"
+import (
+	"slices"
+	"strings"
+
+	"github.com/reckon/reckon/algorithms/discretize"
+	"github.com/reckon/reckon/algorithms/frame"
+)
 
 // OutcomeNames returns the columns that rules may lead to.
 func (m *Model) OutcomeNames() []string {
@@ -38,4 +44,49 @@ func (m *Model) namesWhere(keep func(j int) bool) []string {
 		}
 	}
 	return names
+}
+
+// UsedCuts returns, in order, the bounds that the rules put on attribute j.
+func (m *Model) UsedCuts(j int) []float64 {
+	var cuts []float64
+	for _, c := range m.ConditionsOn(j) {
+		for _, bound := range []*float64{c.Low, c.High} {
+			if bound != nil {
+				cuts = append(cuts, *bound)
+			}
+		}
+	}
+	slices.Sort(cuts)
+	return slices.Compact(cuts)
+}
+
+// Prose returns one side of a rule as Words does, with no symbols.
+func (m *Model) Prose(side []Condition) string {
+	parts := make([]string, len(side))
+	for i, c := range side {
+		a := &m.Attributes[c.Attribute]
+		parts[i] = a.Name + " is " + c.prose(a)
+	}
+	return strings.Join(parts, " and ")
+}
+
+func (c *Condition) prose(a *Attribute) string {
+	var choices []string
+	value, single := c.only(a)
+	switch {
+	case single:
+		choices = []string{discretize.Format(value)}
+	case c.Low != nil && c.High != nil:
+		choices = []string{"from " + discretize.Format(*c.Low) + " to under " + discretize.Format(*c.High)}
+	case c.Low != nil:
+		choices = []string{"at least " + discretize.Format(*c.Low)}
+	case c.High != nil:
+		choices = []string{"under " + discretize.Format(*c.High)}
+	default:
+		choices = slices.Sorted(slices.Values(frame.Take(a.Levels, c.Levels)))
+	}
+	if c.Missing {
+		choices = append(choices, "unknown")
+	}
+	return strings.Join(choices, " or ")
 }

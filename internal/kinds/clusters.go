@@ -12,6 +12,7 @@ var clusters = define(Kind{Name: "kmeans", Validation: NearestCentre, Shrink: "f
 	result:   func(*kmeans.Model) Result { return Number },
 	describe: describeClusters,
 	pictures: func(m *kmeans.Model) []plot.Picture { return clusterPictures(&m.Summary) },
+	rename:   func(m *kmeans.Model, label func(string) string) { renameFields(m.Fields, label) },
 })
 
 func describeClusters(m *kmeans.Model, origin string) Description {

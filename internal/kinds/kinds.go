@@ -81,6 +81,7 @@ type Kind struct {
 	result   func(Payload) Result
 	describe func(Payload, string) Description
 	pictures func(Payload) []plot.Picture
+	rename   func(Payload, func(string) string)
 }
 
 // traits are the parts of a descriptor that know the payload's type.
@@ -90,6 +91,8 @@ type traits[T any] struct {
 	describe func(payload *T, origin string) Description
 	// pictures puts the default first.
 	pictures func(*T) []plot.Picture
+	// rename replaces each column's name by its label.
+	rename func(payload *T, label func(column string) string)
 }
 
 // define completes a kind whose payload is a *T.
@@ -101,6 +104,7 @@ func define[T any, P interface {
 	k.result = func(p Payload) Result { return t.result(p.(P)) }
 	k.describe = func(p Payload, origin string) Description { return t.describe(p.(P), origin) }
 	k.pictures = func(p Payload) []plot.Picture { return t.pictures(p.(P)) }
+	k.rename = func(p Payload, label func(string) string) { t.rename(p.(P), label) }
 	return &k
 }
 
@@ -140,6 +144,19 @@ func (m Model) Result() Result { return m.result(m.Payload) }
 
 // Describe words the model. origin is what it learnt from, as in "180 rows of projects".
 func (m Model) Describe(origin string) Description { return m.describe(m.Payload, origin) }
+
+// Labelled returns a copy to describe and draw, in which each column is called by its label.
+func (m Model) Labelled(label func(column string) string) (Model, error) {
+	text, err := json.Marshal(m.Payload)
+	if err != nil {
+		return Model{}, err
+	}
+	copied, err := m.Decode(text)
+	if err == nil {
+		copied.rename(copied.Payload, label)
+	}
+	return copied, err
+}
 
 // Pictures returns the pictures that the model has, the default first.
 func (m Model) Pictures() []plot.Picture { return m.pictures(m.Payload) }

@@ -12,6 +12,7 @@ import (
 var process = define(Kind{Name: "psp", Validation: Backtest}, traits[psp.Model]{
 	result:   func(*psp.Model) Result { return Phases },
 	describe: describeProcess,
+	rename:   func(*psp.Model, func(string) string) {}, // its words name no column
 	pictures: func(m *psp.Model) []plot.Picture {
 		if m.Networks != nil {
 			return []plot.Picture{plot.Learning(m.Networks)}

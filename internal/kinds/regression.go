@@ -15,15 +15,26 @@ const fewerInputs = "fit it with fewer features or without by"
 // model of that kind works, to follow "It is".
 func regression(name string, method func(*regress.Model) string, shrink string) *Kind {
 	return define(Kind{Name: name, Validation: CrossValidate, Shrink: shrink}, traits[regress.Model]{
-		result: func(*regress.Model) Result { return Amount },
+		result: regressionResult,
 		describe: func(m *regress.Model, origin string) Description {
 			return Description{
-				Title:   "Estimating " + m.Target,
-				Summary: fmt.Sprintf("This model estimates %s %s. It learnt from %s. It is %s.", m.Target, basis(m), origin, method(m)),
+				Title:   "Estimating " + m.Quantity(),
+				Summary: fmt.Sprintf("This model estimates %s %s. It learnt from %s. It is %s.", m.Quantity(), basis(m), origin, method(m)),
 			}
 		},
 		pictures: regressionPictures,
+		rename: func(m *regress.Model, label func(string) string) {
+			m.Target = label(m.Target)
+			renameFields(m.Fields, label)
+		},
 	})
+}
+
+func regressionResult(m *regress.Model) Result {
+	if m.Classes != nil {
+		return Probability
+	}
+	return Amount
 }
 
 func regressionPictures(m *regress.Model) []plot.Picture {
@@ -32,9 +43,9 @@ func regressionPictures(m *regress.Model) []plot.Picture {
 	case m.IsEnsemble():
 		pictures = []plot.Picture{plot.Influence(m)}
 	case m.Grouped() || m.Splits():
-		pictures = []plot.Picture{plot.Tree(m), plot.Coefficients(m)}
+		pictures = []plot.Picture{plot.Tree(m, m.ZoneMisses()), plot.Coefficients(m)}
 	default:
-		pictures = []plot.Picture{plot.Coefficients(m), plot.Tree(m)}
+		pictures = []plot.Picture{plot.Coefficients(m), plot.Tree(m, m.ZoneMisses())}
 	}
 	if actual, predictions := m.HeldOut(); actual != nil {
 		pictures = append(pictures, plot.Accuracy(m.Target, plot.Outcomes{Actual: actual, Prediction: predictions}))
@@ -63,6 +74,12 @@ func fieldNames(fields []frame.Field) []string {
 		names = append(names, field.Name)
 	}
 	return names
+}
+
+func renameFields(fields []frame.Field, label func(string) string) {
+	for j := range fields {
+		fields[j].Name = label(fields[j].Name)
+	}
 }
 
 // scope words the rows that one equation or tree serves.

@@ -15,6 +15,14 @@ var ruleSet = define(Kind{
 	result:   func(*rules.Model) Result { return Number },
 	describe: describeRules,
 	pictures: rulePictures,
+	rename: func(m *rules.Model, label func(string) string) {
+		for j := range m.Attributes {
+			m.Attributes[j].Name = label(m.Attributes[j].Name)
+		}
+		if m.Clusters != nil {
+			renameFields(m.Clusters.Fields, label)
+		}
+	},
 })
 
 func describeRules(m *rules.Model, origin string) Description {

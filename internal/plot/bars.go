@@ -109,15 +109,24 @@ func (d *drawing) bars() (*chart.Figure, error) {
 	if d.Low == "" {
 		f.Bars(chart.Axis{Label: y.Name}, bars)
 	} else {
-		spanRows(f, y.Name, names, spans)
+		spanRows(f, y.Name, names, spans, d.LogSkewed)
 	}
 	return f, nil
 }
 
-// spanRows adds a row for each name, with its value and range on an axis from zero.
-func spanRows(f *chart.Figure, label string, names []string, spans []chart.Span) {
-	p := &chart.Panel{X: chart.Axis{Label: label}, Y: chart.Axis{Scale: chart.Names, Names: names}}
+// spanRows adds a row for each name, with its value and range. The axis starts
+// from zero, unless it may be logarithmic and the values are skewed.
+func spanRows(f *chart.Figure, label string, names []string, spans []chart.Span, mayLog bool) {
+	spans = spans[:len(names)]
+	var ends []float64
+	for _, s := range spans {
+		ends = append(ends, s.Low, s.Value, s.High)
+	}
+	p := &chart.Panel{X: axis(label, chart.Linear), Y: chart.Axis{Scale: chart.Names, Names: names}}
+	if mayLog && skewed(ends) {
+		p.X = axis(label, chart.Log)
+	}
 	p.X.Cover(0)
-	p.Spans(spans[:len(names)])
+	p.Spans(spans)
 	f.Panels([]*chart.Panel{p}, 1, float64(22*len(names)+64))
 }

@@ -21,7 +21,7 @@ func profiles(s *kmeans.Summary, look Look) *chart.Figure {
 	for j, field := range head(f, s.Fields, 40, "first columns") {
 		all, cells := s.Overall(j), make([]*chart.Cell, len(clusters))
 		for k, c := range clusters {
-			cells[k] = profileCell(field, c.Profile[j], all)
+			cells[k] = profileCell(field, c.Profile[j], c.N, all)
 		}
 		t.Rows, t.Cells = append(t.Rows, []string{field.Name}), append(t.Cells, cells)
 	}
@@ -30,15 +30,15 @@ func profiles(s *kmeans.Summary, look Look) *chart.Figure {
 }
 
 // profileCell shades a cluster's typical value by how it differs from that of all rows.
-func profileCell(field frame.Field, own, all kmeans.Feature) *chart.Cell {
+func profileCell(field frame.Field, own kmeans.Feature, rows int, all kmeans.Feature) *chart.Cell {
 	x := own.Typical()
 	switch {
 	case frame.Missing(x):
 		return nil
 	case len(own.Shares) > 0:
 		level := int(x)
-		lines := []string{field.Levels[level], chart.Share(own.Shares[level])}
-		return &chart.Cell{Lines: lines, Shade: 1.5 * (own.Shares[level] - all.Shares[level])}
+		share := own.SharesOfAll(rows)[level]
+		return &chart.Cell{Lines: []string{field.Levels[level], chart.Share(share)}, Shade: 1.5 * (share - all.Shares[level])}
 	}
 	fullShade := max(1.5*all.StdDev, 1e-9*math.Abs(x), 1e-300)
 	return &chart.Cell{Lines: []string{chart.Number(x), "± " + chart.Number(own.StdDev)}, Shade: (x - all.Mean) / fullShade}

@@ -107,6 +107,24 @@ func (d *drawing) rangeCaption() string {
 	return " Pale blue runs from " + d.Low + " to " + d.High + "."
 }
 
+// needsLog reports whether a column gets a logarithmic axis unasked. No row may be
+// lost to that, and a diagonal stays straight only if both axes are alike.
+func (d *drawing) needsLog(name string) bool {
+	names := []string{name}
+	if d.Diagonal != nil && *d.Diagonal {
+		names = slices.Concat(d.X, d.Y)
+	}
+	needed := false
+	for _, name := range names {
+		c := d.column(name)
+		if least, _ := frame.Span(c.Values); !d.LogSkewed || c.Categorical || least <= 0 {
+			return false
+		}
+		needed = needed || skewed(c.Values)
+	}
+	return needed
+}
+
 // scatter draws each y against each x.
 func (d *drawing) scatter() (*chart.Figure, error) {
 	against := d.names(d.X)
@@ -125,14 +143,14 @@ func (d *drawing) scatter() (*chart.Figure, error) {
 		room *= 0.6
 	}
 	for j, name := range inputs {
-		xs[j] = place(d.column(name), d.LogX, min(max(int(room)/14, 4), 30))
+		xs[j] = place(d.column(name), d.LogX || d.needsLog(name), min(max(int(room)/14, 4), 30))
 	}
 	series, keys := d.colours()
 	var panels []*chart.Panel
 	var shown []int
 	diagonal := d.Diagonal != nil && *d.Diagonal
 	for _, name := range d.Y {
-		y := place(d.column(name), d.LogY, 8)
+		y := place(d.column(name), d.LogY || d.needsLog(name), 8)
 		y.axis.Shared = len(inputs) > 1 && !diagonal
 		if y.axis.Shared {
 			y.axis.Cover(y.values...)
@@ -253,7 +271,7 @@ func (d *drawing) lines() (*chart.Figure, error) {
 
 func (d *drawing) histogram() (*chart.Figure, error) {
 	c := d.column(d.X[0])
-	x := place(c, d.LogX, 2)
+	x := place(c, d.LogX || d.needsLog(c.Name), 2)
 	if x.axis.Scale == chart.Names {
 		x.values = c.Values
 	}

@@ -50,9 +50,6 @@ func picture[T any](kind string, model T, draw func(T, Look) *chart.Figure) Pict
 	return Picture{kind, func(look Look) *chart.Figure { return draw(model, look) }}
 }
 
-// Tree draws a regression's zones and groups.
-func Tree(m *regress.Model) Picture { return picture("tree", m, tree) }
-
 // Coefficients draws a regression's equations.
 func Coefficients(m *regress.Model) Picture { return picture("coefficients", m, coefficients) }
 

@@ -11,8 +11,8 @@ func learning(m *psp.Networks, look Look) *chart.Figure {
 		f.Caption("The history has only coding time, so no network was trained.")
 		return f
 	}
-	f.Caption("Accuracy is the share of rows put in exactly the right range. A gap between the curves is what a network memorised but " +
-		"cannot predict.")
+	f.Caption("Each network picks a band for its phase's time, as a ratio to coding time. This shows how training went, and is no measure " +
+		"of the estimates: a row in the right band can still be far off, as can the coding time. psp_backtest measures the real miss.")
 	keys := []chart.Key{{Label: "training rows", Line: true}}
 	var panels []*chart.Panel
 	for _, r := range m.Ratios {
@@ -22,7 +22,7 @@ func learning(m *psp.Networks, look Look) *chart.Figure {
 			training, heldOut = append(training, e.Accuracy), append(heldOut, e.HeldOut)
 		}
 		x := chart.Axis{Label: "Epoch of the " + psp.Phases[r.Phase] + " network", Scale: chart.Whole}
-		accuracy := &chart.Panel{X: x, Y: chart.Axis{Label: "Accuracy", Scale: chart.Percent}}
+		accuracy := &chart.Panel{X: x, Y: chart.Axis{Label: "Rows in the right band", Scale: chart.Percent}}
 		loss := &chart.Panel{X: x, Y: chart.Axis{Label: "Squared error"}}
 		accuracy.Y.Cover(0, 0.1)
 		loss.Y.Cover(0)

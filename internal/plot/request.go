@@ -27,6 +27,8 @@ type Request struct {
 	X, Y              []string
 	Colour, Low, High string
 	LogX, LogY        bool
+	// LogSkewed gives a logarithmic axis to each column of a scatter or histogram that needs one.
+	LogSkewed bool
 	// Diagonal adds the line y = x, and Together puts all lines in one panel.
 	// nil leaves them to the data.
 	Diagonal, Together *bool

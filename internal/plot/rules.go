@@ -49,53 +49,106 @@ func ruleGrid(m *rules.Model, look Look) *chart.Figure {
 	return f
 }
 
+// cutColumn is a column with the cuts that the rules use.
+type cutColumn struct {
+	rules.Attribute
+	used []float64
+}
+
+// cutColumns returns the columns that the rules speak of, outcomes first. With no
+// rule, it returns every column with all its cuts.
+func cutColumns(m *rules.Model) []cutColumn {
+	var outcomes, inputs []cutColumn
+	for j, a := range m.Attributes {
+		c := cutColumn{a, m.UsedCuts(j)}
+		if len(m.Rules) == 0 {
+			c.used = a.Cuts
+		}
+		switch {
+		case a.Counts == nil || len(m.Rules) > 0 && m.ConditionsOn(j) == nil:
+		case a.Outcome:
+			outcomes = append(outcomes, c)
+		default:
+			inputs = append(inputs, c)
+		}
+	}
+	return append(outcomes, inputs...)
+}
+
 func intervals(m *rules.Model, look Look) *chart.Figure {
-	f := look.figure("Each column's intervals")
-	// Outcomes come first.
-	attributes := slices.DeleteFunc(slices.Clone(m.Attributes), func(a rules.Attribute) bool { return a.Counts == nil })
-	first := max(slices.IndexFunc(attributes, func(a rules.Attribute) bool { return a.Outcome }), 0)
-	attributes = head(f, slices.Concat(attributes[first:], attributes[:first]), 16, "first columns")
+	f := look.figure("Where the rules cut each column")
+	columns := head(f, cutColumns(m), 16, "first columns")
 	var panels []*chart.Panel
 	tallest := 0
-	for _, a := range attributes {
-		if len(a.Spans) > 0 {
-			panels = append(panels, clusterSpans(a))
-			tallest = max(tallest, len(a.Spans))
+	for _, c := range columns {
+		if len(c.Spans) > 0 {
+			panels = append(panels, c.clusterSpans())
+			tallest = max(tallest, len(c.Spans))
 		}
+	}
+	if len(m.Rules) == 0 {
+		f.Caption("No rule passed the thresholds, so these are the cuts that were tried.")
 	}
 	if panels != nil {
-		f.Caption("A bar is a cluster's mean ± one standard deviation. The dashed lines are the cuts between intervals.")
+		f.Caption("A bar is a cluster's mean ± one standard deviation. The dashed lines are the cuts.")
 		f.Panels(panels, f.Columns(len(panels), 300), float64(18*tallest+76))
 	}
-	for _, a := range attributes {
-		if len(a.Spans) > 0 {
-			continue
+	for _, c := range columns {
+		if len(c.Spans) == 0 {
+			c.drawCounts(f)
 		}
-		var bars []chart.Bar
-		for bin, n := range a.Counts {
-			bars = append(bars, chart.Bar{Label: a.Label(bin), Value: float64(n), Text: chart.Number(float64(n))})
-		}
-		f.Bars(chart.Axis{Label: "Rows by " + a.Name, Scale: chart.Whole}, head(f, bars, 20, "first intervals of "+a.Name))
 	}
 	return f
 }
 
-func clusterSpans(a rules.Attribute) *chart.Panel {
-	p := &chart.Panel{X: chart.Axis{Label: a.Name + ", not cut"}, Y: chart.Axis{Scale: chart.Names}}
-	if a.Log && a.Min > 0 {
+// drawCounts adds the rows in each interval. Intervals that no rule tells apart are merged.
+func (c cutColumn) drawCounts(f *chart.Figure) {
+	labels, counts := c.Labels(), c.Counts
+	if !c.Categorical {
+		kept := slices.DeleteFunc(slices.Clone(c.Cuts), func(cut float64) bool { return !slices.Contains(c.used, cut) })
+		if len(kept) < len(c.used) {
+			f.Caption(c.cutLabel() + ".") // rows were not counted at those cuts
+			return
+		}
+		labels, counts = kept.Labels(), make([]int, len(kept)+1)
+		merged := 0
+		for bin, n := range c.Counts {
+			if bin > 0 && slices.Contains(kept, c.Cuts[bin-1]) {
+				merged++
+			}
+			counts[merged] += n
+		}
+	}
+	var bars []chart.Bar
+	for bin, n := range counts {
+		bars = append(bars, chart.Bar{Label: labels[bin], Value: float64(n), Text: chart.Number(float64(n))})
+	}
+	f.Bars(chart.Axis{Label: "Rows by " + c.Name, Scale: chart.Whole}, head(f, bars, 20, "first intervals of "+c.Name))
+}
+
+func (c cutColumn) cutLabel() string {
+	if len(c.used) == 0 {
+		return c.Name + ", not cut"
+	}
+	cuts := make([]string, len(c.used))
+	for k, cut := range c.used {
+		cuts[k] = discretize.Format(cut)
+	}
+	return c.Name + ", cut at " + strings.Join(cuts, ", ")
+}
+
+func (c cutColumn) clusterSpans() *chart.Panel {
+	p := &chart.Panel{X: chart.Axis{Label: c.cutLabel()}, Y: chart.Axis{Scale: chart.Names}}
+	if c.Log && c.Min > 0 {
 		p.X.Scale = chart.Log
 	}
 	var spans []chart.Span
-	for _, s := range a.Spans {
-		p.Y.Names, spans = append(p.Y.Names, fmt.Sprint("Cluster ", s.Cluster)), append(spans, chart.Span{Low: s.Low, Value: s.Mean, High: s.High})
+	for _, s := range c.Spans {
+		p.Y.Names = append(p.Y.Names, fmt.Sprint("Cluster ", s.Cluster))
+		spans = append(spans, chart.Span{Low: s.Low, Value: s.Mean, High: s.High})
 	}
-	var cuts []string
-	for _, cut := range a.Cuts {
+	for _, cut := range c.used {
 		p.Cut(cut)
-		cuts = append(cuts, discretize.Format(cut))
-	}
-	if cuts != nil {
-		p.X.Label = a.Name + ", cut at " + strings.Join(cuts, ", ")
 	}
 	p.Spans(spans)
 	return p

@@ -9,7 +9,7 @@ import (
 )
 
 func influence(m *regress.Model, look Look) *chart.Figure {
-	f := look.figure("What moves the estimate of " + m.Target)
+	f := look.figure("What moves the estimate of " + m.Quantity())
 	var bars []chart.Bar
 	for _, input := range m.Influences() {
 		bars = append(bars, chart.Bar{Label: input.Name, Value: input.Share, Text: chart.Share(input.Share)})
@@ -32,8 +32,10 @@ func Accuracy(target string, o Outcomes) Picture {
 
 func accuracy(target string, o Outcomes, look Look) *chart.Figure {
 	f := look.figure("Estimated against actual " + target + ", on held-out rows")
+	// A few zeros are not worth crowding all the other rows into a corner.
+	positive := slices.DeleteFunc(frame.Sequence(len(o.Actual)), func(i int) bool { return o.Actual[i] <= 0 || o.Prediction[i] <= 0 })
 	scale := chart.Linear
-	if skewed(o.Actual) && slices.Min(o.Prediction) > 0 {
+	if 10*len(positive) >= 9*len(o.Actual) && skewed(frame.Take(o.Actual, positive)) {
 		scale = chart.Log
 	}
 	p := &chart.Panel{X: axis("Estimated "+target, scale), Y: axis("Actual "+target, scale)}
@@ -43,23 +45,27 @@ func accuracy(target string, o Outcomes, look Look) *chart.Figure {
 		caption += " Pale blue marks each estimate's range."
 	}
 	shown := p.Points(o.Prediction, o.Actual, nil)
+	if scale == chart.Log && shown < len(o.Actual) {
+		caption += " Not shown: " + chart.Count(len(o.Actual)-shown, "row") + " with a value of 0 or less."
+	}
 	p.Diagonal()
 	f.Caption(caption + densityCaption(shown, 1))
 	f.Plot(p)
 	return f
 }
 
-// skewed reports whether values are positive and span enough to need logarithms.
+// skewed reports whether values are positive, and so crowded at their low end
+// that they need logarithms.
 func skewed(values []float64) bool {
 	low, high := frame.Span(values)
-	return low > 0 && high > 30*low
+	return low > 0 && high > 15*low && frame.Median(values)-low < (high-low)/5
 }
 
 // Estimates draws named estimates with their ranges.
 func Estimates(target string, names []string, spans []chart.Span) Picture {
 	return Picture{"estimates", func(l Look) *chart.Figure {
 		f := l.figure("Estimated " + target + ", with ranges")
-		spanRows(f, target, head(f, names, 30, "first rows"), spans)
+		spanRows(f, target, head(f, names, 30, "first rows"), spans, true)
 		return f
 	}}
 }
