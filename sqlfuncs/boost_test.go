@@ -91,7 +91,7 @@ func TestRecentRowsWeighMoreOnlyWhereThatProvesBetter(t *testing.T) {
 	db := sqltest.Open(t)
 	// In the drifting history, the last third of the work takes twice as long.
 	db.Exec(`CREATE TABLE d AS SELECT *, steady * iif(n > 200, 2, 1) AS drifting FROM (SELECT i AS n, date('2024-01-01', i || ' days') AS day,
-		1 + i * 7 % 10 AS size, (1 + i * 7 % 10) * (8 + 4 * ` + uniform(0) + `) AS steady FROM ` + countTo(300) + `)`)
+		1 + i * 7 % 10 AS size, (1 + i * 7 % 10) * (8 + i * 17 % 41 / 10.0) AS steady FROM ` + countTo(300) + `)`)
 	for _, method := range []string{"auto", "boost"} {
 		fit := "SELECT model_save('m', " + method + "_fit('d', ?, '{features: [size], order_by: day}'))"
 		db.Rows(fit, "drifting")

@@ -20,6 +20,7 @@ import (
 	"github.com/reckon/reckon/algorithms/frame"
 	"github.com/reckon/reckon/algorithms/metrics"
 	"github.com/reckon/reckon/algorithms/moments"
+	"github.com/reckon/reckon/algorithms/profile"
 	"github.com/reckon/reckon/algorithms/regress"
 	"github.com/reckon/reckon/algorithms/ridge"
 )
@@ -78,6 +79,7 @@ func chooseLogs(ctx context.Context, data regress.Data) (regress.Logs, error) {
 		return logs, nil
 	}
 	data = data.Take(frame.Shuffled(len(data.Y), 1)[:min(len(data.Y), scoredRows)])
+	data = data.Take(plausibleRows(data.X, data.Y))
 	plain, err := ridge.Fit(ctx, regress.NewTask(data.X, data.Y, regress.Logs{}))
 	if err != nil {
 		return logs, err
@@ -99,19 +101,37 @@ func chooseLogs(ctx context.Context, data regress.Data) (regress.Logs, error) {
 
 // Fit implements regress.Method.
 func (o Options) Fit(ctx context.Context, task *regress.Task) (*regress.Estimator, error) {
-	task = limited(task)
-	order := frame.Shuffled(len(task.Y), task.Seed)
-	b := &blend{task: task, order: order, sample: task.Take(order[:min(len(order), ridgeRows)])}
-	switch {
-	case o.Trees == 0 || len(order) < blendRows:
-		return b.withForests(ctx, 0)
-	case o.boosts(len(order), task.Classes):
-		return b.withBoosting(ctx, o.Trees)
-	case o.Trees == Enough:
-		return b.withForests(ctx, forestTrees)
-	default:
-		return b.withForests(ctx, o.Trees)
+	if o.boosts(len(task.Y), task.Classes) {
+		return newBlend(task).withBoosting(ctx, o.Trees)
 	}
+	trees := o.Trees
+	if len(task.Y) < blendRows {
+		trees = 0
+	} else if trees == Enough {
+		trees = forestTrees
+	}
+	return newBlend(withoutSlips(task)).withForests(ctx, trees)
+}
+
+// plausibleRows returns all the rows but the few whose target is hundreds of times
+// off what its most telling input suggests. One of the two is a slip.
+func plausibleRows(x frame.Frame, y []float64) []int {
+	slips := profile.Mismatches(x, y)
+	return slices.DeleteFunc(frame.Sequence(len(y)), func(i int) bool {
+		return slices.ContainsFunc(slips, func(m profile.Mismatch) bool { return m.Row == i })
+	})
+}
+
+// withoutSlips returns the task on its plausible rows. Forests and equations, unlike boosted trees, follow a slip.
+func withoutSlips(task *regress.Task) *regress.Task {
+	y := slices.Clone(task.Y)
+	for i := 0; task.Log && i < len(y); i++ {
+		y[i] = math.Exp(y[i])
+	}
+	if rows := plausibleRows(task.X, y); len(rows) < len(y) {
+		return task.Take(rows)
+	}
+	return task
 }
 
 // blend is the state of one fit.
@@ -121,6 +141,12 @@ type blend struct {
 	order []int
 	// sample is the first rows in that order, for the learners that gain nothing from more.
 	sample *regress.Task
+}
+
+func newBlend(task *regress.Task) *blend {
+	task = limited(task)
+	order := frame.Shuffled(len(task.Y), task.Seed)
+	return &blend{task: task, order: order, sample: task.Take(order[:min(len(order), ridgeRows)])}
 }
 
 func (b *blend) ridgeName() string {

@@ -106,7 +106,7 @@ func chooseCuts(sorted []float64) []float64 {
 		share := (len(sorted) - begun) / (free + 1)
 		full, nextIsCommon, roomForAll := start-begun >= share, end-start >= share, len(starts)-k <= free
 		if free > 0 && (full || nextIsCommon || roomForAll) {
-			cuts, begun = append(cuts, plain.SplitAt(sorted[start-1], sorted[start]).Cut), start
+			cuts, begun = append(cuts, plain.SplitAt(sorted[start-1], sorted[start]).Cut+0), start // adding zero turns -0 into 0
 		}
 	}
 	return cuts
@@ -118,11 +118,9 @@ func findBins(values, cuts []float64) []uint8 {
 	for b := copy(padded[:], cuts); b < len(padded); b++ {
 		padded[b] = math.MaxFloat64
 	}
-	step := func(at uint8, size uint8, x float64) uint8 {
-		if padded[at+size-1] < x {
-			return size
-		}
-		return 0
+	step := func(at, size uint8, x float64) uint8 {
+		above := int64(math.Float64bits(padded[at+size-1]-x)) >> 63 // all ones, or zero
+		return size & uint8(above)
 	}
 	bins := make([]uint8, len(values))
 	for i, x := range values {

@@ -17,8 +17,9 @@ const (
 	// Recency is tried on a history of at least leastRecencyRows, or on a sample of mostRecencyRows.
 	leastRecencyRows = 60
 	mostRecencyRows  = 8000
-	// Weights must beat equal ones by this many standard errors.
+	// Weights must beat equal ones by this many standard errors, and by this share of the error.
 	recencyProof = 2
+	recencyGain  = 0.02
 )
 
 // halfLives are the shares of a history over which a row's weight may halve. 0 is for equal weights.
@@ -71,7 +72,7 @@ func (f *fitter) chooseHalfLife(ctx context.Context, data Data) (float64, error)
 	if err != nil {
 		return 0, err
 	}
-	best, most := 0.0, 0.0
+	best, most := 0.0, recencyGain*stat.Mean(losses[0], nil)
 	for k := 1; k < len(halfLives); k++ {
 		gains := floats.SubTo(make([]float64, len(future.Y)), losses[0], losses[k])
 		gain, deviation := stat.MeanStdDev(gains, nil)
