@@ -98,7 +98,7 @@ func (s *Survey) Observe(c Cell, line int) {
 	mostlyWords := s.words > 100 && s.words > s.numbers+s.dates && s.Type != Hours
 	plainlyText := c.Kind == Exact || mostlyWords || s.Type == Text || s.Type == Nominal
 	if !plainlyText {
-		if s.observeNumber(c.Kind, text, line) || s.observeDate(text, line) {
+		if s.observeFigure(c.Kind, text, line) {
 			return
 		}
 		if IsMissing(text) {
@@ -114,19 +114,16 @@ func (s *Survey) Observe(c Cell, line int) {
 	s.word.see(line, text)
 }
 
-func (s *Survey) observeNumber(kind Kind, text string, line int) bool {
-	var point, comma number
-	if kind == Number {
-		point = parseNumber(text, '.')
-		comma = point
-	} else {
-		if s.rules.Decimal != ',' {
-			point = parseNumber(text, '.')
-		}
-		if s.rules.Decimal != '.' {
-			comma = parseNumber(text, ',')
-		}
+// observeFigure tries the likelier reading first. No text is both a date and a number.
+func (s *Survey) observeFigure(kind Kind, text string, line int) bool {
+	if s.dates > s.numbers {
+		return s.observeDate(text, line) || s.observeNumber(kind, text, line)
 	}
+	return s.observeNumber(kind, text, line) || s.observeDate(text, line)
+}
+
+func (s *Survey) observeNumber(kind Kind, text string, line int) bool {
+	point, comma := s.readings(kind, text)
 	n := point
 	switch {
 	case !point.valid() && !comma.valid():
@@ -170,6 +167,23 @@ func (s *Survey) observeNumber(kind Kind, text string, line int) bool {
 	}
 	s.least, s.most, s.wide = min(s.least, x), max(s.most, x), s.wide || IsWide(n.value)
 	return true
+}
+
+// readings returns the number that text is with a decimal point, and with a decimal comma.
+func (s *Survey) readings(kind Kind, text string) (point, comma number) {
+	if kind == Number {
+		point = parseNumber(text, '.')
+		return point, point
+	}
+	if s.rules.Decimal != ',' {
+		point = parseNumber(text, '.')
+	}
+	// A number that fits a proven point has nothing more to tell.
+	settled := point.valid() && s.comma.ruledOut.seen()
+	if s.rules.Decimal != '.' && !settled {
+		comma = parseNumber(text, ',')
+	}
+	return point, comma
 }
 
 // IsWide reports whether v is an integer that a real may not hold exactly.

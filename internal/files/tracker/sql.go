@@ -47,11 +47,16 @@ func (v *view) where() string {
 
 func (v *view) has(field Field) bool { return len(v.sources[field]) > 0 }
 
-func (v *view) finished() string {
-	date := v.value(Finished)
+// closed is the date at which an item was last closed, whatever its state.
+func (v *view) closed() string {
 	if v.has(categoryChanged) {
-		date = firstOf(date, v.value(categoryChanged))
+		return firstOf(v.value(Finished), v.value(categoryChanged))
 	}
+	return v.value(Finished)
+}
+
+func (v *view) finished() string {
+	date := v.closed()
 	if date == "NULL" {
 		return date
 	}

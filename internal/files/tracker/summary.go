@@ -89,7 +89,8 @@ func (v *view) summarise() (*Summary, error) {
 
 	var undated, repeats int
 	seen := map[string]bool{}
-	err := host.Each(v.db, "SELECT id, state, finished IS NULL FROM main."+host.QuoteName(s.View), nil, func(row []host.Value) error {
+	query := v.selectFromTable(v.value(ID)+", "+v.state()+", "+v.closed()+" IS NULL", v.where())
+	err := host.Each(v.db, query, nil, func(row []host.Value) error {
 		id, stage, lacksDate := row[0], Stage(row[1].Clone().Bytes()), row[2].Int() == 1
 		s.Items++
 		s.Stages[stage]++

@@ -84,9 +84,13 @@ type view struct {
 	notes                             []note.Hint
 }
 
-// query reads the table, under the name t.
+// selectFromTable reads the table under the name t.
+func (v *view) selectFromTable(selection, rest string) string {
+	return "SELECT " + selection + " FROM main." + host.QuoteName(v.table.Name) + " AS t " + rest
+}
+
 func (v *view) query(selection, rest string) ([][]host.Value, error) {
-	return host.Query(v.db, "SELECT "+selection+" FROM main."+host.QuoteName(v.table.Name)+" AS t "+rest)
+	return host.Query(v.db, v.selectFromTable(selection, rest))
 }
 
 func (v *view) create() error {

@@ -64,6 +64,10 @@ func (r *Reader) Next() (cell.Row, error) {
 		if len(cells) == maxFields {
 			return cell.Row{}, note.At("line", first, fmt.Errorf("more than %d fields", maxFields))
 		}
+		if line != "" && line[0] == separator && separator != ' ' {
+			cells, line = append(cells, cell.Cell{Kind: cell.Loose}), line[1:] // most fields of a wide file are empty
+			continue
+		}
 		for line != "" && r.isPadding(line[0]) {
 			line = line[1:]
 		}
