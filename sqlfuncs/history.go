@@ -102,11 +102,11 @@ func (c *call) history(i int, extras ...string) (*history, error) {
 	if err != nil {
 		return nil, err
 	}
-	y, err := table.Numbers(target)
+	y, classes, err := c.target(table, target)
 	if err != nil {
-		return nil, fmt.Errorf("the target is not numeric: %w", err)
+		return nil, err
 	}
-	h := &history{table: table, X: table.Features, Y: y, Target: table.Column(target).Name}
+	h := &history{table: table, X: table.Features, Y: y, Classes: classes, Target: table.Column(target).Name}
 	if by != "" && h.X.Index(by) < 0 {
 		h.X.Columns = append(h.X.Columns, table.Column(by))
 	}
