@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/reckon/reckon/algorithms/drift"
+	"github.com/reckon/reckon/algorithms/frame"
 	"github.com/reckon/reckon/internal/note"
 	"github.com/reckon/reckon/internal/options"
 )
@@ -51,6 +52,8 @@ type Column struct {
 	Categorical bool   `json:"categorical,omitzero"`
 	// Profile describes the training values of a regression's input.
 	Profile *drift.Profile `json:"profile,omitzero"`
+	// Tags describes them for each tag that is an input, in a column of lists.
+	Tags map[string]*drift.Profile `json:"tags,omitzero"`
 }
 
 // Column returns the column with exactly that name, or nil.
@@ -62,13 +65,37 @@ func (m Model) Column(name string) *Column {
 	return &m.Columns[at]
 }
 
+// Profile returns what the training values of an input were like, or nil.
+func (m Model) Profile(input frame.Field) *drift.Profile {
+	switch column := m.Column(input.Origin()); {
+	case column == nil:
+		return nil
+	case input.Tag != "":
+		return column.Tags[input.Tag]
+	default:
+		return column.Profile
+	}
+}
+
+// SetProfile records what Profile returns. The input's column must be listed.
+func (m Model) SetProfile(input frame.Field, profile drift.Profile) {
+	switch column := m.Column(input.Origin()); {
+	case input.Tag == "":
+		column.Profile = &profile
+	case column.Tags == nil:
+		column.Tags = map[string]*drift.Profile{input.Tag: &profile}
+	default:
+		column.Tags[input.Tag] = &profile
+	}
+}
+
 // IsModel reports whether text is meant as a model rather than a model's name.
 func IsModel(text string) bool { return strings.HasPrefix(strings.TrimLeft(text, " \t\r\n"), "{") }
 
 // Encode returns the model as JSON text in the current format.
 func (m Model) Encode() (string, error) {
 	m.Format, m.Sentences = Format, note.Strings(m.Notes)
-	text, err := json.Marshal(m, anyText)
+	text, err := json.Marshal(m, anyText, json.Deterministic(true))
 	if err != nil {
 		return "", fmt.Errorf("cannot write the model: %w", err)
 	}

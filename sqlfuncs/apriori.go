@@ -36,7 +36,7 @@ func aprioriFunctions() []*Function {
 			{Name: "item", Type: options.Text, Summary: "For baskets: the column that names each row's item."},
 			{Name: "bins", Type: options.Choice, Default: "frequency", Choices: []string{"frequency", "width"},
 				Summary: "How numeric columns are cut into intervals."},
-			binCountOption, cutsOption,
+			binCountOption, cutsOption, tagsOption,
 		}, columnOptions),
 		Summary: "Returns every association rule that passes the thresholds, most confident first, over a table's rows or over baskets. " +
 			"Both sides are JSON arrays of sorted items, column=value for a table. Numeric columns are binned, and a NULL is no item.",
@@ -114,7 +114,7 @@ func (c *call) basketItems() (transactions int, items []apriori.Item, err error)
 	if slices.Contains(names, "") || strings.EqualFold(names[0], names[1]) {
 		return 0, nil, errors.New("baskets need two columns, as in {transaction: order_id, item: product}")
 	}
-	for _, name := range []string{"features", "ignore", "bins", "bin_count", "cuts"} {
+	for _, name := range []string{"features", "ignore", "bins", "bin_count", "cuts", "tags"} {
 		if c.opts.Has(name) {
 			return 0, nil, fmt.Errorf("option %s applies to tables, not baskets; remove it", name)
 		}
@@ -148,7 +148,7 @@ func (c *call) tableItems() (transactions int, items []apriori.Item, err error) 
 		return 0, nil, err
 	}
 	f := table.Features
-	if len(f.Columns) < 2 {
+	if len(f.Columns) < 2 && !c.opts.Has("tags") {
 		return 0, nil, errors.New("a rule needs two columns; name more in features, or for baskets give {transaction: column, item: column}")
 	}
 	given, err := c.givenCuts(f)
@@ -166,6 +166,10 @@ func (c *call) tableItems() (transactions int, items []apriori.Item, err error) 
 			return nil
 		})
 	})
+	for _, name := range c.opts.Names("tags") {
+		f.Columns = append(f.Columns, table.Column(name))
+		parts, cut = append(parts, tagItems(table.Column(name), c.opts.Number("min_support"))), append(cut, false)
+	}
 	if err == nil {
 		err = restrictConsequents(c.opts.Names("consequent"), f, parts)
 	}

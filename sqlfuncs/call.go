@@ -173,6 +173,9 @@ func (c *call) read(i int, request source.Request) (*source.Table, error) {
 	request.Ignore = slices.Concat(request.Ignore, c.opts.Names("ignore"))
 	request.Categorical = slices.Concat(request.Categorical, c.opts.Names("categorical"))
 	request.ID, request.Identify = c.opts.Text("id"), slices.Contains(c.function.Columns, "id")
+	if err := c.setWordsApart(&request); err != nil {
+		return nil, err
+	}
 	table, err := source.Read(c.conn, text, request)
 	if err != nil {
 		return nil, err

@@ -35,11 +35,11 @@ func profileInputs(envelope *schema.Model, m *regress.Model, table *source.Table
 		learnt = slices.DeleteFunc(frame.Sequence(len(target)), func(i int) bool { return frame.Missing(target[i]) })
 	}
 	for _, field := range m.Fields {
-		column := table.Column(field.Name)
+		column := asRead(table, field)
 		if learnt != nil {
 			column.Values = frame.Take(column.Values, learnt)
 		}
-		envelope.Column(field.Name).Profile = new(drift.Describe(column))
+		envelope.SetProfile(field, drift.Describe(column))
 	}
 }
 
@@ -56,11 +56,11 @@ type checker struct {
 func (c *call) newChecker(m *model, r *regress.Model, cursor *source.Cursor) (*checker, error) {
 	profiles := make([]drift.Profile, len(r.Fields))
 	for j, field := range r.Fields {
-		column := m.Column(field.Name)
-		if column == nil || column.Profile == nil {
+		profile := m.Profile(field)
+		if profile == nil {
 			return nil, schema.Damaged(errors.New("it has no record of " + field.Name))
 		}
-		profiles[j] = *column.Profile
+		profiles[j] = *profile
 		if err := profiles[j].Validate(field); err != nil {
 			return nil, schema.Damaged(err)
 		}

@@ -33,9 +33,11 @@ func examineFunctions() []*Function {
 		Options: append([]options.Spec{
 			{Name: "k", Type: options.Integer, Min: 1, Summary: "How many rows to return. By default, all."},
 			{Name: "log", Type: options.Bool, Default: "false", Summary: "Compare numbers by their ratio, in columns with no negative value."},
+			textOption, tagsOption,
 		}, columnOptions...),
 		Summary: "Ranks a source's rows by their distance from the inputs, nearest first, over the columns that the inputs give a value. " +
-			"Numbers count in standard deviations and a different category as 1. A row's NULL counts as far as a random row would be.",
+			"Numbers count in standard deviations and a different category as 1. A row's NULL counts as far as a random row would be. " +
+			"A text or list counts from 0, for the same words or tags, to √2 for none in common; rare ones weigh most.",
 		Example: "SELECT name, effort, distance\n" +
 			"  FROM find_analogues('projects', '{size: 400, lang: 3GL, platform: web}') JOIN projects USING (id)\n  ORDER BY distance LIMIT 3",
 	}}
@@ -141,12 +143,6 @@ func findAnalogues(c *call) (host.Rows, error) {
 		return nil, err
 	}
 	x := table.Features
-	if len(x.Columns) == 0 {
-		return nil, errors.New("the inputs give no value for any column of the source; name at least one, as in '{size: 400}'")
-	}
-	if unused := slices.DeleteFunc(wanted, func(name string) bool { return x.Index(name) >= 0 }); len(unused) > 0 {
-		c.note(note.Note{Kind: note.LeftOut, Text: "not compared, being ignored or absent from the source: " + note.List(unused)})
-	}
 	in := newInputs(x.Fields())
 	positions, err := in.match(names)
 	if err == nil {
@@ -160,6 +156,13 @@ func findAnalogues(c *call) (host.Rows, error) {
 		c.note(note.Note{Kind: note.Suspect, Column: name, Text: "no row has the given " + name})
 	}
 	distances := analogy.Distances(x, in.row, c.opts.Bool("log"))
+	read := c.addUnlikeness(distances, table, names, values)
+	if len(x.Columns)+len(read) == 0 {
+		return nil, errors.New("the inputs give no value for any column of the source; name at least one, as in '{size: 400}'")
+	}
+	if unused := slices.DeleteFunc(wanted, func(name string) bool { return x.Index(name) >= 0 || slices.Contains(read, name) }); len(unused) > 0 {
+		c.note(note.Note{Kind: note.LeftOut, Text: "not compared, being ignored or absent from the source: " + note.List(unused)})
+	}
 	order := frame.Order(distances)
 	if c.opts.Has("k") {
 		order = order[:min(len(order), c.opts.Int("k"))]

@@ -23,5 +23,5 @@ func predictReasons(c *call) (host.Rows, error) {
 		return nil, err
 	}
 	c.newScorer(m).score(m.inputs, noQuestion) // for its notes
-	return host.Listed(reasonLines(r.Fields, m.inputs.row, r.Explain(m.inputs.row))), nil
+	return host.Listed(reasonLines(r.Fields, m.inputs.explained(), r.Explain(m.inputs.row))), nil
 }

@@ -25,9 +25,29 @@ func explainRowsFunctions() []*Function {
 	}}
 }
 
+// explained is one row's inputs.
+type explained struct {
+	row []float64
+	// words holds the telling words of each input that is a text. It is nil where there is none.
+	words []string
+}
+
+// explained copies the current row.
+func (in *inputs) explained() explained {
+	e := explained{row: slices.Clone(in.row)}
+	for j, field := range in.Fields {
+		if field.Words != nil {
+			e.words = append(e.words, make([]string, j+1-len(e.words))...)
+			e.words[j] = tellingWords(field.Words, in.texts[j])
+		}
+	}
+	return e
+}
+
 // reasonLines returns feature, value and contribution for the baseline, for each
 // input from the largest contribution down, and for the floor or ceiling if one applied.
-func reasonLines(fields []frame.Field, row []float64, reasons regress.Reasons) [][]host.Value {
+func reasonLines(fields []frame.Field, inputs explained, reasons regress.Reasons) [][]host.Value {
+	row := inputs.row
 	order := frame.Sequence(len(fields))
 	slices.SortStableFunc(order, func(a, b int) int {
 		return cmp.Compare(math.Abs(reasons.Contributions[b]), math.Abs(reasons.Contributions[a]))
@@ -37,6 +57,8 @@ func reasonLines(fields []frame.Field, row []float64, reasons regress.Reasons) [
 		value := wholeOrReal(row[j])
 		if fields[j].Categorical && !frame.Missing(row[j]) {
 			value = host.Text(fields[j].Levels[int(row[j])])
+		} else if fields[j].Words != nil {
+			value = host.TextOrNull(inputs.words[j])
 		}
 		lines = append(lines, []host.Value{host.Text(fields[j].Name), value, host.Real(reasons.Contributions[j])})
 	}
@@ -63,7 +85,7 @@ func explainRows(c *call) (host.Rows, error) {
 	err = c.compute(func(ctx context.Context) error {
 		explainer, meter := r.Explainer(), parallel.Expect(ctx, len(rows))
 		return parallel.For(ctx, len(rows), func(i int) error {
-			reasons[i] = explainer.Explain(rows[i])
+			reasons[i] = explainer.Explain(rows[i].row)
 			meter.Advance(1)
 			return nil
 		})
@@ -88,7 +110,7 @@ func explainRows(c *call) (host.Rows, error) {
 }
 
 // identifiedRows reads the inputs of the source in argument 1, and its ids.
-func (c *call) identifiedRows(m *model, fields []frame.Field) (rows [][]float64, ids source.IDs, err error) {
+func (c *call) identifiedRows(m *model, fields []frame.Field) (rows []explained, ids source.IDs, err error) {
 	var identifier *source.Identifier
 	opened := func(cursor *source.Cursor) error {
 		// The fit's id column goes on identifying rows, in a source that has it.
@@ -98,7 +120,7 @@ func (c *call) identifiedRows(m *model, fields []frame.Field) (rows [][]float64,
 		return err
 	}
 	err = c.scan(1, newInputs(fields), opened, func(_ *source.Cursor, _ []host.Value, in *inputs) error {
-		rows = append(rows, slices.Clone(in.row))
+		rows = append(rows, in.explained())
 		return identifier.Add(2*len(fields), 0)
 	})
 	if err != nil {

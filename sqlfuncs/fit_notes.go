@@ -21,6 +21,7 @@ func (c *call) noteFit(h *history, m *regress.Model) {
 		used := slices.ContainsFunc(m.Fields, func(f frame.Field) bool { return f.Name == column.Name })
 		sameness, missing := frame.Sameness(column), len(h.Y)-frame.CountKnown(column.Values)
 		switch {
+		case column.Prose, column.Tag != "":
 		// Some methods tell a lone label from its absence.
 		case sameness == frame.ConstantOrMissing && used:
 		case sameness != frame.Varies:
@@ -56,6 +57,9 @@ func (c *call) noteFit(h *history, m *regress.Model) {
 func twinOf(column frame.Column, x frame.Frame, used []frame.Field) string {
 	const enough, same = 5, 1 - 1e-9
 	for _, field := range used {
+		if field.Words != nil || field.Tag != "" {
+			continue
+		}
 		var own, other []float64
 		for i, v := range x.Columns[x.Index(field.Name)].Values[:min(x.Rows, 500)] {
 			if !field.Categorical && !frame.Missing(v) && !frame.Missing(column.Values[i]) {

@@ -133,5 +133,6 @@ func (c *call) history(i int, extras ...string) (*history, error) {
 	}
 	h.keepInputs(kept)
 	c.noteMismatches(h)
+	c.addWords(h)
 	return h, nil
 }

@@ -16,6 +16,8 @@ import (
 type inputs struct {
 	*source.Encoder
 	row []float64
+	// texts holds, borrowed, what each field with words was scored from.
+	texts []string
 	// gaps lists the fields that the last row had no usable value for.
 	gaps []gap
 	// messages holds each field's note for a NULL, then for an unseen category.
@@ -28,7 +30,7 @@ type gap struct {
 }
 
 func newInputs(fields []frame.Field) *inputs {
-	in := &inputs{Encoder: source.NewEncoder(fields), row: make([]float64, len(fields))}
+	in := &inputs{Encoder: source.NewEncoder(fields), row: make([]float64, len(fields)), texts: make([]string, len(fields))}
 	for _, field := range fields {
 		known := ""
 		if len(field.Levels) <= 12 {
@@ -48,15 +50,15 @@ func (in *inputs) match(names []string) ([]int, error) {
 	positions := make([]int, len(in.Fields))
 	var absent []string
 	for j, field := range in.Fields {
-		is := func(name string) bool { return strings.EqualFold(name, field.Name) }
+		is := func(name string) bool { return strings.EqualFold(name, field.Origin()) }
 		if positions[j] = slices.IndexFunc(names, is); positions[j] < 0 {
-			absent = append(absent, field.Name)
+			absent = append(absent, field.Origin())
 		} else if slices.ContainsFunc(names[positions[j]+1:], is) {
-			return nil, fmt.Errorf("column %s is given twice; keep one", field.Name)
+			return nil, fmt.Errorf("column %s is given twice; keep one", field.Origin())
 		}
 	}
 	if absent != nil {
-		return nil, fmt.Errorf("the model also needs %s; give NULL for a value that is unknown (in a source, NULL AS name), or fit again with it in ignore", note.List(absent))
+		return nil, fmt.Errorf("the model also needs %s; give NULL for a value that is unknown (in a source, NULL AS name), or fit again with it in ignore", note.List(slices.Compact(absent)))
 	}
 	return positions, nil
 }
@@ -69,7 +71,11 @@ func (in *inputs) load(values []host.Value, positions []int) error {
 		if err != nil {
 			return err
 		}
-		if in.row[j] = x; frame.Missing(x) {
+		in.row[j] = x
+		if in.Fields[j].Words != nil {
+			in.texts[j] = source.Prose(values[at])
+		}
+		if frame.Missing(x) {
 			g := gap{field: j, unseen: 1}
 			if source.Absent(values[at]) {
 				g.unseen = 0

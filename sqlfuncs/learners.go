@@ -89,7 +89,7 @@ var learners = []*learner{{
 			Summary: "The share of its own fit that each tree adds. A lower rate needs more trees."},
 		{Name: "loss", Type: options.Choice, Choices: lossNames, Summary: "squared aims at the mean, absolute at the median, and huber between them, " +
 			"unswayed by wild values. By default huber, or logistic for two classes."},
-		eventOption,
+		eventOption, textOption, tagsOption,
 	},
 	method: func(o options.Values) regress.Method {
 		method := boost.Defaults()
@@ -105,7 +105,7 @@ var learners = []*learner{{
 	options: []options.Spec{
 		{Name: "trees", Type: options.Integer, Max: 1000, Summary: "The most trees to grow in all. By default 75 or, from 1,000 rows, as many as help. " +
 			"Fewer make a smaller model; 0 leaves the ridge regression alone."},
-		eventOption,
+		eventOption, textOption, tagsOption,
 	},
 	method: func(o options.Values) regress.Method {
 		if !o.Has("trees") {

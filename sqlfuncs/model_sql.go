@@ -24,6 +24,12 @@ func modelSQL(c *call) (host.Value, error) {
 	if err != nil {
 		return host.Null, err
 	}
+	for _, field := range p.Inputs() {
+		if field.Words != nil {
+			return host.Null, fmt.Errorf("the model reads the words of %s, and no expression can split text into words as it does; "+
+				"fit it again without text, or score the rows with predict_rows and export those", field.Name)
+		}
+	}
 	d := dialect.SQLite
 	if c.given(1) {
 		if d, err = dialect.Named(c.args[1].String()); err != nil {

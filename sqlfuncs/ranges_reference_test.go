@@ -19,21 +19,27 @@ import (
 
 // These tests print, under -v, the figures on ranges that docs/accuracy.md quotes.
 
-// openSiP returns the table sip: one row for each finished task of Jones and Cullum's data.
-func openSiP(t *testing.T) *sqltest.DB {
-	path := filepath.Join(t.TempDir(), "sip.db")
+// openImported imports files, each under the name that it is listed with.
+func openImported(t *testing.T, encoding string, files map[string]string) *sqltest.DB {
+	path := filepath.Join(t.TempDir(), "imported.db")
 	conn, err := sqlite.Open(path, sqlite.Create)
 	if err != nil {
 		t.Fatal(err)
 	}
 	defer conn.Close()
-	for table, file := range map[string]string{"info": "Sip-task-info.csv", "dates": "est-act-dates.csv"} {
-		input := importer.Input{Path: sqltest.Reference(t, "raw/"+file)}
-		if _, err := importer.Import(t.Context(), conn, importer.Options{Table: table, Encoding: "windows-1252"}, input); err != nil {
+	for table, file := range files {
+		if _, err := importer.Import(t.Context(), conn, importer.Options{Table: table, Encoding: encoding}, importer.Input{Path: file}); err != nil {
 			t.Fatal(err)
 		}
 	}
-	db := sqltest.OpenFile(t, path)
+	return sqltest.OpenFile(t, path)
+}
+
+// openSiP returns the table sip: one row for each finished task of Jones and Cullum's data.
+func openSiP(t *testing.T) *sqltest.DB {
+	db := openImported(t, "windows-1252", map[string]string{
+		"info": sqltest.Reference(t, "raw/Sip-task-info.csv"), "dates": sqltest.Reference(t, "raw/est-act-dates.csv"),
+	})
 	db.Exec(`CREATE TABLE sip AS SELECT TaskNumber AS id, Summary AS title, Priority, 'r' || RaisedByID AS raiser, 'a' || AssignedToID AS assignee,
 		ProjectCode, Category, SubCategory, HoursEstimate AS estimate, HoursActual AS hours, EstimateOn, CompletedOn
 		FROM info JOIN dates USING (TaskNumber) WHERE StatusCode IN ('FINISHED', 'COMPLETED', 'RELEASED') GROUP BY TaskNumber`)

@@ -186,7 +186,7 @@ func compareMethods(c *call) (host.Rows, error) {
 		meter := parallel.Expect(ctx, len(chosen))
 		for k := 0; k < len(chosen) && err == nil; k++ {
 			names[k] = chosen[k].name
-			results[k], err = plan.Run(ctx, chosen[k].method(c.opts), h.Data, h.settings)
+			results[k], err = plan.Run(ctx, chosen[k].method(c.opts), h.dataFor(chosen[k]), h.settings)
 			meter.Advance(1)
 		}
 		return err

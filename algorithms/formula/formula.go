@@ -30,6 +30,7 @@ const (
 	OpLess
 	OpAtMost
 	OpIn
+	OpTagged
 	OpIsMissing
 	OpAll
 	OpAny
@@ -114,6 +115,12 @@ func AtMost(a, b Expr) Expr { return Expr{Op: OpAtMost, Args: []Expr{a, b}} }
 // more labels, or the frame.Twin of one. A number stored in the column has its
 // shortest spelling as its label.
 func In(column string, labels ...string) Expr { return Expr{Op: OpIn, Column: column, Labels: labels} }
+
+// Tagged is the condition that a column, once words.Flatten has been applied,
+// holds one of one or more spellings of a tag.
+func Tagged(column string, spellings ...string) Expr {
+	return Expr{Op: OpTagged, Column: column, Labels: spellings}
+}
 
 // IsMissing is the condition that a column, of either kind, is NULL, NaN or empty text.
 func IsMissing(column string) Expr { return Expr{Op: OpIsMissing, Column: column} }

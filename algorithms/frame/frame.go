@@ -5,6 +5,8 @@ import (
 	"math"
 	"slices"
 	"strings"
+
+	"github.com/reckon/reckon/algorithms/words"
 )
 
 // Field says what a column holds.
@@ -13,6 +15,13 @@ type Field struct {
 	Categorical bool   `json:"categorical,omitempty"`
 	// Levels are a categorical column's labels, in order of first appearance.
 	Levels []string `json:"levels,omitempty"`
+	// Prose marks a categorical column whose labels are texts to learn words from.
+	// In a model it becomes a number, the score that Words gives the text.
+	Prose bool         `json:"-"`
+	Words *words.Model `json:"words,omitempty"`
+	// List and Tag make a number that is 1 where the column List has that tag.
+	List string `json:"list,omitempty"`
+	Tag  string `json:"tag,omitempty"`
 }
 
 // Column is a field with its values: numbers, or positions in Levels. NaN

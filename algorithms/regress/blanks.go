@@ -138,6 +138,8 @@ func (b *blanker) measure(j int, misses []miss) Blank {
 
 // measureBlanks sets the estimator's Blanks and Blind, for the given inputs.
 func (e *Estimator) measureBlanks(ctx context.Context, x frame.Frame, inputs []int, misses []miss) error {
+	// A tag is there or not, and never unknown.
+	inputs = slices.DeleteFunc(slices.Clone(inputs), func(j int) bool { return x.Columns[j].Tag != "" })
 	size := min(max(blankTrials/max(len(inputs), 1), blankRows), 6*blankRows)
 	b := &blanker{Estimator: e, x: x, sample: spaced(misses, size)}
 	row := make([]float64, len(x.Columns))

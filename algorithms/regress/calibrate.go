@@ -144,6 +144,7 @@ func (f *fitter) measure(ctx context.Context, e *Estimator, data Data, held held
 	for k, prediction := range held.predictions {
 		held.predictions[k], _ = e.bound(prediction)
 	}
+	f.learnSteps(e, data, held)
 	low, high := frame.Span(data.Y)
 	errors := &e.Errors
 	errors.Ratio, errors.Span = f.zero > 0 && (e.Log || e.Hard), []float64{low, high}

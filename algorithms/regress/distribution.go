@@ -126,5 +126,9 @@ func (d Distribution) Estimate() float64 {
 // holds its estimate.
 func (d Distribution) Range(level float64) (low, high float64) {
 	estimate := d.Estimate()
-	return min(d.Quantile((1-level)/2), estimate), max(d.Quantile((1+level)/2), estimate)
+	low, high = d.Quantile((1-level)/2), d.Quantile((1+level)/2)
+	if d.Known() && d.errors.steps != nil && !d.begun {
+		low, high = d.errors.steps.nearest(low), d.errors.steps.nearest(high)
+	}
+	return min(low, estimate), max(high, estimate)
 }

@@ -51,6 +51,7 @@ type Errors struct {
 	Shared float64 `json:"shared,omitempty"`
 
 	bands []Band
+	steps *Steps // the estimator's
 }
 
 // Band is the residuals of the estimates up to a limit.

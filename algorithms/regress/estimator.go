@@ -74,6 +74,8 @@ type Estimator struct {
 	// positive Floor replaces only an estimate at or below zero.
 	Floor float64 `json:"floor,omitempty"`
 	Hard  bool    `json:"hard,omitempty"`
+	// Steps, if set, turn the sum into a value of the target's own scale.
+	Steps *Steps `json:"steps,omitempty"`
 	// Ceiling, if set, is the greatest estimate.
 	Ceiling *float64 `json:"ceiling,omitempty"`
 	Terms   []Term   `json:"terms"`
@@ -107,6 +109,9 @@ const maxLog = 700
 
 // raw turns a sum into an estimate, before any floor.
 func (e *Estimator) raw(sum float64) float64 {
+	if e.Steps != nil {
+		return e.Steps.value(sum)
+	}
 	if e.Odds {
 		return Probability(sum)
 	}

@@ -59,6 +59,9 @@ func Fit(ctx context.Context, method Method, data Data, settings Settings) (*Mod
 	if data.Classes, err = f.classes(data); err != nil {
 		return nil, err
 	}
+	if data, err = readProse(ctx, data, settings.Seed); err != nil {
+		return nil, err
+	}
 	if choose := method.Habits().Logs; !f.Logs.Set && choose != nil {
 		if f.Logs, err = choose(ctx, data); err != nil {
 			return nil, err

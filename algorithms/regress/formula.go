@@ -4,9 +4,12 @@ import (
 	"math"
 
 	"github.com/reckon/reckon/algorithms/formula"
+	"github.com/reckon/reckon/algorithms/frame"
+	"github.com/reckon/reckon/algorithms/words"
 )
 
-// Formula returns Predict as an expression over the inputs' names.
+// Formula returns Predict as an expression over the inputs' names. An input with
+// Words stands there for its score, which no expression computes.
 func (m *Model) Formula() formula.Expr {
 	var cases []formula.Expr
 	for level, g := range m.Groups {
@@ -50,6 +53,14 @@ func (m *Model) estimatorFormula(e *Estimator) formula.Expr {
 	return sum
 }
 
+// number is the value of a numeric input.
+func number(field frame.Field) formula.Expr {
+	if field.Tag != "" {
+		return formula.Case(formula.Tagged(field.List, words.Spellings(field.Tag)...), formula.Number(1), formula.Number(0))
+	}
+	return formula.Column(field.Name)
+}
+
 func between(x formula.Expr, low, high float64) formula.Expr {
 	return formula.Least(formula.Greatest(x, formula.Number(low)), formula.Number(high))
 }
@@ -74,7 +85,7 @@ func (m *Model) termFormula(t *Term) formula.Expr {
 		return formula.Case(append(cases, formula.Number(t.Fill))...)
 	}
 	// The fill is a mean, so its inverse passes through the steps below unchanged.
-	x := formula.Fill(formula.Column(field.Name), t.Invert(t.Fill))
+	x := formula.Fill(number(field), t.Invert(t.Fill))
 	if t.Limits != nil {
 		x = between(x, t.Limits[0], t.Limits[1])
 	}
@@ -116,9 +127,9 @@ func equationFormula(e Equation, terms []formula.Expr) formula.Expr {
 func (m *Model) sideFormula(s *Split, left bool) formula.Expr {
 	switch field := m.Fields[s.Input]; {
 	case !field.Categorical && left:
-		return formula.AtMost(formula.Column(field.Name), formula.Number(s.Cut))
+		return formula.AtMost(number(field), formula.Number(s.Cut))
 	case !field.Categorical:
-		return formula.Less(formula.Number(s.Cut), formula.Column(field.Name))
+		return formula.Less(formula.Number(s.Cut), number(field))
 	default:
 		if labels := labelsWhere(field, func(level int) bool { return s.Left(float64(level)) == left }); labels != nil {
 			return formula.In(field.Name, labels...)

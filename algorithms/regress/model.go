@@ -46,6 +46,7 @@ func (m *Model) prepare() {
 				node.zone = zone
 			}
 		}
+		e.Errors.steps = e.Steps
 		e.Errors.prepare(m.Level)
 	}
 }
@@ -96,7 +97,7 @@ func (m *Model) Estimate(row []float64) Estimate {
 // Outside reports whether a value of input j lies beyond the training values.
 func (m *Model) Outside(j int, x float64) bool {
 	span := m.Spans[j]
-	return span != nil && (x < span[0] || x > span[1])
+	return span != nil && m.Fields[j].Words == nil && (x < span[0] || x > span[1])
 }
 
 // IsEnsemble reports whether the model is a sum of many trees, with no zones.

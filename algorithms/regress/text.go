@@ -35,6 +35,7 @@ func (m *Model) Text() string {
 		}
 		m.writeErrors(&text, g)
 	}
+	m.writeWords(&text)
 	return text.String()
 }
 

@@ -21,7 +21,7 @@ func (m *Model) Trim(x frame.Frame) {
 	if m.By >= 0 {
 		inputs = append(inputs, &m.By)
 	}
-	sample := x.Take(frame.Sample(x.Rows, influenceRows, rand.New(rand.NewPCG(1, 1))))
+	sample := m.Read(x, frame.Sample(x.Rows, influenceRows, rand.New(rand.NewPCG(1, 1))))
 	for _, e := range m.Estimators {
 		if e.Ensemble != nil {
 			e.Ensemble.Influence = e.influence(sample)

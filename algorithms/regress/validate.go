@@ -25,6 +25,11 @@ func (m *Model) Validate() error {
 		m.By < 0 && len(m.Estimators) > 1:
 		return errors.New("the groups do not match the estimators")
 	}
+	for _, field := range m.Fields {
+		if err := field.Validate(); err != nil {
+			return err
+		}
+	}
 	for _, e := range m.Estimators {
 		if err := m.validateEstimator(e); err != nil {
 			return err
@@ -53,6 +58,8 @@ func (m *Model) validateEstimator(e *Estimator) error {
 		return errors.New("a unit of the network does not match the terms")
 	case e.Log && e.Hard && e.Floor <= 0, e.Ceiling != nil && *e.Ceiling < e.Floor:
 		return errors.New("the floor or the ceiling is impossible")
+	case e.Steps != nil && len(e.Steps.Values) != len(e.Steps.Cuts)+1:
+		return errors.New("the steps do not match their values")
 	case len(e.Errors.Predictions) != len(e.Errors.Residuals) || !slices.IsSorted(e.Errors.Predictions):
 		return errors.New("the residuals do not match their predictions")
 	}

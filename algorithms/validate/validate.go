@@ -113,9 +113,9 @@ func Blank(n int) []regress.Estimate {
 
 // Predict writes the estimates of some rows into their places.
 func Predict(model *regress.Model, x frame.Frame, rows []int, estimates []regress.Estimate) {
-	row := make([]float64, len(x.Columns))
-	for _, i := range rows {
-		estimates[i] = model.Estimate(x.Row(i, row))
+	x, row := model.Read(x, rows), make([]float64, len(x.Columns))
+	for k, i := range rows {
+		estimates[i] = model.Estimate(x.Row(k, row))
 	}
 }
 

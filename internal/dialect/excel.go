@@ -98,6 +98,8 @@ func (w *excelWriter) write(e formula.Expr) {
 		w.compare(e.Args[0], "<=", ">=", e.Args[1])
 	case formula.OpIn:
 		w.in(w.cell(e.Column), e.Labels)
+	case formula.OpTagged:
+		w.tagged(w.cell(e.Column), e.Labels)
 	case formula.OpIsMissing:
 		w.put(w.cell(e.Column), `=""`)
 	case formula.OpAll:
@@ -193,7 +195,7 @@ func (w *excelWriter) positiveOr(e formula.Expr) {
 		return
 	}
 	w.form(2, "IFERROR(1/(1/MAX(@,0)),@", e.Args[0], formula.Number(e.Value))
-	for _, use := range e.Columns(formula.OpColumn, formula.OpIn) {
+	for _, use := range e.Columns(formula.OpColumn, formula.OpIn, formula.OpTagged) {
 		if w.put("+0*"); use.Op == formula.OpColumn {
 			w.cellOr(use.Column, "0", "")
 		} else {
@@ -212,6 +214,16 @@ func (w *excelWriter) argMin(xs []formula.Expr) {
 	w.form(2, "CHOOSE({"+strings.Join(positions, ",")+"}"+strings.Repeat(",@", len(xs))+"),0)", xs...)
 }
 
+// pieces returns text as string literals, each short enough for a formula.
+func (w *excelWriter) pieces(text string) (pieces []string) {
+	w.refuseNUL(text)
+	// A character may count twice.
+	for piece := range slices.Chunk([]rune(text), excelText/2) {
+		pieces = append(pieces, `"`+strings.ReplaceAll(string(piece), `"`, `""`)+`"`)
+	}
+	return pieces
+}
+
 // in uses EXACT, because = ignores letter case and MATCH reads wildcards.
 func (w *excelWriter) in(cell string, labels []string) {
 	defer w.descend(3)()
@@ -222,12 +234,7 @@ func (w *excelWriter) in(cell string, labels []string) {
 		if word := strings.ToUpper(label); word == "TRUE" || word == "FALSE" {
 			tests = append(tests, "AND(ISLOGICAL("+cell+"),"+cell+"="+word+")")
 		}
-		w.refuseNUL(label)
-		var pieces []string
-		// A character may count twice.
-		for piece := range slices.Chunk([]rune(label), excelText/2) {
-			pieces = append(pieces, `"`+strings.ReplaceAll(string(piece), `"`, `""`)+`"`)
-		}
+		pieces := w.pieces(label)
 		if len(pieces) == 1 && len(labels) > 1 {
 			short = append(short, pieces[0])
 		} else {

@@ -98,6 +98,8 @@ func (w *sqlWriter) write(e formula.Expr) {
 		w.compare(e)
 	case formula.OpIn:
 		w.in(w.column(e.Column), e.Labels)
+	case formula.OpTagged:
+		w.tagged(w.column(e.Column), e.Labels)
 	case formula.OpIsMissing:
 		w.isMissing(w.column(e.Column))
 	case formula.OpAll:

@@ -4,8 +4,10 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"strings"
 
 	"github.com/reckon/reckon/algorithms/frame"
+	"github.com/reckon/reckon/algorithms/words"
 	"github.com/reckon/reckon/internal/host"
 )
 
@@ -40,14 +42,20 @@ func Number(v host.Value) (float64, error) {
 type Encoder struct {
 	Fields []frame.Field
 	levels []*levels
+	// spellings are those of each field that is a tag.
+	spellings [][]string
+	// The tags of one list follow each other, and share its flattened form.
+	list, flattened string
 }
 
 // NewEncoder returns an encoder for the fields that a model was fitted on.
 func NewEncoder(fields []frame.Field) *Encoder {
-	e := &Encoder{Fields: fields, levels: make([]*levels, len(fields))}
+	e := &Encoder{Fields: fields, levels: make([]*levels, len(fields)), spellings: make([][]string, len(fields))}
 	for j, field := range fields {
 		if field.Categorical {
 			e.levels[j] = newLevels(field.Levels)
+		} else if field.Tag != "" {
+			e.spellings[j] = words.Spellings(field.Tag)
 		}
 	}
 	return e
@@ -66,9 +74,37 @@ func (e *Encoder) Encode(j int, v host.Value) (float64, error) {
 		}
 		return math.NaN(), nil
 	}
+	if e.spellings[j] != nil || e.Fields[j].Words != nil {
+		return e.derive(j, v), nil
+	}
 	x, err := Number(v)
 	if err != nil {
 		return 0, failure("give a number, or NULL if it is unknown", "column %s: %w", e.Fields[j].Name, err)
 	}
 	return x, nil
+}
+
+// derive returns a text's score, or 1 for a list that has the field's tag. An
+// absent text or list is an empty one.
+func (e *Encoder) derive(j int, v host.Value) float64 {
+	text := Prose(v)
+	if model := e.Fields[j].Words; model != nil {
+		return model.Score(text)
+	}
+	if text != e.list || e.flattened == "" {
+		e.list, e.flattened = strings.Clone(text), words.Flatten(text)
+	}
+	if words.Has(e.flattened, e.spellings[j]) {
+		return 1
+	}
+	return 0
+}
+
+// Prose returns a value as text, which may be borrowed. A list among the inputs
+// arrives as a BLOB of its JSON.
+func Prose(v host.Value) string {
+	if v.IsNumber() {
+		return v.String()
+	}
+	return v.Bytes()
 }

@@ -45,7 +45,7 @@ func skipBlank(sql string) string {
 	}
 }
 
-func words(sql string) []string {
+func wordsOf(sql string) []string {
 	return strings.FieldsFunc(strings.ToLower(sql), func(r rune) bool {
 		return r < unicode.MaxASCII && r != '_' && !unicode.IsLetter(r) && !unicode.IsDigit(r)
 	})
@@ -53,7 +53,7 @@ func words(sql string) []string {
 
 func firstWord(sql string) string {
 	sql = skipBlank(sql)
-	if all := words(sql[:min(len(sql), 16)]); len(all) > 0 && strings.HasPrefix(strings.ToLower(sql), all[0]) {
+	if all := wordsOf(sql[:min(len(sql), 16)]); len(all) > 0 && strings.HasPrefix(strings.ToLower(sql), all[0]) {
 		return all[0]
 	}
 	return ""
@@ -101,11 +101,11 @@ func checkTables(conn host.Conn, query string) error {
 	if err != nil {
 		return err
 	}
-	used := words(query)
+	used := wordsOf(query)
 	for _, row := range modules {
 		name := strings.ToLower(row[0].Bytes())
 		harmless := name == "generate_series" || strings.HasPrefix(name, "json") || strings.HasPrefix(name, "pragma_")
-		if harmless || !slices.ContainsFunc(words(name), func(word string) bool { return slices.Contains(used, word) }) {
+		if harmless || !slices.ContainsFunc(wordsOf(name), func(word string) bool { return slices.Contains(used, word) }) {
 			continue
 		}
 		columns, err := host.Query(conn, "PRAGMA table_xinfo("+host.QuoteName(name)+")")

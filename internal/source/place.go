@@ -53,13 +53,15 @@ func (p *placer) place(b *builder, declared declaration) error {
 		p.Doubts[b.name] = "treated as an identifier, which fits leave out: " + why.one
 	case r.AsIs:
 	case isIdentifier:
-		p.findings.Add(why.finding(), b.name)
+		p.findings.Add(leftOut(column, why), b.name)
 		wanted = false
 	case coded:
 		p.findings.Add(codeFinding, b.name)
 		column = asLabels(column, b.reals)
 	case wanted && mix.mostlyQuantities():
 		p.findings.Add(mixedFinding, b.name)
+	case wanted && !b.declared && mostly(column, isList):
+		p.findings.Add(wholeListFinding, b.name)
 	}
 	p.Identifiers[b.name], p.Codes[b.name] = isIdentifier, coded
 	p.All.Columns = append(p.All.Columns, column)

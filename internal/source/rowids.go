@@ -35,7 +35,7 @@ func NewIdentifier(cursor *Cursor, inputs []frame.Field) *Identifier {
 		return r
 	}
 	for position, column := range cursor.Columns {
-		isInput := slices.ContainsFunc(inputs, func(f frame.Field) bool { return equalTo(column.Name)(f.Name) })
+		isInput := slices.ContainsFunc(inputs, func(f frame.Field) bool { return equalTo(column.Name)(f.Origin()) })
 		if named := namingOf(column.Name); named >= namedAsLabel && !isInput {
 			r.candidates = append(r.candidates, candidate{position: position, named: named})
 		}
