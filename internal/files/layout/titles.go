@@ -79,7 +79,8 @@ func (g *Grid) findBelowPairs() (int, error) {
 		if n.filled > 2 || i > 0 && sameTexts(row, g.head[0]) {
 			break
 		}
-		if i == 0 || n.words != 2 || g.keeps(row.Line) || isUnits(row) || isRule(row) {
+		twoNames := n.words == 2 && n.durations == 0 && !isUnits(row) && !isRule(row)
+		if i == 0 || !twoNames || g.keeps(row.Line) {
 			continue
 		}
 		setApart := g.startsBlock(i)

@@ -40,7 +40,7 @@ func (t *Table) convert(ctx context.Context, p *plan, sink Sink) ([]note.Hint, e
 	if !errors.Is(err, io.EOF) {
 		return nil, err
 	}
-	notes := slices.Concat(notesOf(rows), p.notes)
+	notes := slices.Concat(rows.Notes(), p.notes)
 	for _, c := range p.columns {
 		notes = append(notes, c.Notes()...)
 	}

@@ -33,19 +33,8 @@ type records interface {
 	Fields() []cell.Field
 	// Next returns a row, whose slice of cells it may reuse, or io.EOF.
 	Next() (cell.Row, error)
-}
-
-// notesOf says what a reader has left out so far.
-func notesOf(reader any) (hints []note.Hint) {
-	switch r := reader.(type) {
-	case interface{ Notes() []note.Hint }:
-		return r.Notes()
-	case interface{ Notes() []string }:
-		for _, text := range r.Notes() {
-			hints = append(hints, note.Hint{Kind: note.Remark, Text: text})
-		}
-	}
-	return hints
+	// Notes says what has been left out so far.
+	Notes() []note.Hint
 }
 
 func (f *File) findTables(ctx context.Context) error {

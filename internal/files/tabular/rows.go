@@ -16,8 +16,6 @@ type Rows struct {
 	// Lines holds each row's line in the file.
 	Lines []int
 	Hints []note.Hint
-	// Notes is Hints in words.
-	Notes []string
 }
 
 // Start implements Sink.
@@ -42,8 +40,5 @@ func ReadFile(ctx context.Context, path string, options Options) (*Rows, error) 
 	rows := &Rows{}
 	notes, err := f.Tables[0].Read(ctx, rows)
 	rows.Hints = notes
-	for _, hint := range notes {
-		rows.Notes = append(rows.Notes, hint.String())
-	}
 	return rows, err
 }

@@ -8,7 +8,6 @@ import (
 
 	"github.com/reckon/reckon/internal/files/format/xlsx"
 	"github.com/reckon/reckon/internal/files/layout"
-	"github.com/reckon/reckon/internal/note"
 )
 
 func hasSheet(names []string, name string) bool {
@@ -60,11 +59,7 @@ func (f *File) sheetTable(book *xlsx.Book, sheet int) *Table {
 		if err != nil {
 			return nil, err
 		}
-		return layout.New(sheetRows{rows}, t.layout, &t.rules)
+		return layout.New(rows, t.layout, &t.rules)
 	}
 	return t
 }
-
-type sheetRows struct{ *xlsx.Rows }
-
-func (r sheetRows) Notes() []note.Hint { return notesOf(r.Rows) }

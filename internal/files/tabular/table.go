@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"strings"
 
 	"github.com/reckon/reckon/internal/files/cell"
 	"github.com/reckon/reckon/internal/files/layout"
@@ -88,7 +87,7 @@ func (t *Table) Read(ctx context.Context, sink Sink) (notes []note.Hint, err err
 	if err == nil || ctx.Err() != nil {
 		return notes, ctx.Err()
 	}
-	if _, located := errors.AsType[*note.Located](err); located || strings.HasPrefix(err.Error(), t.rules.Unit+" ") {
+	if _, located := errors.AsType[*note.Located](err); located {
 		return nil, fmt.Errorf("%s %w", t, err)
 	}
 	return nil, fmt.Errorf("%s: %w", t, err)
