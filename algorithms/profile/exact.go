@@ -25,10 +25,13 @@ const (
 type rounding struct {
 	// step is the unit of their last digit, or 0 where they have many.
 	step float64
-	// coarse says that a step is much of a typical value, so that the values may
-	// well be exact counts or grades.
-	coarse bool
+	// share is the step as a share of a typical value.
+	share float64
 }
+
+// coarse reports whether a step is so much of a typical value that the values may
+// well be exact counts or grades.
+func (r rounding) coarse() bool { return r.share > 0.05 }
 
 func roundingOf(values []float64) rounding {
 	var sizes []float64
@@ -39,8 +42,8 @@ func roundingOf(values []float64) rounding {
 	}
 	for _, step := range []float64{1, 0.5, 0.25, 0.1, 0.01, 0.001, 0.0001} {
 		between := func(x float64) bool { return math.Abs(x/step-math.Round(x/step)) > 1e-6 }
-		if !slices.ContainsFunc(sizes, between) {
-			return rounding{step: step, coarse: 20*step > frame.Median(sizes)}
+		if sizes != nil && !slices.ContainsFunc(sizes, between) {
+			return rounding{step: step, share: step / frame.Median(sizes)}
 		}
 	}
 	return rounding{}
@@ -105,15 +108,27 @@ func (t *trial) holds() bool {
 	if equal, _ := t.count(); t.nearlyAll(equal) {
 		return true
 	}
-	shifted := func(da, db float64) func(k int) float64 {
-		return func(k int) float64 {
-			i := t.rows[k]
-			return math.Abs(t.unit * (t.formula(t.a.values[i]+da, t.b.values[i]+db) - t.results[k]))
+	return t.holdsRounded(t.y.rounding, func(int) float64 { return t.y.rounding.step }) ||
+		t.holdsRounded(t.a.rounding, func(k int) float64 { return t.effect(k, t.a.rounding.step, 0) }) ||
+		t.holdsRounded(t.b.rounding, func(k int) float64 { return t.effect(k, 0, t.b.rounding.step) })
+}
+
+// mostlyHolds is a lenient holds, for a few rows: half of them are within a step of each column.
+func (t *trial) mostlyHolds() bool {
+	within := 0
+	for k := range t.rows {
+		allowed := t.y.rounding.step + t.effect(k, t.a.rounding.step, 0) + t.effect(k, 0, t.b.rounding.step)
+		if math.Abs(t.gap(k, t.unit)) <= allowed {
+			within++
 		}
 	}
-	return t.holdsRounded(t.y.rounding, func(int) float64 { return t.y.rounding.step }) ||
-		t.holdsRounded(t.a.rounding, shifted(t.a.rounding.step, 0)) ||
-		t.holdsRounded(t.b.rounding, shifted(0, t.b.rounding.step))
+	return 2*within > len(t.rows)
+}
+
+// effect is how far the result in row k moves when its columns are shifted.
+func (t *trial) effect(k int, shiftA, shiftB float64) float64 {
+	i := t.rows[k]
+	return math.Abs(t.unit * (t.formula(t.a.values[i]+shiftA, t.b.values[i]+shiftB) - t.results[k]))
 }
 
 // holdsRounded is holds for one column's rounding, of which a step moves the
@@ -123,7 +138,7 @@ func (t *trial) holdsRounded(r rounding, effect func(k int) float64) bool {
 		return false
 	}
 	within := 0
-	if !r.coarse {
+	if !r.coarse() {
 		for k := range t.rows {
 			// A whole step, as some programs cut digits off.
 			if math.Abs(t.gap(k, t.unit)) <= effect(k) {

@@ -27,9 +27,8 @@ const (
 	reproduces = 0.99
 	// Among fewer rows, some pair of columns could reach it by chance.
 	leakRows = 10
-	// Larger tables are judged on a sample, and pairs first on a glance.
+	// Larger tables are judged on a sample.
 	sampleRows = 2000
-	glanceRows = 40
 )
 
 // Leaks finds the columns that give the target away: copies of it, parts that add

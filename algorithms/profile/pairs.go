@@ -72,24 +72,18 @@ var joins = []join{
 	{"%[2]s − %[1]s", func(a, b float64) float64 { return b - a }, false, -1, 1},
 }
 
-// agreement is the correlation of the joined columns with y over the first n rows.
-func (j *join) agreement(a, b, y *series, n int) float64 {
+// agreement is the correlation of the joined columns with y.
+func (j *join) agreement(a, b, y *series) float64 {
 	haveLogs := a.positive && b.positive && y.positive
 	if j.product && haveLogs {
-		return correlation(func(i int) float64 { return j.signA*a.logs[i] + j.signB*b.logs[i] }, y.logs[:n])
+		return correlation(func(i int) float64 { return j.signA*a.logs[i] + j.signB*b.logs[i] }, y.logs)
 	}
-	return correlation(func(i int) float64 { return j.apply(a.values[i], b.values[i]) }, y.values[:n])
-}
-
-// promising reports whether a glance leaves room for the joined columns to follow y.
-func (j *join) promising(a, b, y *series) bool {
-	r := j.agreement(a, b, y, min(glanceRows, len(y.values)))
-	return r >= 0.8 || math.IsNaN(r)
+	return correlation(func(i int) float64 { return j.apply(a.values[i], b.values[i]) }, y.values)
 }
 
 // closeness is the agreement over all the rows, which one giant sum cannot make.
 func (j *join) closeness(a, b, y *series) float64 {
-	r := j.agreement(a, b, y, len(y.values))
+	r := j.agreement(a, b, y)
 	if r >= reproduces && !j.product {
 		r = min(r, rankCorrelation(applied(j.apply, a, b), y.values))
 	}
@@ -108,26 +102,19 @@ func applied(formula func(a, b float64) float64, a, b *series) []float64 {
 type pair struct {
 	partner, blamed *suspect
 	y               *series
+	glance          *glance
 }
 
 // gives reports whether a formula of the pair gives the target exactly. Rows where
 // either is 0 are passed over: time remaining stops at 0, and unbilled work has no rate.
+// The glance must be of the other rows.
 func (p pair) gives(formula func(a, b float64) float64) bool {
 	a, b := p.partner.nonZero, p.blamed.nonZero
-	glance := newTrial(formula, a, b, p.y, glanceRows)
-	if !glance.telling(leakRows) {
-		return false
-	}
-	const mostTypicalMiss = 0.2
-	shares := make([]float64, len(glance.rows))
-	for k := range shares {
-		shares[k] = math.Abs(glance.gap(k, glance.unit) / glance.targets[k])
-	}
-	if frame.Median(shares) > mostTypicalMiss {
+	if !p.glance.steady(formula) || !newTrial(formula, a, b, p.y, glanceRows).mostlyHolds() {
 		return false
 	}
 	t := newTrial(formula, a, b, p.y, sampleRows)
-	if !t.beatsConstant() || !t.holds() {
+	if !t.telling(leakRows) || !t.beatsConstant() || !t.holds() {
 		return false
 	}
 	if p.blamed.copies {
@@ -144,34 +131,41 @@ func (p pair) leak(certain bool, format string, args ...any) Leak {
 	return Leak{Column: p.blamed.column, Reason: reason, Partners: []int{p.partner.column}, Certain: certain}
 }
 
-// explainsMore reports whether a correlation reproduces the target, and explains
-// most of what the better member leaves.
-func (p pair) explainsMore(r float64) bool {
-	return r >= reproduces && 1-r < (1-max(p.partner.alone, p.blamed.alone))/3
+// mostLeft is how far below 1 a correlation may be that reproduces the target, and
+// explains most of what the better member leaves.
+func (p pair) mostLeft() float64 {
+	return min(1-reproduces, (1-max(p.partner.alone, p.blamed.alone))/3)
 }
 
 // examine returns what the pair gives away, and how closely: 1 if exactly, and 0 if not at all.
 func (p pair) examine() (leak Leak, closest float64) {
-	a, b := p.partner, p.blamed
-	hasZeros := a.nonZero != a.series || b.nonZero != b.series
+	a, b, g := p.partner, p.blamed, p.glance
+	g.take(a.nonZero, b.nonZero, p.y, ratioRows)
 	for at := range joins {
-		j := &joins[at]
-		promising := j.promising(a.series, b.series, p.y)
-		if !promising && (!hasZeros || !j.promising(a.nonZero, b.nonZero, p.y)) {
-			continue
-		}
-		if p.gives(j.apply) {
+		if j := &joins[at]; p.gives(j.apply) {
 			return p.leak(true, "%s reproduces it", fmt.Sprintf(j.form, a.name, b.name)), 1
 		}
-		if r := j.closeness(a.series, b.series, p.y); r > closest && p.explainsMore(r) {
+	}
+	g.take(a.series, b.series, p.y, glanceRows)
+	const leeway = 2.5 // for the chance in so few rows
+	for at := range joins {
+		j := &joins[at]
+		if promising := 1-j.agreement(&g.a, &g.b, &g.y) < leeway*p.mostLeft(); !promising {
+			continue
+		}
+		if r := j.closeness(a.series, b.series, p.y); r > closest && 1-r < p.mostLeft() {
 			leak, closest = p.leak(false, "%s reproduces it (correlation %.3f)", fmt.Sprintf(j.form, a.name, b.name), r), r
 		}
 	}
 	r := p.overrun()
+	if r < reproduces {
+		return leak, closest
+	}
+	g.take(a.nonZero, b.nonZero, p.y, ratioRows)
 	switch {
-	case r >= reproduces && slices.ContainsFunc(overruns(), p.gives):
+	case slices.ContainsFunc(overruns(), p.gives):
 		return p.leak(true, "it is the overrun of that against %s", a.name), 1
-	case closest == 0 && p.explainsMore(r):
+	case closest == 0 && 1-r < p.mostLeft():
 		return p.leak(false, "it follows the ratio between that and %s (correlation %.3f)", a.name, r), r
 	default:
 		return leak, closest
@@ -181,20 +175,21 @@ func (p pair) examine() (leak Leak, closest float64) {
 // overrun is how closely the blamed column follows the ratio of target and
 // partner, either way up, as a percentage over an estimate does.
 func (p pair) overrun() float64 {
-	a, b, y := p.partner, p.blamed.values, p.y
-	if !a.nonZero.positive {
+	if !p.partner.nonZero.positive {
 		return 0
 	}
 	for _, ratio := range []func(y, a float64) float64{
 		func(y, a float64) float64 { return y / a },
 		func(y, a float64) float64 { return a / y },
 	} {
-		at := func(i int) float64 { return ratio(y.values[i], a.values[i]) }
-		if glance := correlation(at, b[:min(len(b), glanceRows)]); math.Abs(glance) < 0.9 {
+		follows := func(a, b, y *series) float64 {
+			return size(correlation(func(i int) float64 { return ratio(y.values[i], a.values[i]) }, b.values))
+		}
+		if follows(&p.glance.a, &p.glance.b, &p.glance.y) < 0.95 {
 			continue
 		}
-		if r := size(correlation(at, b)); r >= reproduces {
-			return min(r, size(rankCorrelation(applied(ratio, y, a.series), b)))
+		if r := follows(p.partner.series, p.blamed.series, p.y); r >= reproduces {
+			return min(r, size(rankCorrelation(applied(ratio, p.y, p.partner.series), p.blamed.values)))
 		}
 	}
 	return 0
@@ -216,9 +211,10 @@ func pairLeaks(ctx context.Context, suspects []*suspect, y *series) ([]Leak, err
 	slices.SortStableFunc(suspects, byBlame)
 	found := make([]Leak, len(suspects))
 	err := parallel.For(ctx, len(suspects), func(i int) error {
+		var room glance
 		best := 0.0
 		for _, partner := range suspects[i+1:] {
-			leak, closeness := pair{partner, suspects[i], y}.examine()
+			leak, closeness := pair{partner, suspects[i], y, &room}.examine()
 			if leak.Certain {
 				found[i] = leak
 				break

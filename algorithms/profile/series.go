@@ -14,10 +14,11 @@ type series struct {
 	// positive says that enough values are above zero to judge by logarithms.
 	positive bool
 	rounding rounding
+	known    rowSet
 }
 
 func newSeries(name string, values []float64) *series {
-	s := &series{name: name, values: values, logs: make([]float64, len(values)), rounding: roundingOf(values)}
+	s := &series{name: name, values: values, logs: make([]float64, len(values)), rounding: roundingOf(values), known: knownRows(values)}
 	positive := 0
 	for i, x := range values {
 		s.logs[i] = logarithm(x)
