@@ -36,7 +36,11 @@ func (c *call) noteFit(h *history, m *regress.Model) {
 	}
 	c.noteOmissions("nothing to learn from", useless)
 	if gaps != nil {
-		c.note(note.Note{Kind: note.Guess, Text: "filled missing values with a typical one in " + note.Few(gaps)})
+		text := "filled missing values with a typical one in "
+		if m.IsEnsemble() {
+			text = "some values are missing in " // boosted trees learn where those belong
+		}
+		c.note(note.Note{Kind: note.Guess, Text: text + note.Few(gaps)})
 	}
 	if len(useless) == len(h.X.Columns) {
 		c.note(note.Note{Kind: note.Suspect, Text: "no input is left to learn from, so every estimate is the same"})
