@@ -56,6 +56,7 @@ var sharedLearners = map[string]sharedLearner{
 	"m5p":    {"m5p_fit", ", 'effort'", true},
 	"linear": {"linear_fit", ", 'effort'", true},
 	"lms":    {"lms_fit", ", 'effort'", true},
+	"boost":  {"boost_fit", ", 'effort'", true},
 	"auto":   {"auto_fit", ", 'effort'", true},
 	"log by": {"m5p_fit", ", 'effort', '{log: true, by: lang}'", true},
 	"kmeans": {"kmeans_fit", ", '{ignore: [effort]}'", false},

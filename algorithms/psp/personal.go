@@ -160,7 +160,8 @@ func (m *Personal) assumptions(r *Record, p Plan, w Wording) (notes []string) {
 	q, weight := m.choose(r, p)
 	e := &m.Equations[q]
 	for j, rating := range p.Ratings {
-		switch used := e.Coefficients[firstRating+j] != 0; {
+		used := e.Coefficients[firstRating+j] != 0
+		switch {
 		case used && math.IsNaN(rating):
 			notes = append(notes, missingRating(j))
 		case !used && !math.IsNaN(rating):

@@ -21,9 +21,6 @@ const (
 	optUpdate note.Option = "update"
 )
 
-// longestRow is generous, since a row may be a total carried over from elsewhere.
-var longestRow = longestPlan
-
 // ImportOptions say how to import a time log.
 type ImportOptions struct {
 	Reading tabular.Options
@@ -234,10 +231,11 @@ func (im *importer) row(row dashboardRow) (err error) {
 	if e.project, err = im.projectFor(row); err != nil {
 		return err
 	}
-	if e.minutes, err = f.minutes(headingDelta, longestRow); err != nil {
+	// A row may be a total carried over from elsewhere, so it is not held to a day.
+	if e.minutes, err = f.minutes(headingDelta, longestProject); err != nil {
 		return err
 	}
-	if e.interrupt, err = f.minutes(headingInterrupt, longestRow); err != nil {
+	if e.interrupt, err = f.minutes(headingInterrupt, longestProject); err != nil {
 		return err
 	}
 	if e.comment, err = f.comment(); err != nil {

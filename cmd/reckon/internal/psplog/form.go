@@ -22,6 +22,8 @@ const (
 	maxComment = 10_000
 )
 
+const mostLines = 10_000_000
+
 // limit is the most minutes that a field takes, and what more than that would be.
 type limit struct {
 	most   float64
@@ -29,9 +31,8 @@ type limit struct {
 }
 
 var (
-	day          = limit{24 * 60, "more than a day"}
-	longestPlan  = limit{1_200_000, "more than ten working years"}
-	largestLines = 10_000_000.0
+	day            = limit{24 * 60, "more than a day"}
+	longestProject = limit{1_200_000, "more than ten working years"}
 )
 
 // Form holds an action's fields as a person typed them.
@@ -89,7 +90,7 @@ func (f Form) lines(field string) (float64, error) {
 		return math.NaN(), nil
 	}
 	lines, ok := parseLines(f[field])
-	if !ok || lines > largestLines {
+	if !ok || lines > mostLines {
 		return 0, f.refuse(field, "must be a number of lines from 0 to 10 million")
 	}
 	return lines, nil

@@ -53,7 +53,7 @@ func (l *Log) readPlan(f Form) (plan psp.Plan, err error) {
 	if plan.LOC, err = f.lines("loc"); err != nil {
 		return plan, err
 	}
-	if plan.Planned, err = f.minutes("planned", longestPlan); err != nil {
+	if plan.Planned, err = f.minutes("planned", longestProject); err != nil {
 		return plan, err
 	}
 	for j, name := range psp.Ratings {

@@ -98,7 +98,7 @@ func signedPercent(share float64) string {
 // Report reads the log without changing it. It details the named project, if
 // the name is not empty.
 func (l *Log) Report(name string) (Report, error) {
-	return l.report(func(r Report, exists bool) (int64, error) {
+	return l.report(func(_ Report, exists bool) (int64, error) {
 		if name == "" {
 			return 0, nil
 		}

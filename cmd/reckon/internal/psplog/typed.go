@@ -5,17 +5,16 @@ import (
 	"regexp"
 	"strings"
 
+	"github.com/reckon/reckon/internal/files/cell"
 	"github.com/reckon/reckon/internal/options"
 )
 
 // These read one amount as a person types it. Unlike a file's cell, it has no column to tell its convention by.
 
 var (
-	grouped         = regexp.MustCompile(`^[1-9]\d{0,2}([,'\pZ]\d{3})+(\.\d+)?$`)
-	groupedByDots   = regexp.MustCompile(`^[1-9]\d{0,2}(\.\d{3})+$`)
-	groupMark       = regexp.MustCompile(`[,'\pZ]`)
-	clockTime       = regexp.MustCompile(`^(\d+):([0-5]?\d)(?::([0-5]?\d(?:\.\d+)?))?$`)
-	hoursAndMinutes = regexp.MustCompile(`^(?:([\d.,]+)\s*(?:h|hrs?|hours?))?\s*(?:([\d.,]+)\s*(?:m|mins?|minutes?)?)?$`)
+	grouped       = regexp.MustCompile(`^[1-9]\d{0,2}([,'\pZ]\d{3})+(\.\d+)?$`)
+	groupedByDots = regexp.MustCompile(`^[1-9]\d{0,2}(\.\d{3})+$`)
+	groupMark     = regexp.MustCompile(`[,'\pZ]`)
 )
 
 // parseNumber reads a number that is not negative. A comma before three digits
@@ -38,28 +37,9 @@ func parseLines(text string) (float64, bool) {
 }
 
 // parseMinutes reads 90, 1:30, 1:30:00, 1.5h, 1h30, 1h 30m or 90 min.
-func parseMinutes(text string) (minutes float64, ok bool) {
+func parseMinutes(text string) (float64, bool) {
 	if minutes, ok := parseNumber(text); ok {
 		return minutes, true
 	}
-	text = strings.ToLower(strings.TrimSpace(text))
-	parts := clockTime.FindStringSubmatch(text)
-	if parts == nil {
-		parts = hoursAndMinutes.FindStringSubmatch(text)
-	}
-	if parts == nil || text == "" {
-		return 0, false
-	}
-	minutesIn := [...]float64{60, 1, 1.0 / 60} // an hour, a minute and a second
-	for i, part := range parts[1:] {
-		if part == "" {
-			continue
-		}
-		x, ok := parseNumber(part)
-		if !ok {
-			return 0, false
-		}
-		minutes += x * minutesIn[i]
-	}
-	return minutes, true
+	return cell.Minutes(text)
 }

@@ -193,7 +193,7 @@ func TestThePage(t *testing.T) {
 	browser := newBrowser(t)
 	for _, flow := range []struct {
 		name string
-		run  func(*testing.T, context.Context)
+		run  func(context.Context, *testing.T)
 	}{
 		{"a project from plan to finish", aProject},
 		{"two people", twoPeople},
@@ -203,6 +203,6 @@ func TestThePage(t *testing.T) {
 		{"a record at every width", aRecord},
 		{"outages behind a TLS proxy", outages},
 	} {
-		t.Run(flow.name, func(t *testing.T) { flow.run(t, browser) })
+		t.Run(flow.name, func(t *testing.T) { flow.run(browser, t) })
 	}
 }

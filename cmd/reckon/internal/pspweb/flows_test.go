@@ -8,7 +8,7 @@ import (
 	"github.com/chromedp/chromedp"
 )
 
-func aProject(t *testing.T, browser context.Context) {
+func aProject(browser context.Context, t *testing.T) {
 	s := newSite(t)
 	b := openTab(browser, t, s.link, "ann")
 	b.fill("#plan", "project", "<script>", "loc", "many", "planned", "2h", "level", "9")
@@ -53,7 +53,7 @@ func aProject(t *testing.T, browser context.Context) {
 	b.want(`[...document.querySelectorAll("th")].filter(th => !th.textContent.trim()).length`, "0")
 }
 
-func twoPeople(t *testing.T, browser context.Context) {
+func twoPeople(browser context.Context, t *testing.T) {
 	s := newSite(t)
 	ann := openTab(browser, t, s.link, "ann")
 	ann.plan("first", "100")
@@ -80,7 +80,7 @@ func twoPeople(t *testing.T, browser context.Context) {
 	s.Want("SELECT person, name FROM reckon_psp_entries JOIN reckon_psp_projects p ON p.id = project", "ann|first")
 }
 
-func doubleClicksAndKeys(t *testing.T, browser context.Context) {
+func doubleClicksAndKeys(browser context.Context, t *testing.T) {
 	s := newSite(t)
 	b := openTab(browser, t, s.link, "ann")
 	b.plan("a project whose name is long enough to wrap on a phone", "100")
@@ -111,7 +111,7 @@ func doubleClicksAndKeys(t *testing.T, browser context.Context) {
 	b.wantFocus("#edit-2")
 }
 
-func changesElsewhere(t *testing.T, browser context.Context) {
+func changesElsewhere(browser context.Context, t *testing.T) {
 	s := newSite(t)
 	b := openTab(browser, t, s.link, "ann")
 	b.plan("kept", "100")
@@ -129,7 +129,7 @@ func changesElsewhere(t *testing.T, browser context.Context) {
 	b.see("#name", "kept")
 }
 
-func correcting(t *testing.T, browser context.Context) {
+func correcting(browser context.Context, t *testing.T) {
 	s := newSite(t)
 	b := openTab(browser, t, s.link, "ann")
 	b.plan("right", "100")
@@ -165,7 +165,7 @@ func correcting(t *testing.T, browser context.Context) {
 	s.Want(entries, "1|better|42.25|0")
 }
 
-func aRecord(t *testing.T, browser context.Context) {
+func aRecord(browser context.Context, t *testing.T) {
 	s := newSite(t)
 	b := openTab(browser, t, s.link, "ann")
 	for i, name := range []string{"lexer", "trial", "/Course/Program_with_a_very_long_name_and_no_spaces"} {

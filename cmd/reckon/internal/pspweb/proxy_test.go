@@ -54,7 +54,7 @@ func newProxy(t *testing.T) (*proxy, *sqltest.DB) {
 	return p, db
 }
 
-func outages(t *testing.T, browser context.Context) {
+func outages(browser context.Context, t *testing.T) {
 	p, db := newProxy(t)
 	b := openTab(browser, t, p.link, "ann")
 	b.want("location.protocol + location.pathname + location.hash", "https:/team/log/")

@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"github.com/reckon/reckon/cmd/reckon/internal/console"
+	"github.com/reckon/reckon/cmd/reckon/internal/psplog"
 	"github.com/reckon/reckon/internal/host/sqlite"
 	"github.com/reckon/reckon/sqlfuncs/sqltest"
 )
@@ -55,4 +56,24 @@ func TestGuards(t *testing.T) {
 		}
 	}
 	db.Want("SELECT name FROM reckon_psp_projects", "a")
+}
+
+func TestALockedLogAsksForTheRequestAgain(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "log.db")
+	conn, err := console.New(io.Discard).Open(path, sqlite.Create)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer conn.Close()
+	conn.WaitWhenBusy(0)
+	plan := request{Person: "ann", ID: "1", Form: psplog.Form{"project": "a", "loc": "100"}}
+	other := sqltest.OpenFile(t, path)
+	other.Exec("BEGIN IMMEDIATE")
+	if status, out := plan.answer(conn, "plan"); status != http.StatusServiceUnavailable {
+		t.Errorf("while locked: got %d, %+v", status, out)
+	}
+	other.Exec("COMMIT")
+	if status, out := plan.answer(conn, "plan"); status != http.StatusOK {
+		t.Errorf("afterwards: got %d, %+v", status, out)
+	}
 }

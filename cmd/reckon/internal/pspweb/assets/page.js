@@ -286,7 +286,7 @@ window.onbeforeunload = event => {
 setInterval(() => tick(timer()), 500);
 
 connect({
-  view: () => ({person: tab.person, show: tab.show}),
+  view: () => ({person: tab.person, show: tab.show, labels: labelsOf($("#who"))}),
   answered,
   troubled(text) {
     trouble = text;

@@ -62,7 +62,7 @@ async function exchange() {
   const change = outbox[0];
   const view = page.view();
   if (!change && !view.person) return "";
-  const {action = "report", person = view.person, id, clicked, form, labels} = change ?? {};
+  const {action = "report", person = view.person, id, clicked, form, labels = view.labels} = change ?? {};
   const slow = setTimeout(page.troubled, patience, noAnswer);
   const {reply, trouble} = await post(action, {person, show: view.show, id, clicked, form, labels});
   clearTimeout(slow);
