@@ -98,11 +98,19 @@ func (o Options) Fit(ctx context.Context, task *regress.Task) (*regress.Estimato
 	case o.Loss == Logistic:
 		return nil, errors.New("logistic loss needs a target of 0 and 1, or of two labels; choose another loss")
 	}
-	t, err := newTable(ctx, task.X)
+	var t table
+	var order []int
+	err := parallel.For(ctx, 2, func(job int) (err error) {
+		if job == 0 {
+			t, err = newTable(ctx, task.X)
+		} else {
+			order = frame.Shuffled(len(task.Y), task.Seed)
+		}
+		return err
+	})
 	if err != nil {
 		return nil, err
 	}
-	order := frame.Shuffled(len(task.Y), task.Seed)
 	var b *booster
 	var heldOut *regress.HeldOut
 	if o.Trees > 0 || len(order) < leastRows {

@@ -36,7 +36,7 @@ func TestExportedTreesGiveTheScoresThatTrainingHad(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	b := newBooster(Defaults(), task, table, regress.Fold{Learn: frame.Shuffled(len(task.Y), 1)}, 0)
+	b := newBooster(Options{Leaves: 150, Rate: 0.1}, task, table, regress.Fold{Learn: frame.Shuffled(len(task.Y), 1)}, 0)
 	if err := b.grow(t.Context(), 7); err != nil {
 		t.Fatal(err)
 	}

@@ -14,6 +14,8 @@ import (
 const (
 	// A tree learns from this share of its window.
 	rowShare = 0.8
+	// Where trees are plentiful and rows are not, each leaf is searched without this share of the columns.
+	skippedShare = 0.3
 	// A leaf's value is drawn toward zero with the force of this many rows.
 	ridgeRows = 1
 	// A leaf needs leafRows or, in a small table, one of mostParts of its rows.
@@ -42,6 +44,9 @@ func newBooster(o Options, task *regress.Task, t table, fold regress.Fold, numbe
 	b.random = rand.New(rand.NewPCG(task.Seed, uint64(number)))
 	b.grower = grower{leaves: o.Leaves, random: b.random, columns: t, sideBytes: make([]int, len(t))}
 	b.learnFrom(fold.Learn)
+	if o.Trees == 0 && len(b.windows) == 1 {
+		b.grower.skipped = int(skippedShare * float64(len(t)))
+	}
 	b.intercept = o.Loss.start(frame.Take(task.Y, b.windows[0].rows))
 	return b
 }
@@ -101,7 +106,7 @@ func (b *booster) addTree(ctx context.Context, w *window) error {
 		t[l.node].value = b.Rate * slopes.step(l.total, g.judge.ridge)
 		w.add(t[l.node].value, l.positions)
 	}
-	w.apply(t, 0, others, w.spare)
+	w.apply(t, 0, others)
 	b.trees = append(b.trees, t)
 	w.applied = len(b.trees)
 	return nil

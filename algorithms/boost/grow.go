@@ -31,8 +31,6 @@ type leaf struct {
 const (
 	// Histograms of more cells than this are worth sharing between cores.
 	parallelCells = 400_000
-	// Each leaf is searched without this share of the columns.
-	skippedShare = 0.3
 	// A split of a category spells out every level. Once a column's splits have
 	// taken this many bytes, it is split no more.
 	mostSideBytes = 8 << 20
@@ -40,7 +38,9 @@ const (
 
 // grower grows one tree after another, and reuses its memory.
 type grower struct {
-	leaves  int
+	leaves int
+	// skipped is how many columns, drawn anew each time, a leaf is searched without.
+	skipped int
 	random  *rand.Rand
 	columns []column
 	// sideBytes counts, for each column, what its splits take in the model.
@@ -163,7 +163,7 @@ func (g *grower) search(l *leaf) {
 	if l.total.curvature() < 2*j.least {
 		return
 	}
-	toSkip := int(skippedShare * float64(len(g.columns)))
+	toSkip := g.skipped
 	for k := range g.columns {
 		if g.random.IntN(len(g.columns)-k) < toSkip {
 			toSkip--

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"math"
+	"math/bits"
 	"math/rand/v2"
 	"slices"
 
@@ -118,23 +119,25 @@ func findBins(values, cuts []float64) []uint8 {
 	for b := copy(padded[:], cuts); b < len(padded); b++ {
 		padded[b] = math.MaxFloat64
 	}
-	step := func(at, size uint8, x float64) uint8 {
-		above := int64(math.Float64bits(padded[at+size-1]-x)) >> 63 // all ones, or zero
-		return size & uint8(above)
-	}
+	// A batch takes each step together, so that no search waits for its own last step.
+	const batch = 1024
+	first := uint8(int(1) << bits.Len(uint(len(cuts))) / 2)
 	bins := make([]uint8, len(values))
-	for i, x := range values {
-		if frame.Missing(x) {
-			continue
+	for start := 0; start < len(values); start += batch {
+		part := values[start:min(start+batch, len(values))]
+		below := bins[start:][:len(part)]
+		for size := first; size > 0; size /= 2 {
+			for i, x := range part {
+				above := int64(math.Float64bits(padded[below[i]+size-1]-x)) >> 63 // all ones, or zero
+				below[i] += size & uint8(above)
+			}
 		}
-		at := step(0, 128, x)
-		at += step(at, 64, x)
-		at += step(at, 32, x)
-		at += step(at, 16, x)
-		at += step(at, 8, x)
-		at += step(at, 4, x)
-		at += step(at, 2, x)
-		bins[i] = at + step(at, 1, x) + 1
+		for i, x := range part {
+			below[i]++
+			if frame.Missing(x) {
+				below[i] = missingBin
+			}
+		}
 	}
 	return bins
 }

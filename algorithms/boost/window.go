@@ -1,11 +1,9 @@
 package boost
 
 import (
-	"context"
 	"slices"
 
 	"github.com/reckon/reckon/algorithms/frame"
-	"github.com/reckon/reckon/algorithms/parallel"
 	"github.com/reckon/reckon/algorithms/regress"
 )
 
@@ -23,7 +21,8 @@ type window struct {
 	columns            []*binColumn
 	y, weights, scores []float64
 	// applied counts the trees that the scores include.
-	applied          int
+	applied int
+	// positions lists every row, in any order.
 	positions, spare []uint16
 }
 
@@ -44,39 +43,21 @@ func (w *window) load(task *regress.Task, t table, intercept float64) {
 		w.weights = frame.Take(task.Weights, w.rows)
 	}
 	w.positions, w.spare = make([]uint16, n), make([]uint16, n)
-}
-
-// catchUp adds the trees that the scores lack.
-func (w *window) catchUp(ctx context.Context, trees []tree) error {
-	lacking := trees[w.applied:]
-	w.applied = len(trees)
-	if len(lacking) == 0 {
-		return nil
+	for i := range w.positions {
+		w.positions[i] = uint16(i)
 	}
-	// Rows go through in batches that fit the fastest cache.
-	const batch = 4096
-	return parallel.Blocks(ctx, len(w.rows), batch, func(start, end int) error {
-		positions := w.positions[start:end]
-		for i := range positions {
-			positions[i] = uint16(start + i)
-		}
-		for _, t := range lacking {
-			w.apply(t, 0, positions, w.spare[start:end])
-		}
-		return nil
-	})
 }
 
 // apply adds a subtree's values to the scores of some rows, which it reorders.
-func (w *window) apply(t tree, at int, positions, spare []uint16) {
+func (w *window) apply(t tree, at int, positions []uint16) {
 	n := &t[at]
 	if n.sides == nil {
 		w.add(n.value, positions)
 		return
 	}
-	left := partition(positions, spare, w.columns[n.column], n.sides)
-	w.apply(t, n.left, positions[:left], spare)
-	w.apply(t, n.left+1, positions[left:], spare)
+	left := partition(positions, w.spare, w.columns[n.column], n.sides)
+	w.apply(t, n.left, positions[:left])
+	w.apply(t, n.left+1, positions[left:])
 }
 
 func (w *window) add(value float64, positions []uint16) {

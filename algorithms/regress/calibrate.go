@@ -3,6 +3,7 @@ package regress
 import (
 	"context"
 	"math"
+	"math/rand/v2"
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
@@ -40,10 +41,13 @@ func (f *fitter) folds(data Data) []fold {
 	if data.Times != nil && n >= forwardRows {
 		return forwardFolds(data.Times)
 	}
+	if n >= manyRows {
+		sample := frame.Sample(n, heldOutRows+learningRows, rand.New(rand.NewPCG(f.Seed, 2)))
+		order := frame.Take(sample, frame.Shuffled(len(sample), f.Seed))
+		return []fold{{learn: order[heldOutRows:], held: order[:heldOutRows]}}
+	}
 	order, parts := frame.Shuffled(n, f.Seed), 3
 	switch {
-	case n >= manyRows:
-		return []fold{{learn: order[heldOutRows:min(n, heldOutRows+learningRows)], held: order[:heldOutRows]}}
 	case n <= fewRows:
 		parts = n
 	case n <= someRows:
