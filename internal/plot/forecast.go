@@ -26,9 +26,9 @@ func BurnUp(f Forecast) Picture { return picture("burnup", f, burnUp) }
 // ChanceByDate draws the chance of being done by each coming day.
 func ChanceByDate(f Forecast) Picture { return picture("chance", f, chanceByDate) }
 
-// end returns the last day to draw: far enough to show the late outcomes, but not
+// End returns the last day to draw: far enough to show the late outcomes, but not
 // so far that the likely ones are squeezed.
-func (f Forecast) end() forecast.Day {
+func (f Forecast) End() forecast.Day {
 	const shortest, unreached, stretch = 14, 365, 4
 	asOf := f.Plan.AsOf
 	days := forecast.Day(unreached)
@@ -70,7 +70,7 @@ func recent(finished []float64, work float64, days int) []float64 {
 }
 
 func burnUp(o Forecast, look Look) *chart.Figure {
-	asOf, end := o.Plan.AsOf, o.end()
+	asOf, end := o.Plan.AsOf, o.End()
 	_, finished := o.History.Finished()
 	finished = recent(finished, o.Work.High, int(end-asOf))
 	done := []float64{0}
@@ -124,7 +124,7 @@ func burnUp(o Forecast, look Look) *chart.Figure {
 
 func chanceByDate(o Forecast, look Look) *chart.Figure {
 	const mostPoints = 200
-	asOf, end := o.Plan.AsOf, o.end()
+	asOf, end := o.Plan.AsOf, o.End()
 	var xs, chances []float64
 	for day := asOf; day <= end; day += (end-asOf)/mostPoints + 1 {
 		xs, chances = append(xs, seconds(day)), append(chances, o.Plan.Chance(o.Work, day))

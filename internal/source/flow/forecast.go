@@ -38,7 +38,7 @@ func (items *Items) Learn(o options.Values) (*Forecast, error) {
 	}
 	f := &Forecast{}
 	if asOf == nil {
-		asOf = f.latestDay(items.all, forecast.DayOf(time.Now()))
+		asOf, f.Notes = items.LatestDay()
 	}
 	if asOf == nil {
 		f.note(note.Suspect, note.Remedy{}, "no item has a date in %s, so there is no pace to go by", items.Finished)
@@ -67,13 +67,14 @@ func refusal(err error) note.Hint {
 	return reason
 }
 
-// latestDay returns the items' last date, or nil if they have none. It passes over
+// LatestDay returns the items' last date, or nil if they have none. It passes over
 // a few dates that lie far ahead of both today and the rest, which are slips.
-func (f *Forecast) latestDay(items []forecast.Item, today forecast.Day) *forecast.Day {
+func (items *Items) LatestDay() (*forecast.Day, []note.Hint) {
 	const apart, few, stale = 60, 5, 7
+	today, f := forecast.DayOf(time.Now()), &Forecast{}
 	var latest *forecast.Day
 	var ahead []forecast.Day
-	for _, item := range items {
+	for _, item := range items.all {
 		for _, day := range [...]forecast.Day{item.Finished, item.Created} {
 			switch {
 			case day == forecast.Unknown:
@@ -87,7 +88,7 @@ func (f *Forecast) latestDay(items []forecast.Item, today forecast.Day) *forecas
 	slices.Sort(ahead)
 	for i, day := range ahead {
 		strays := len(ahead) - i
-		if latest != nil && strays <= max(few, len(items)/100) && day > max(*latest, today)+apart {
+		if latest != nil && strays <= max(few, len(items.all)/100) && day > max(*latest, today)+apart {
 			f.note(note.Suspect, note.Remedy{}, "took %s in the future, from %s on, as not yet known", note.Count(strays, "date"), day)
 			break
 		}
@@ -97,7 +98,7 @@ func (f *Forecast) latestDay(items []forecast.Item, today forecast.Day) *forecas
 		f.note(note.Guess, note.Advise("if it is complete up to a later day, give that as {}", OptAsOf.Set()),
 			"the history ends on %s, over a week ago", latest)
 	}
-	return latest
+	return latest, f.Notes
 }
 
 // noteFaults counts what was guessed about the items that the history uses.

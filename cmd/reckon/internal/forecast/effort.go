@@ -1,0 +1,204 @@
+package forecast
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/reckon/reckon/cmd/reckon/internal/document"
+	"github.com/reckon/reckon/internal/host"
+	"github.com/reckon/reckon/internal/note"
+	"github.com/reckon/reckon/internal/plot/chart"
+	"github.com/reckon/reckon/sqlfuncs"
+)
+
+// Hours is a total's mean and percentiles.
+type Hours struct {
+	Expected float64 `json:"expected"`
+	P10      float64 `json:"p10"`
+	P50      float64 `json:"p50"`
+	P80      float64 `json:"p80"`
+	P90      float64 `json:"p90"`
+}
+
+func hoursOf(row []host.Value) (h Hours) {
+	for j, figure := range []*float64{&h.Expected, &h.P10, &h.P50, &h.P80, &h.P90} {
+		*figure = document.Number(row[j])
+	}
+	return h
+}
+
+// Effort is the time that the backlog will take.
+type Effort struct {
+	// Left is still to spend, on top of Spent.
+	Left  Hours
+	Spent float64
+	// Learnt is how many finished items it learnt from, and Inputs which of their columns.
+	Learnt int
+	Inputs []string
+	// Usual is the mean hours of a finished item, and Logged the share of them that have any.
+	Usual, Logged float64
+	// Trial is nil where there are too few items with dates.
+	Trial *Trial
+	// Items holds each item's row of itemsQuery, if the request was to itemise.
+	Items [][]host.Value
+}
+
+// Trial is the estimate of the last items to be finished, by a model of those before them.
+type Trial struct {
+	Items  int
+	Total  Hours
+	Actual float64
+}
+
+func (t *Trial) held() bool { return t.Actual >= t.Total.P10 && t.Actual <= t.Total.P90 }
+
+// inputs are the columns that are known before work starts. Time spent or
+// remaining, dates and sprints are known only afterwards.
+var inputs = []string{"type", "priority", "assignee", "project", "points", "estimate"}
+
+const (
+	// logged picks the items to learn from. Some trackers write 0 where no time was logged.
+	logged = "state = 'done' AND actual > 0"
+	// fewestLogged of them give an estimate, and only the latest mostLogged are used.
+	fewestLogged, mostLogged = 5, 4000
+	savedModel               = "(SELECT model FROM forecast_model)"
+)
+
+// estimate finds the hours left.
+func (b *builder) estimate() error {
+	history, err := b.row("SELECT count(*), avg(actual), count(finished) FROM forecast_items WHERE " + logged)
+	if err != nil {
+		return err
+	}
+	n, dated := int(history[0].Int()), int(history[2].Int())
+	if n < fewestLogged {
+		b.note(note.LeftOut, "", "hours need time logged on at least %d finished items, and it is on %d", fewestLogged, n)
+		return nil
+	}
+	b.Effort = &Effort{Learnt: min(n, mostLogged), Usual: history[1].Float(), Logged: float64(n) / float64(b.Backlog.Done)}
+	if b.Backlog.Items == 0 {
+		return nil
+	}
+	if b.Effort.Logged < wellLogged {
+		b.note(note.Suspect, "", "only %s of the finished items have time logged, and the hours assume that the open ones are like those",
+			chart.Share(b.Effort.Logged))
+	}
+	settings, err := b.fit(dated == n)
+	if err != nil {
+		return err
+	}
+	if err := b.total(); err != nil {
+		return err
+	}
+	if err := b.itemise(); err != nil || dated < n {
+		return err
+	}
+	return b.try(settings)
+}
+
+// wellLogged is the share of finished items with time logged from which their hours stand for all the work.
+const wellLogged = 0.8
+
+// chooseInputs keeps those that both the history and the backlog have. One that
+// is only filled in once work starts would make the ranges too narrow.
+func (b *builder) chooseInputs() error {
+	const seldom, mostly = 0.1, 0.9
+	for _, input := range inputs {
+		filled := fmt.Sprintf("avg(ifnull(%s, '') <> '')", input)
+		shares, err := b.row(fmt.Sprintf("SELECT (SELECT %s FROM forecast_items WHERE %s), (SELECT %[1]s FROM forecast_backlog)", filled, logged))
+		if err != nil {
+			return err
+		}
+		history, backlog := shares[0].Float(), shares[1].Float()
+		least := seldom
+		if input == "assignee" {
+			least = mostly // most teams assign an item as they start it
+		}
+		if history > 0 && backlog > least*history {
+			b.Effort.Inputs = append(b.Effort.Inputs, input)
+		}
+	}
+	return nil
+}
+
+// fit makes forecast_history and forecast_model, and returns the fit's options.
+func (b *builder) fit(dated bool) (string, error) {
+	if err := b.chooseInputs(); err != nil {
+		return "", err
+	}
+	columns := strings.Join(append([]string{"id", "finished", "actual"}, b.Effort.Inputs...), ", ")
+	_, err := b.run("The finished items with time logged, and only what was known of them before work started.", fmt.Sprintf(
+		"CREATE TEMP TABLE forecast_history AS\nSELECT %s FROM forecast_items WHERE %s ORDER BY finished DESC LIMIT %d", columns, logged, mostLogged))
+	if err != nil {
+		return "", err
+	}
+	settings := object("id: id", "ignore: finished")
+	if dated {
+		settings = object("id: id", "order_by: finished")
+	}
+	_, err = b.run("A model of their hours.",
+		"CREATE TEMP TABLE forecast_model AS\nSELECT auto_fit('forecast_history', 'actual', "+host.QuoteText(settings)+") AS model")
+	if err != nil {
+		return "", err
+	}
+	text, err := b.row("SELECT " + savedModel)
+	if err != nil {
+		return "", err
+	}
+	fit, _, err := sqlfuncs.DecodeModel(text[0].String())
+	for _, n := range fit.Notes {
+		if n.Kind == note.Leak || n.Kind == note.Withheld || n.Kind == note.Suspect {
+			b.note(n.Kind, "", "%s", n.Text) // its advice is about options of the fit
+		}
+	}
+	return settings, err
+}
+
+func (b *builder) total() error {
+	rows, err := b.run("The hours still to spend.", `SELECT remaining AS expected, p10 - spent AS p10, p50 - spent AS p50, p80 - spent AS p80, p90 - spent AS p90, spent
+FROM predict_total(`+savedModel+`, 'forecast_backlog', '{spent: actual}'), (SELECT total(actual) AS spent FROM forecast_backlog)`)
+	if err != nil {
+		return err
+	}
+	const spent = 5
+	b.Effort.Left, b.Effort.Spent = hoursOf(rows[0]), rows[0][spent].Float()
+	backlog := "SELECT " + strings.Join(append([]string{"id"}, b.Effort.Inputs...), ", ") + " FROM forecast_backlog"
+	findings, err := b.run("How the backlog differs from the history.",
+		"SELECT note FROM model_check("+savedModel+", "+host.QuoteText(backlog)+") WHERE NOT ok LIMIT 3")
+	for _, finding := range findings {
+		b.note(note.Suspect, "", "%s", finding[0])
+	}
+	return err
+}
+
+const itemsQuery = `SELECT item.id, title, state, item.actual AS spent, expected - ifnull(item.actual, 0) AS left_expected,
+  low - ifnull(item.actual, 0) AS left_low, high - ifnull(item.actual, 0) AS left_high
+FROM predict_rows(` + savedModel + `, 'SELECT rowid AS position, * FROM forecast_backlog', '{spent: actual, id: position}') AS estimate
+JOIN forecast_backlog AS item ON item.rowid = estimate.id ORDER BY left_expected DESC`
+
+func (b *builder) itemise() (err error) {
+	if b.Itemise {
+		b.Effort.Items, err = b.run("Each item's hours still to spend.", itemsQuery)
+	}
+	return err
+}
+
+// try estimates the last finished items from the earlier ones: as many as the
+// backlog has, but at least 20 and at most a quarter.
+func (b *builder) try(settings string) error {
+	const fewest = 20
+	n := min(max(b.Backlog.Items, fewest), b.Effort.Learnt/4)
+	if n < fewest/2 {
+		return nil
+	}
+	earlier, latest := fmt.Sprint("SELECT * FROM forecast_history WHERE rowid > ", n), fmt.Sprint("FROM forecast_history WHERE rowid <= ", n)
+	rows, err := b.run("The same method, tried on the last items to be finished.", fmt.Sprintf(
+		"SELECT expected, p10, p50, p80, p90, (SELECT sum(actual) %s) AS actual\nFROM predict_total(auto_fit(%s, 'actual', %s),\n  %s)",
+		latest, host.QuoteText(earlier), host.QuoteText(settings), host.QuoteText("SELECT * "+latest)))
+	if err != nil {
+		return err
+	}
+	const actual = 5
+	b.Effort.Trial = &Trial{Items: n, Total: hoursOf(rows[0]), Actual: rows[0][actual].Float()}
+	return nil
+}
