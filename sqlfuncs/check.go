@@ -45,6 +45,7 @@ func profileInputs(envelope *schema.Model, m *regress.Model, table *source.Table
 
 // checker compares a source's rows with what a regression learnt from.
 type checker struct {
+	call     *call
 	model    *regress.Model
 	inputs   *drift.Inputs
 	outcomes []drift.Outcome
@@ -68,7 +69,7 @@ func (c *call) newChecker(m *model, r *regress.Model, cursor *source.Cursor) (*c
 			profiles[j].Min, profiles[j].Max = slices.Min(span), slices.Max(span)
 		}
 	}
-	k := &checker{model: r, inputs: drift.NewInputs(r.Fields, profiles), target: cursor.Index(r.Target)}
+	k := &checker{call: c, model: r, inputs: drift.NewInputs(r.Fields, profiles), target: cursor.Index(r.Target)}
 	if strings.EqualFold(c.opts.Text("spent"), r.Target) {
 		k.target = -1
 	}
@@ -86,9 +87,8 @@ func (k *checker) add(values []host.Value, in *inputs) {
 	if k.target < 0 {
 		return
 	}
-	// As in predict_rows, what is no number is no actual value.
-	actual, err := source.Number(values[k.target])
-	if err != nil || frame.Missing(actual) {
+	actual := k.call.actual(k.model, values[k.target])
+	if frame.Missing(actual) {
 		return
 	}
 	e := k.model.Estimate(in.row)
@@ -102,6 +102,13 @@ func (k *checker) add(values []host.Value, in *inputs) {
 }
 
 func (k *checker) outcomeChecks() []drift.Check {
+	if classes := k.model.Classes; classes != nil {
+		record := drift.ChanceRecord{Target: k.model.Target, Event: classes.Event}
+		if chances := k.model.Estimators[0].Chances; chances != nil {
+			record.Rows, record.LogLoss = chances.Rows, chances.LogLoss
+		}
+		return record.Checks(k.outcomes)
+	}
 	record := drift.Record{Target: k.model.Target, Level: k.model.Level}
 	record.Actual, record.Estimates = k.model.HeldOut()
 	return record.Checks(k.outcomes)

@@ -171,3 +171,18 @@ func TestExplainRowsGivesShapleyValues(t *testing.T) {
 			predict('m', 'size', size, 'kind', kind) - predict('m', 'size', NULL, 'kind', kind)) / 2)) < 1e-8
 		FROM explain_rows('m', 'tasks') JOIN tasks ON id = tasks.rowid WHERE feature = 'size'`, "200|1")
 }
+
+func TestCheckOfTwoClasses(t *testing.T) {
+	db := openPopulation(t, 1500, 0.8)
+	db.Rows("SELECT model_save('m', boost_fit(?, 'hours'))", tasksBetween(1, 500, "iif(hours > 120, 'long', 'short')"))
+	for first := 501; first < 1500; first += 200 {
+		if got := db.Text(failures, tasksBetween(first, 200, "iif(hours > 120, 'long', 'short')")); got != "" {
+			t.Errorf("its own population fails %s", got)
+		}
+	}
+	for hours, want := range map[string]string{"hours > 40": "hours bias", "rowid % 10 < 3": "hours error"} {
+		if got := db.Text(failures, tasksBetween(501, 200, "iif("+hours+", 'long', 'short')")); !strings.Contains(got, want) {
+			t.Errorf("where long is %s, %q fail, want %s", hours, got, want)
+		}
+	}
+}

@@ -11,23 +11,17 @@ import (
 	"github.com/reckon/reckon/internal/host"
 	"github.com/reckon/reckon/internal/options"
 	"github.com/reckon/reckon/internal/plot"
-	"github.com/reckon/reckon/internal/plot/chart"
 	"github.com/reckon/reckon/internal/source"
 )
 
 func plotFunctions() []*Function {
-	look := []options.Spec{
-		{Name: "title", Type: options.Text, Summary: "Replaces the title."},
-		{Name: "width", Type: options.Integer, Default: fmt.Sprint(chart.DefaultWidth), Min: chart.MinWidth, Max: chart.MaxWidth,
-			Summary: "In pixels. The height follows from the content."},
-	}
 	return []*Function{{
 		Name: "model_plot", Group: Output, Args: []string{"model"}, scalar: modelPlot,
 		Options: slices.Concat([]options.Spec{
 			{Name: "kind", Type: options.Choice, Choices: plot.ModelKinds, Summary: "Which picture; by default, the first that the model has."},
 			{Name: "depth", Type: options.Integer, Min: 1, Summary: "How many splits of a tree to show. By default, " +
 				"as many as leave 24 rows or fewer."},
-		}, look),
+		}, lookOptions),
 		Summary: "Draws a model as SVG text. A regression has tree and coefficients, or for an ensemble influence, and errors. " +
 			"k-means has profiles and elbow. " +
 			"Rules have rules and intervals, and their clusters' profiles and elbow. PSP has learning for the networks, and otherwise phases.",
@@ -50,7 +44,7 @@ func plotFunctions() []*Function {
 			{Name: "together", Type: options.Bool, Summary: "Whether lines share a panel. By default, when they are of one magnitude."},
 			{Name: "bins", Type: options.Integer, Min: 1, Max: plot.MaxBins,
 				Summary: "The bars of a histogram. By default, about twice the cube root of the rows."},
-		}, look),
+		}, lookOptions),
 		Summary: "Draws a source as SVG text. One with the columns prediction and actual, as from cross_validate, " +
 			"shows them against each other with their ranges; without actual values, it shows each estimate in its range. " +
 			"Rows with a NULL number, or one not above 0 on a log scale, are left out and counted. Thousands of points become shading.",

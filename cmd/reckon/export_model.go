@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"slices"
@@ -12,6 +13,7 @@ import (
 	"github.com/reckon/reckon/internal/files/exporter"
 	"github.com/reckon/reckon/internal/host"
 	"github.com/reckon/reckon/internal/note"
+	"github.com/reckon/reckon/internal/source"
 )
 
 // writeSources is exporter.Write, except that a saved model's name becomes the
@@ -27,7 +29,8 @@ func writeSources(ctx context.Context, db *console.DB, w io.Writer, options expo
 		return exporter.Write(db, w, options, sources...)
 	}
 	if options.Format != "xlsx" || options.Gzip {
-		return exporter.Summary{}, fmt.Errorf("%s is a model, which needs the sheets of an .xlsx file; for other formats, export a query such as SELECT * FROM model_zones(%s)",
+		return exporter.Summary{}, fmt.Errorf("%s is a model, which needs the sheets of an .xlsx file; for other formats, "+
+			"export a query such as SELECT * FROM model_zones(%s)",
 			models[0], host.QuoteText(models[0]))
 	}
 	book := exporter.NewWorkbook()
@@ -60,9 +63,9 @@ func addModel(ctx context.Context, db *console.DB, book *exporter.Workbook, s ex
 
 // listModels adds the saved models to an error about a source that names no table.
 func listModels(db *console.DB, err error, sources []exporter.Source) error {
-	if !slices.ContainsFunc(sources, func(s exporter.Source) bool {
-		return strings.Contains(err.Error(), fmt.Sprintf("no such table: %.60s;", s.Text)) || strings.Contains(err.Error(), fmt.Sprintf("%.60q is neither a table", s.Text))
-	}) {
+	// A query may lack a table too, but a model's name would not help there.
+	missing, ok := errors.AsType[*source.NoTableError](err)
+	if !ok || !slices.ContainsFunc(sources, func(s exporter.Source) bool { return strings.TrimSpace(s.Text) == missing.Source }) {
 		return err
 	}
 	rows, _ := host.Query(db, "SELECT DISTINCT name FROM reckon_models ORDER BY name") // absent until a model is saved

@@ -4,15 +4,13 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"path/filepath"
-	"slices"
 	"strings"
 
 	"github.com/urfave/cli/v2"
 
 	"github.com/reckon/reckon/cmd/reckon/internal/console"
+	"github.com/reckon/reckon/cmd/reckon/internal/document"
 	"github.com/reckon/reckon/cmd/reckon/internal/report"
-	"github.com/reckon/reckon/internal/files/replace"
 	"github.com/reckon/reckon/internal/host"
 	"github.com/reckon/reckon/internal/host/sqlite"
 	"github.com/reckon/reckon/sqlfuncs"
@@ -21,12 +19,14 @@ import (
 func reportCommand() *cli.Command {
 	return &cli.Command{
 		Name:      "report",
-		Usage:     "describe a saved model in one self-contained web page",
-		ArgsUsage: "DB MODEL OUT.html",
-		Description: "The page says what was fitted on what, and shows the model, its held-out accuracy against baselines, and the SQL to reproduce it.\n" +
-			"- is standard output. OUT is replaced only once it is complete.",
+		Usage:     "write a saved model's estimates, and how far to trust them, as a web page or a workbook",
+		ArgsUsage: "DB MODEL OUT",
+		Description: "The report opens with the answer and a verdict. The estimates, the tests on past rows, the model and its SQL follow.\n" +
+			"OUT ends with .html or .xlsx, or is - for a page on standard output. It is replaced only once it is complete.",
 		Flags: []cli.Flag{
-			&cli.StringFlag{Name: "source", Usage: "include estimates for the rows of `SOURCE`, a table or a SELECT"},
+			&cli.StringFlag{Name: "source", Usage: "estimate the rows of `SOURCE`, a table or a SELECT"},
+			&cli.StringFlag{Name: "unit", Usage: "say that the estimates are in `UNIT`, such as hours"},
+			&cli.GenericFlag{Name: "label", Value: labels{}, Usage: "call a column by other words, given as `COLUMN=TEXT`; repeat for more"},
 			&cli.Int64Flag{Name: "model-version", Usage: "report on version `N`", DefaultText: "the newest"},
 			&cli.BoolFlag{Name: "quiet", Usage: "print notes, but no summary"},
 		},
@@ -39,51 +39,65 @@ func reportCommand() *cli.Command {
 	}
 }
 
+// labels gathers --label. A slice flag would split a label at its commas.
+type labels map[string]string
+
+func (l labels) String() string { return "" }
+
+func (l labels) Set(given string) error {
+	column, text, _ := strings.Cut(given, "=")
+	column, text = strings.TrimSpace(column), strings.TrimSpace(text)
+	if column == "" || text == "" {
+		return errors.New("give a column and its label, as in --label 'size=size in function points'")
+	}
+	if _, repeated := l[strings.ToLower(column)]; repeated {
+		return fmt.Errorf("%s is labelled twice; keep one", column)
+	}
+	l[strings.ToLower(column)] = text
+	return nil
+}
+
 func runReport(c *cli.Context) error {
 	if c.NArg() != 3 {
 		return errors.New("name a database, a saved model and a page, as in reckon report work.db effort effort.html")
 	}
-	path := c.Args().Get(2)
-	// The extension keeps a slip of the arguments from replacing a data file.
-	if path != "-" && !slices.Contains([]string{".html", ".htm"}, strings.ToLower(filepath.Ext(path))) {
-		return fmt.Errorf("%s does not end with .html; name a web page, or - for standard output. For a workbook, use reckon export", path)
+	database, model, path := c.Args().Get(0), c.Args().Get(1), c.Args().Get(2)
+	if err := checkDocumentPath(path); err != nil {
+		return err
 	}
-	request := report.Request{Model: c.Args().Get(1), Version: c.Int64("model-version"), Source: c.String("source")}
+	request := report.Request{
+		Model: model, Version: c.Int64("model-version"), Source: c.String("source"),
+		Unit: strings.TrimSpace(c.String("unit")), Labels: c.Generic("label").(labels),
+	}
+	if extension(path) == ".xlsx" {
+		request.Listed = report.SheetRows
+	}
 	// ReadWrite lets SQLite roll back what a killed writer left; no source can write.
-	return withDatabase(c, c.Args().First(), sqlite.ReadWrite, func(db *console.DB) error {
+	return withDatabase(c, database, sqlite.ReadWrite, func(db *console.DB) error {
 		r, err := writeReport(c, db, path, request)
-		if err != nil {
+		if err != nil || path == "-" || c.Bool("quiet") {
 			return err
 		}
-		if path != "-" && !c.Bool("quiet") {
-			fmt.Fprintf(c.App.ErrWriter, "%s: wrote the report on %s\n", path, r.Name)
+		fmt.Fprintf(c.App.ErrWriter, "%s: wrote the report on %s\n", path, r.Name)
+		if request.Source == "" {
+			fmt.Fprintln(c.App.ErrWriter, "To get estimates for new rows, add --source with their table or a SELECT.")
 		}
 		return nil
 	})
 }
 
-func writeReport(c *cli.Context, db *console.DB, path string, request report.Request) (*report.Report, error) {
-	out, commit := c.App.Writer, func() error { return nil }
-	if path != "-" {
-		file, err := replace.Create(db, path)
-		if err != nil {
+func writeReport(c *cli.Context, db *console.DB, path string, request report.Request) (r *report.Report, err error) {
+	err = writeDocument(c, db, path, func() (*document.Document, error) {
+		// One transaction shows every figure the same data.
+		if err := host.Exec(db, "BEGIN"); err != nil {
 			return nil, err
 		}
-		defer file.Discard()
-		out, commit = file, file.Commit
-	}
-	// One transaction shows every figure the same data.
-	if err := host.Exec(db, "BEGIN"); err != nil {
-		return nil, err
-	}
-	r, err := buildReport(c.Context, db, request)
-	if err != nil {
-		return nil, err
-	}
-	if err := errors.Join(r.WritePage(out), c.Err()); err != nil {
-		return nil, err
-	}
-	return r, commit()
+		if r, err = buildReport(c.Context, db, request); err != nil {
+			return nil, err
+		}
+		return &r.Document, nil
+	})
+	return r, err
 }
 
 // buildReport keeps the notes of a report's trial fits, which speak of parts of
@@ -96,10 +110,8 @@ func buildReport(ctx context.Context, db *console.DB, request report.Request) (*
 	if err != nil {
 		return nil, err
 	}
-	for _, warning := range []string{r.Warning, r.Leak} {
-		if warning != "" {
-			db.Note(warning)
-		}
+	for _, alert := range r.Alerts {
+		db.Note(alert)
 	}
 	return r, sqlfuncs.Register(db.Conn, sqlfuncs.Hooks{Note: db.Note, Progress: db.Progress})
 }

@@ -34,7 +34,7 @@ func describeRules(m *rules.Model, origin string) Description {
 	outcomes := chart.List(m.OutcomeNames())
 	return Description{
 		Title: "Rules for " + outcomes,
-		Summary: fmt.Sprintf("This model looks for if-then rules that lead from %s to %s, in %s. %s A rule shows what goes together, not what causes what.",
+		Summary: fmt.Sprintf("This model looks for if-then rules that lead from %s to %s, in %s. %s",
 			chart.List(inputs), outcomes, origin, found),
 	}
 }

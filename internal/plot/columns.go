@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/reckon/reckon/algorithms/frame"
@@ -13,7 +14,10 @@ import (
 const missingLabel = "(missing)"
 
 func axis(label string, scale chart.Scale) chart.Axis {
-	if scale == chart.Log {
+	switch {
+	case scale == chart.Log && strings.HasSuffix(label, ")"):
+		label += ", log scale"
+	case scale == chart.Log:
 		label += " (log scale)"
 	}
 	return chart.Axis{Label: label, Scale: scale}

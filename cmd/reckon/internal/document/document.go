@@ -55,7 +55,7 @@ type Section struct {
 	Pictures []plot.Picture
 	// Tables are a workbook's sheets.
 	Tables []*Table
-	// Text keeps its layout, and is on the page alone.
+	// Text keeps its layout, and is in a workbook unless the section is folded.
 	Text string
 	// SQL holds statements, without their semicolons.
 	SQL []string

@@ -73,7 +73,7 @@ var classes = map[Format]string{Words: "words", Label: "label", Amount: "number"
 func (t *Table) grid() grid {
 	var g grid
 	for _, c := range t.Columns {
-		if c.Format != Detail {
+		if c.Format != Detail && !c.SheetOnly {
 			g.Headings = append(g.Headings, cell{Name: c.Name, Class: classes[c.Format]})
 		}
 	}
@@ -98,6 +98,9 @@ func (t *Table) gridRow(values []host.Value, total bool) gridRow {
 		row.Class = "total"
 	}
 	for j, c := range t.Columns {
+		if c.SheetOnly {
+			continue
+		}
 		shown := cell{Name: c.Name, Class: classes[c.Format], Text: c.Format.Text(values[j])}
 		if total && values[j].IsNull() {
 			shown.Text = ""

@@ -45,6 +45,8 @@ func Bars(x string, y ...string) *Chart { return &Chart{X: x, Y: y} }
 type Column struct {
 	Name   string
 	Format Format
+	// SheetOnly keeps the column off the page.
+	SheetOnly bool
 }
 
 // Format is a way to show values.

@@ -62,6 +62,9 @@ func (d *Document) summary() *Table {
 	say("Verdict", d.Verdict.Reasons...)
 	for _, s := range d.Sections {
 		say(s.Heading, slices.Concat(s.Paragraphs, s.Bullets)...)
+		if !s.Folded {
+			say(s.Heading, s.Text)
+		}
 		for _, fact := range s.Facts {
 			say(fact.Name, fact.Value)
 		}

@@ -1,18 +1,16 @@
 package report
 
 import (
-	"encoding/json"
 	"fmt"
 	"maps"
-	"math"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/reckon/reckon/algorithms/frame"
 	"github.com/reckon/reckon/algorithms/kmeans"
+	"github.com/reckon/reckon/cmd/reckon/internal/document"
 	"github.com/reckon/reckon/internal/host"
-	"github.com/reckon/reckon/internal/plot"
 	"github.com/reckon/reckon/internal/plot/chart"
 	"github.com/reckon/reckon/internal/source"
 	"github.com/reckon/reckon/sqlfuncs"
@@ -20,144 +18,177 @@ import (
 
 type clustering struct {
 	*builder
-	m *kmeans.Model
+	// m is the model as it was saved, and labelled the one to show.
+	m, labelled *kmeans.Model
 }
 
-func (c clustering) describe() error {
-	sizes := &Table{Name: "Clusters", Charted: []int{0, 1}, SheetOnly: true, Columns: []Column{{"Cluster", Label}, {"Rows", Amount}, {"Inertia", Amount}}}
-	for k, cluster := range c.m.Clusters {
-		sizes.add(host.Integer(k+1), host.Integer(cluster.N), host.Real(cluster.Inertia))
+func newClustering(b *builder) chapter {
+	return clustering{b, b.model.Payload.(*kmeans.Model), b.shown.Payload.(*kmeans.Model)}
+}
+
+// portrait words what sets cluster k, counted from 0, apart.
+func (c clustering) portrait(k int) string {
+	const most = 3
+	var words []string
+	for _, t := range c.labelled.Traits(k) {
+		switch {
+		case t.Level != "":
+			words = append(words, fmt.Sprintf("%s is %s in %s (%s overall)", t.Column, t.Level, chart.Share(t.Own), chart.Share(t.Overall)))
+		case t.Own > t.Overall:
+			words = append(words, fmt.Sprintf("high %s, about %s (%s overall)", t.Column, chart.Number(t.Own), chart.Number(t.Overall)))
+		default:
+			words = append(words, fmt.Sprintf("low %s, about %s (%s overall)", t.Column, chart.Number(t.Own), chart.Number(t.Overall)))
+		}
 	}
-	profiles := &Table{Name: "Profiles", SheetOnly: true, Columns: []Column{{"Cluster", Label}, {"Column", Words}, {"Mean", Amount}, {"Standard deviation", Amount}}}
-	c.Model.Tables = []*Table{sizes, profiles}
-	c.Model.Pictures = slices.DeleteFunc(c.Model.Pictures, func(p plot.Picture) bool { return p.Kind == "elbow" && len(c.m.Curve) < 2 })
-	return profiles.fill(c.conn, "SELECT cluster, feature, mean, stddev FROM model_clusters("+c.saved+")")
+	if words == nil {
+		return "close to the average in everything"
+	}
+	return strings.Join(words[:min(len(words), most)], "; ")
 }
 
-// guesses sums how far a column's held-out values lie from their cluster's
-// typical value, and from that of all rows.
-type guesses struct{ n, cluster, overall float64 }
+func (c clustering) describe() {
+	const mostAtTheTop = 8
+	var folded []string
+	if len(c.m.Curve) > 1 {
+		folded = []string{"elbow"}
+	}
+	c.placePictures([]string{"profiles"}, folded)
+	sizes := document.NewTable("Clusters", document.Label.Named("Cluster"), document.Amount.Named("Rows"),
+		document.Column{Name: "Inertia", Format: document.Amount, SheetOnly: true}, document.Words.Named("Description"))
+	sizes.Chart, sizes.SheetOnly = document.Bars("Cluster", "Rows"), len(c.m.Clusters) <= mostAtTheTop
+	profiles := document.NewTable("Profiles", document.Label.Named("Cluster"), document.Words.Named("Column"),
+		document.Amount.Named("Mean"), document.Amount.Named("Standard deviation"))
+	profiles.SheetOnly = true
+	for k, cluster := range c.m.Clusters {
+		if k < mostAtTheTop {
+			share := chart.Share(float64(cluster.N) / float64(c.fit.Rows))
+			c.answer("Cluster %d, with %s (%s): %s.", k+1, chart.Count(cluster.N, "row"), share, c.portrait(k))
+		}
+		sizes.Add(host.Integer(k+1), host.Integer(cluster.N), host.Real(cluster.Inertia), host.Text(c.portrait(k)))
+		for j, field := range c.labelled.Fields {
+			f := cluster.Profile[j]
+			if f.Known > 0 && !field.Categorical {
+				profiles.Add(host.Integer(k+1), host.Text(field.Name), host.Real(f.Mean), host.Real(f.StdDev))
+			}
+			for level, share := range f.SharesOfAll(cluster.N) {
+				profiles.Add(host.Integer(k+1), host.Text(field.Name+"="+field.Levels[level]), host.Real(share), host.Null)
+			}
+		}
+	}
+	if !sizes.SheetOnly {
+		c.answer("The other %s are described below.", chart.Count(len(c.m.Clusters)-mostAtTheTop, "cluster"))
+	}
+	c.about.Tables = []*document.Table{sizes, profiles}
+}
 
 func (c clustering) validate() error {
 	o := c.options()
-	o["k"] = json.RawMessage(strconv.Itoa(len(c.m.Clusters)))
-	inputs := fieldNames(c.m.Fields)
-	var weights options
-	_ = json.Unmarshal(o["weights"], &weights) // absent, or an object
-	for name := range weights {
-		// A column of weight 0 is named by the option but absent from the model.
-		if j := c.rows.All.Index(name); j >= 0 && !slices.Contains(inputs, c.rows.All.Columns[j].Name) {
-			inputs = append(inputs, name)
+	o.set("k", len(c.m.Clusters))
+	// A column of weight 0 is named by the option, but absent from the model.
+	inputs := slices.Collect(maps.Keys(o.object("weights")))
+	for _, field := range c.m.Fields {
+		if !among(inputs, field.Name) {
+			inputs = append(inputs, field.Name)
 		}
 	}
+	slices.Sort(inputs)
 	s, err := c.split(o, inputs)
 	if err != nil {
 		return err
 	}
-	sums := map[string]guesses{}
+	sums := map[string]kmeans.Miss{}
 	for part := range s.tested {
 		if err := c.test(c.refit(s.others(strconv.Itoa(part)), o), s.own(strconv.Itoa(part)), sums); err != nil {
 			return err
 		}
 	}
-	c.explainSplit(s, "Clusters", c.missesSQL(s, o))
-	t := &Table{Name: "Validation", Charted: []int{0, 3},
-		Columns: []Column{{"Column", Words}, {"Miss with clusters", Amount}, {"Miss without", Amount}, {"Reduction", Share}},
-		Key: "A miss is the average distance of a held-out value from its cluster's mean or, without clusters, from the mean of all rows. " +
-			"For a category it is the share of rows that lack the commonest value. Any split of the rows lowers it somewhat, so it is no proof of natural groups."}
-	var reductions []float64
-	for _, field := range c.m.Fields {
-		if s := sums[field.Name]; s.overall > 0 {
-			reductions = append(reductions, 1-s.cluster/s.overall)
-			t.add(host.Text(field.Name), host.Real(s.cluster/s.n), host.Real(s.overall/s.n), host.Real(1-s.cluster/s.overall))
-		}
+	c.explainSplit(s, "clusters")
+	c.assessClusters(sums)
+	return nil
+}
+
+// test runs a fit, and adds the misses on a held-out source to sums. Both are SQL.
+func (c clustering) test(fit, heldOut string, sums map[string]kmeans.Miss) error {
+	texts, err := host.Query(c.conn, "SELECT "+fit+", "+heldOut)
+	if err != nil {
+		return err
 	}
-	if reductions != nil {
-		c.Accuracy.Tables = []*Table{t}
-		c.Summary = append(c.Summary, fmt.Sprintf("On rows it had not seen, knowing the cluster cut the miss in describing a typical column by %s, against using the mean of all rows.",
-			chart.Share(frame.Median(reductions))))
+	_, fitted, err := sqlfuncs.DecodeModel(texts[0][0].String())
+	if err != nil {
+		return err
+	}
+	m := fitted.Payload.(*kmeans.Model)
+	held, err := c.read(selection{source: texts[0][1].String(), fields: m.Fields, most: min(manyRows, source.MaxCells/len(m.Fields)/10)})
+	if err != nil {
+		return err
+	}
+	rows := make([][]float64, len(held.rows))
+	for i, it := range held.rows {
+		rows[i] = it.inputs
+	}
+	for j, miss := range m.Misses(rows) {
+		sum := sums[m.Fields[j].Name]
+		sums[m.Fields[j].Name] = kmeans.Miss{Rows: sum.Rows + miss.Rows, With: sum.With + miss.With, Without: sum.Without + miss.Without}
 	}
 	return nil
 }
 
-// missesSQL returns a query for the figures that test sums, which is many times
-// slower than it on large sources. One cluster stands for all rows.
-func (c clustering) missesSQL(s split, o options) string {
-	var fields, cases []string
+func (c clustering) assessClusters(sums map[string]kmeans.Miss) {
+	// Below this, the clusters overlap so much that they say little about a row.
+	const usefulReduction = 0.25
+	t := document.NewTable("Validation", document.Words.Named("Column"), document.Amount.Named("Miss with clusters"),
+		document.Amount.Named("Miss without"), document.Share.Named("Reduction"))
+	t.Chart = document.Bars("Column", "Reduction")
+	t.Key = "A miss is the average distance of a held-out value from its cluster's mean or, without clusters, from the mean of all rows. " +
+		"For a category it is the share of rows that lack the commonest value."
+	var reductions []float64
 	for _, field := range c.m.Fields {
-		name := host.QuoteText(field.Name)
-		fields = append(fields, fmt.Sprintf("(%s, %t)", name, field.Categorical))
-		cases = append(cases, fmt.Sprintf("WHEN %s THEN d.%s", name, host.QuoteName(field.Name)))
+		if s := sums[field.Name]; s.Without > 0 {
+			reduction, rows := 1-s.With/s.Without, float64(s.Rows)
+			reductions = append(reductions, reduction)
+			t.Add(host.Text(c.label(field.Name)), host.Real(s.With/rows), host.Real(s.Without/rows), host.Real(reduction))
+		}
 	}
-	one := maps.Clone(o)
-	one["k"] = json.RawMessage("1")
-	return fmt.Sprintf(`WITH %s,
-  reckon_columns(name, category) AS (VALUES %s),
-  reckon_fits(part, clustered, m) AS MATERIALIZED (
-    SELECT part, true, %s FROM reckon_parts
-    UNION ALL SELECT part, false, %s FROM reckon_parts),
-  reckon_centres AS MATERIALIZED (
-    SELECT part, clustered, cluster, name, category, iif(category, substr(feature, length(name) + 2), mean) AS typical, max(mean)
-    FROM reckon_fits, model_clusters(m) JOIN reckon_columns ON iif(category, instr(feature, name || '=') = 1, feature = name)
-    GROUP BY part, clustered, cluster, name),
-  reckon_placed AS MATERIALIZED (SELECT part, clustered, id, zone AS cluster
-    FROM reckon_fits, predict_rows(m, %s, '{id: reckon_row}')),
-  reckon_cells AS (SELECT c.name, c.clustered, c.category, c.typical, nullif(CASE c.name %s END, '') AS x
-    FROM reckon_placed AS p JOIN reckon_centres AS c USING (part, clustered, cluster) JOIN (%s) AS d ON d.reckon_row = p.id),
-  reckon_misses AS (SELECT name, clustered, iif(category, CAST(x AS TEXT) <> typical, abs(x - typical)) AS miss FROM reckon_cells)
-SELECT name, avg(miss) FILTER (WHERE clustered) AS with_clusters, avg(miss) FILTER (WHERE NOT clustered) AS "without"
-FROM reckon_misses GROUP BY name`, s.numbers(), strings.Join(fields, ", "), c.refit(s.others("part"), o), c.refit(s.others("part"), one),
-		s.own("part"), strings.Join(cases, " "), s.rows)
+	if reductions == nil {
+		return
+	}
+	c.accuracy.Tables = []*document.Table{t}
+	typical := frame.Median(reductions)
+	if typical < usefulReduction {
+		c.judge(document.Doubtful, "Take care: the clusters overlap, so knowing a row's cluster says little about it.")
+	}
+	c.judge(document.Sound, "The clusters are a fair summary of the rows.")
+	c.because("On rows it had not seen, knowing the cluster cut the miss in describing a typical column by %s, against using the mean of all rows.",
+		chart.Share(typical))
+	c.because("Any split of the rows lowers that miss somewhat, so it is no proof of natural groups.")
 }
 
-// test runs a fit, and adds the misses on a held-out source to sums. Both are SQL.
-func (c clustering) test(fit, heldOut string, sums map[string]guesses) error {
-	fitted, err := host.Query(c.conn, "SELECT "+fit+", "+heldOut)
-	if err != nil {
-		return err
-	}
-	_, payload, err := sqlfuncs.DecodeModel(fitted[0][0].String())
-	if err != nil {
-		return err
-	}
-	m := payload.Payload.(*kmeans.Model)
-	cursor, err := source.Open(c.conn, fitted[0][1].String())
-	if err != nil {
-		return err
-	}
-	defer cursor.Close()
-	encoder, values := source.NewEncoder(m.Fields), make([]float64, len(m.Fields))
-	places, overall := make([]int, len(values)), make([]float64, len(values))
-	for j, field := range m.Fields {
-		places[j], overall[j] = cursor.Index(field.Name), m.Overall(j).Typical()
-	}
-	for {
-		row, err := cursor.Step()
-		if row == nil {
-			return err
-		}
-		for j := range values {
-			if values[j], err = encoder.Encode(j, row[places[j]]); err != nil {
-				return err
-			}
-		}
-		profile := m.Clusters[int(m.Predict(values))-1].Profile
-		for j, x := range values {
-			near, far := math.Abs(x-profile[j].Typical()), math.Abs(x-overall[j])
-			if m.Fields[j].Categorical {
-				near, far = min(near, 1), min(far, 1)
-			}
-			if s := sums[m.Fields[j].Name]; !math.IsNaN(near + far) {
-				sums[m.Fields[j].Name] = guesses{s.n + 1, s.cluster + near, s.overall + far}
-			}
-		}
-	}
-}
+func (clustering) recall() {}
 
-func (c clustering) estimate(from string) error {
-	t, err := c.predictRows(from, "zone, note", Column{"Cluster", Label}, Column{"Note", Words})
-	if t != nil {
-		t.dropEmpty()
+func (c clustering) estimate() error {
+	s, all, err := c.readNew()
+	if err != nil {
+		return err
 	}
-	return err
+	l := c.newListing(s, document.Label.Named("Cluster"))
+	if l == nil {
+		return nil
+	}
+	for i := range s.rows {
+		l.add(host.Integer(int(all[i].prediction)))
+		c.remarkOnGaps(l, c.m.Fields)
+	}
+	counts := make([]int, len(c.m.Clusters))
+	for _, row := range all {
+		counts[int(row.prediction)-1]++
+	}
+	var parts []string
+	for k, n := range counts {
+		if n > 0 {
+			parts = append(parts, fmt.Sprintf("%s in cluster %d", chart.Number(float64(n)), k+1))
+		}
+	}
+	c.answer("Of %s, there are %s.", c.scope(s), chart.List(parts))
+	c.show(l)
+	return nil
 }

@@ -50,15 +50,17 @@ func (b *builder) split(o options, inputs []string) (split, error) {
 	}
 	var columns, categorical []string
 	for _, c := range b.fit.Columns {
-		if columns = append(columns, host.QuoteName(c.Name)); c.Categorical {
+		columns = append(columns, host.QuoteName(c.Name))
+		if c.Categorical {
 			categorical = append(categorical, c.Name)
 		}
 	}
 	for _, key := range []string{"ignore", "id", "categorical"} {
 		delete(o, key)
 	}
-	if o.setNames("features", inputs...); categorical != nil {
-		o.setNames("categorical", categorical...)
+	o.set("features", inputs)
+	if categorical != nil {
+		o.set("categorical", categorical)
 	}
 	// The golden ratio deals rows evenly, and falls in step with no pattern in them.
 	s := split{tested: parts, rows: fmt.Sprintf("SELECT %s, reckon_row, reckon_part FROM (SELECT *, row_number() OVER () AS reckon_row, "+
@@ -69,12 +71,11 @@ func (b *builder) split(o options, inputs []string) (split, error) {
 	return s, nil
 }
 
-// explainSplit says how the rows were split, and records the SQL for the figures.
-func (b *builder) explainSplit(s split, what, sql string) {
+// explainSplit says how the rows were split to test some things, such as rules.
+func (b *builder) explainSplit(s split, things string) {
 	if s.tested == 1 {
-		b.Accuracy.say("One row in %d was set aside. %s were found afresh in the others, and tested on those. "+dealt, parts, what)
-	} else {
-		b.Accuracy.say("The rows were split into %d parts. For each, %s were found afresh in the others, and tested on that part. "+dealt, parts, strings.ToLower(what))
+		b.accuracy.Say("One row in %d was set aside. The %s were found afresh in the others, and tested on those. "+dealt, parts, things)
+		return
 	}
-	b.SQL = append(b.SQL, sql)
+	b.accuracy.Say("The rows were split into %d parts. For each, %s were found afresh in the others, and tested on that part. "+dealt, parts, things)
 }

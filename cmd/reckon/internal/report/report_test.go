@@ -1,10 +1,13 @@
 package report_test
 
 import (
+	"fmt"
 	"html"
+	"slices"
 	"strings"
 	"testing"
 
+	"github.com/reckon/reckon/cmd/reckon/internal/document"
 	"github.com/reckon/reckon/cmd/reckon/internal/report"
 	"github.com/reckon/reckon/sqlfuncs/sqltest"
 )
@@ -41,12 +44,33 @@ func build(t *testing.T, db *sqltest.DB, request report.Request) (*report.Report
 	return r, page.String()
 }
 
+// table returns the one with a sheet's name, or an empty one.
+func table(r *report.Report, name string) *document.Table {
+	for _, s := range r.Sections {
+		for _, t := range s.Tables {
+			if t.Name == name {
+				return t
+			}
+		}
+	}
+	return &document.Table{}
+}
+
+func statements(r *report.Report) []string { return r.Sections[len(r.Sections)-1].SQL }
+
+// opening is the text above the first section.
+func opening(r *report.Report) []string {
+	return slices.Concat(r.Alerts, []string{fmt.Sprint(r.Figures)}, r.Answer, []string{r.Verdict.Headline}, r.Verdict.Reasons)
+}
+
+func wasTested(r *report.Report) bool { return table(r, "Validation").Index("Item") < 0 }
+
 func TestEveryKindIsValidatedAndReproducible(t *testing.T) {
 	db := open(t)
 	for name, source := range sources {
 		r, page := build(t, db, report.Request{Model: name, Source: source})
-		if r.Warning != "" || r.Accuracy.Tables == nil || len(r.Estimates.Tables[0].Rows) < 40 {
-			t.Errorf("%s: warning %q, accuracy %q", name, r.Warning, r.Accuracy.Paragraphs)
+		if r.Alerts != nil || !wasTested(r) || len(table(r, "Estimates").Rows) < 40 {
+			t.Errorf("%s opens with %q", name, opening(r))
 		}
 		if strings.Contains(page, "<script") || strings.Contains(page, "<i>") || strings.Contains(page, "<kind>") || strings.Contains(page, "NaN") {
 			t.Errorf("%s: the page holds raw markup, or NaN", name)
@@ -54,11 +78,11 @@ func TestEveryKindIsValidatedAndReproducible(t *testing.T) {
 		if source == "t" && !strings.Contains(html.UnescapeString(page), "job <i>7") {
 			t.Errorf("%s: a row's name is not shown as typed", name)
 		}
-		_, sql, _ := strings.Cut(page, `<pre id="sql">`)
+		_, sql, _ := strings.Cut(page, `<pre class="sql">`)
 		sql, _, _ = strings.Cut(sql, "</pre>")
 		db.Exec(html.UnescapeString(sql))
 		if db.Float("SELECT model_text(model_load(?1, 1)) = model_text(model_load(?1, 2))", name) != 1 {
-			t.Errorf("%s: the SQL fits another model:\n%s", name, r.SQL[0])
+			t.Errorf("%s: the SQL fits another model:\n%s", name, statements(r)[0])
 		}
 	}
 }
@@ -67,18 +91,21 @@ func TestFiguresAreThoseOfSQL(t *testing.T) {
 	db := open(t)
 	r, _ := build(t, db, report.Request{Model: "m5p", Source: "SELECT * FROM t WHERE id = 7"})
 	for i, method := range []string{"m5p", "median", "linear"} {
-		want := db.Rows("SELECT n, mae, mdmre, pred25, coverage FROM compare_methods('t', 'effort', '{min_leaf: 8}') WHERE method = ?", method)[0]
-		for j, got := range r.Accuracy.Tables[0].Rows[i][1:] {
+		want := db.Rows("SELECT n, mae, mdmre, pred25, coverage FROM compare_methods('t', 'effort', ?) WHERE method = ?",
+			"{min_leaf: 8, methods: [m5p, median, linear]}", method)[0]
+		for j, got := range table(r, "Validation").Rows[i][1:] {
 			if !sqltest.Near(got.Float(), want[j].Float(), 1e-9) {
 				t.Errorf("%s, column %d: got %v, want %v", method, j, got, want[j])
 			}
 		}
 	}
-	if got, want := r.Estimates.Tables[0].Rows[0][2].Float(), db.Float(`SELECT predict('m5p', 'size', size, '<kind>', "<kind>") FROM t WHERE id = 7`); got != want {
+	want := db.Float(`SELECT predict('m5p', 'size', size, '<kind>', "<kind>") FROM t WHERE id = 7`)
+	if got := table(r, "Estimates").Rows[0][2].Float(); got != want {
 		t.Errorf("the estimate is %v, want %v", got, want)
 	}
 	r, _ = build(t, db, report.Request{Model: "psp"})
-	if got, want := r.Accuracy.Tables[0].Rows[2][2].Float(), db.Float("SELECT avg(abs(planned - code - test)) FROM programs"); !sqltest.Near(got, want, 1e-9) {
+	want = db.Float("SELECT avg(abs(planned - code - test)) FROM programs")
+	if got := table(r, "Validation").Rows[2][2].Float(); !sqltest.Near(got, want, 1e-9) {
 		t.Errorf("the plans miss by %v, want %v", got, want)
 	}
 }
@@ -91,7 +118,7 @@ func TestRulesAreTestedOnUnseenRows(t *testing.T) {
 		JOIN (SELECT *, row_number() OVER () AS i FROM simulate_policies(300, '{seed: 9}')) AS b USING (i);
 		SELECT model_save('m', rules_fit('noise', 'outcome', '{search: grid, bins: frequency, bin_count: 8, min_relevance: 0, min_support: 0}'))`)
 	r, _ := build(t, db, report.Request{Model: "m"})
-	rows := r.Accuracy.Tables[0].Rows
+	rows := table(r, "Validation").Rows
 	if held, chance, own := rows[0][2].Float(), rows[1][2].Float(), rows[2][2].Float(); held > 0.6 || chance < 0.45 || chance > 0.55 || own < 0.7 {
 		t.Errorf("held out %v, by chance %v, on their own rows %v", held, chance, own)
 	}
@@ -110,10 +137,11 @@ func TestChangedAndMissingRowsAreReported(t *testing.T) {
 		db.Exec(step[0])
 		for _, name := range []string{"m5p", "kmeans", "rules"} {
 			r, page := build(t, db, report.Request{Model: name})
-			if (r.Warning == "") != (step[1] == "") || !strings.Contains(r.Warning, step[1]) || !strings.Contains(html.UnescapeString(page), r.Warning) {
-				t.Errorf("after %s, %s warns %q", step[0], name, r.Warning)
+			alert := strings.Join(r.Alerts, "")
+			if (alert == "") != (step[1] == "") || !strings.Contains(alert, step[1]) || !strings.Contains(html.UnescapeString(page), alert) {
+				t.Errorf("after %s, %s warns %q", step[0], name, alert)
 			}
-			if name == "m5p" && r.Accuracy.Tables == nil {
+			if name == "m5p" && !wasTested(r) {
 				t.Errorf("after %s, the errors that the model keeps are not shown", step[0])
 			}
 		}
@@ -122,10 +150,11 @@ func TestChangedAndMissingRowsAreReported(t *testing.T) {
 
 func TestAStoredSourceCannotWrite(t *testing.T) {
 	db := open(t)
-	for _, source := range []string{"DELETE FROM t RETURNING *", "SELECT * FROM t; DROP TABLE t", "SELECT *, model_save('planted', model_load('lms')) FROM t", "t'); DROP TABLE t; --"} {
+	for _, source := range []string{"DELETE FROM t RETURNING *", "SELECT * FROM t; DROP TABLE t", "SELECT *, model_save('planted', model_load('lms')) FROM t",
+		"t'); DROP TABLE t; --"} {
 		db.Rows("UPDATE reckon_models SET model = json_set(model, '$.source', ?)", source)
 		for _, name := range []string{"m5p", "kmeans", "rules", "psp"} {
-			if r, _ := build(t, db, report.Request{Model: name}); r.Warning == "" {
+			if r, _ := build(t, db, report.Request{Model: name}); r.Alerts == nil {
 				t.Errorf("%s ran %s", name, source)
 			}
 		}

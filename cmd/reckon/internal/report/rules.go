@@ -1,105 +1,176 @@
 package report
 
 import (
-	"encoding/json"
 	"fmt"
+	"math"
 	"strings"
 
+	"github.com/reckon/reckon/algorithms/frame"
 	"github.com/reckon/reckon/algorithms/rules"
+	"github.com/reckon/reckon/cmd/reckon/internal/document"
 	"github.com/reckon/reckon/internal/host"
 	"github.com/reckon/reckon/internal/plot/chart"
 )
 
 type ruleSet struct {
 	*builder
-	m *rules.Model
+	// m is the model as it was saved, and labelled the one to show.
+	m, labelled *rules.Model
 }
 
-// lines words a rule's side with a line for each condition.
-func (r ruleSet) lines(side []rules.Condition) host.Value {
-	lines := make([]string, len(side))
-	for i := range side {
-		lines[i] = r.m.Words(side[i : i+1])
-	}
-	return host.Text(strings.Join(lines, "\nand "))
-}
-
-// outcomeList spells the outcomes as rules_fit reads them.
-func outcomeList(m *rules.Model) string {
-	names := m.OutcomeNames()
+func newRuleSet(b *builder) chapter {
+	r := ruleSet{b, b.model.Payload.(*rules.Model), b.shown.Payload.(*rules.Model)}
+	// The outcomes, spelt as rules_fit reads them.
+	names := r.m.OutcomeNames()
 	for i, name := range names {
 		if strings.ContainsAny(name, `,"`) || strings.TrimSpace(name) != name {
 			names[i] = host.QuoteName(name)
 		}
 	}
-	return strings.Join(names, ", ")
+	b.target = strings.Join(names, ", ")
+	return r
 }
 
-func (r ruleSet) describe() error {
-	t := &Table{Name: "Rules", Charted: []int{0, 4, 5}, Sides: true,
-		Columns: []Column{{"Rule", Label}, {"If", Words}, {"Then", Words}, {"Rows", Amount}, {"Confidence", Share}, {"Support", Share}, {"Lift", Amount}},
-		Key:     "Rows meet both sides. Lift is how many times likelier the outcome is under the rule than overall."}
-	bins := &Table{Name: "Intervals", SheetOnly: true, Columns: []Column{{"Column", Words}, {"Interval", Words}, {"From", Amount}, {"Below", Amount}, {"Rows", Amount}}}
-	r.Model.Tables = []*Table{t, bins}
-	if err := t.fill(r.conn, "SELECT rule, antecedent, consequent, n, confidence, support, lift FROM model_rules("+r.saved+")"); err != nil {
-		return err
+// sentence words rule k, counted from 0.
+func (r ruleSet) sentence(k int) string {
+	rule := r.m.Rules[k]
+	return fmt.Sprintf("Rule %d. If %s, then %s. That was so in %s of the %s where it applies (%s), against %s of all rows.",
+		k+1, r.labelled.Prose(rule.If), r.labelled.Prose(rule.Then), chart.Number(float64(rule.N)), chart.Count(rule.Applies, "row"),
+		chart.Share(rule.Confidence()), chart.Share(rule.Expected()))
+}
+
+func (r ruleSet) describe() {
+	const atTheTop = 3
+	r.placePictures(nil, []string{"rules", "intervals", "profiles", "elbow"})
+	t := document.NewTable("Rules", document.Label.Named("Rule"), document.Words.Named("If"), document.Words.Named("Then"),
+		document.Amount.Named("Rows"), document.Share.Named("Confidence"), document.Share.Named("Support"), document.Amount.Named("Lift"))
+	t.Chart, t.SheetOnly = document.Bars("Rule", "Confidence", "Support"), true
+	t.Key = "Rows meet both sides. Confidence is their share of the rows where the rule applies, and support their share of all rows. " +
+		"Lift is how many times likelier the outcome is under the rule than overall."
+	for k, rule := range r.m.Rules {
+		t.Add(host.Integer(k+1), host.Text(r.labelled.Words(rule.If)), host.Text(r.labelled.Words(rule.Then)), host.Integer(rule.N),
+			host.Real(rule.Confidence()), host.Real(rule.Support()), host.Real(rule.Lift()))
+		if k < atTheTop {
+			r.answer("%s", r.sentence(k))
+		} else {
+			r.about.Bullets = append(r.about.Bullets, r.sentence(k))
+		}
 	}
-	for i, rule := range r.m.Rules {
-		t.Rows[i][1], t.Rows[i][2] = r.lines(rule.If), r.lines(rule.Then)
+	if len(r.m.Rules) == 0 {
+		r.answer("No rule passed the thresholds. The notes say how near the best one came.")
 	}
-	return bins.fill(r.conn, "SELECT feature, label, low, high, n FROM model_bins("+r.saved+")")
+	if more := len(r.about.Bullets); more > 0 {
+		r.answer("See below for %s.", chart.Count(more, "more rule"))
+	}
+	r.about.Tables = []*document.Table{t, r.intervals()}
+}
+
+func (r ruleSet) intervals() *document.Table {
+	t := document.NewTable("Intervals", document.Words.Named("Column"), document.Words.Named("Interval"),
+		document.Amount.Named("From"), document.Amount.Named("Below"), document.Amount.Named("Rows"))
+	t.SheetOnly = true
+	for _, a := range r.labelled.Attributes {
+		for bin, n := range a.Counts {
+			from, below := math.NaN(), math.NaN()
+			if bin > 0 && !a.Categorical {
+				from = a.Cuts[bin-1]
+			}
+			if bin < len(a.Cuts) {
+				below = a.Cuts[bin]
+			}
+			t.Add(host.Text(a.Name), host.Text(a.Label(bin)), host.Real(from), host.Real(below), host.Integer(n))
+		}
+	}
+	return t
 }
 
 func (r ruleSet) validate() error {
 	o := r.options()
 	if o["features"] == nil && o["min_relevance"] == nil {
-		o["min_relevance"] = json.RawMessage("0.1") // the default, which naming features would lift
+		o.set("min_relevance", 0.1) // the default, which naming features would lift
 	}
 	s, err := r.split(o, r.m.InputNames())
 	if err != nil {
 		return err
 	}
-	sql := fmt.Sprintf(`WITH %s,
+	rows, err := host.Query(r.conn, r.sql(`WITH %s,
   reckon_fits(part, m) AS MATERIALIZED (SELECT part, %s FROM reckon_parts)
 SELECT total(s.applies) AS times_applied, total(s.n) / total(s.applies) AS held_out, total(s.applies * r.expected) / total(s.applies) AS chance
 FROM reckon_fits, rules_score(m, %s) AS s
-  JOIN model_rules(m) AS r USING (rule)`, s.numbers(), r.refit(s.others("part"), o), s.own("part"))
-	rows, err := host.Query(r.conn, sql)
+  JOIN model_rules(m) AS r USING (rule)`, s.numbers(), r.refit(s.others("part"), o), s.own("part")))
 	if err != nil {
 		return err
 	}
-	applies, right, chance := rows[0][0].Float(), rows[0][1].Float(), rows[0][2].Float()
-	if r.explainSplit(s, "Rules", sql); applies == 0 {
-		r.Accuracy.say("No rule applied to a held-out row.")
+	applies, right, chance := int(rows[0][0].Float()), rows[0][1].Float(), rows[0][2].Float()
+	r.explainSplit(s, "rules")
+	if applies == 0 {
+		r.accuracy.Say("No rule applied to a held-out row.")
 		return nil
 	}
 	var trained rules.Counts
 	for _, rule := range r.m.Rules {
-		trained.Applies, trained.N = trained.Applies+rule.Applies, trained.N+rule.N
+		trained.Applies += rule.Applies
+		trained.N += rule.N
 	}
-	t := &Table{Name: "Validation", Charted: []int{0, 2}, Highlight: 1, Columns: []Column{{"Prediction", Words}, {"Times applied", Amount}, {"Right", Share}},
-		Key: "The baseline names the same outcomes without looking at the inputs, so it is right as often as they occur."}
-	t.add(host.Text("Rules, on held-out rows"), host.Integer(int(applies)), host.Real(right))
-	t.add(host.Text("Baseline: chance"), host.Integer(int(applies)), host.Real(chance))
-	t.add(host.Text("The saved rules, on their own rows"), host.Integer(trained.Applies), host.Real(trained.Confidence()))
-	r.Accuracy.Tables = []*Table{t}
-	r.conclude(fmt.Sprintf("On rows they had not seen, rules found this way were right %s of the times they applied; chance would give %s.",
-		chart.Share(right), chart.Share(chance)))
+	t := document.NewTable("Validation", document.Words.Named("Prediction"), document.Amount.Named("Times applied"), document.Share.Named("Right"))
+	t.Chart, t.Highlight = document.Bars("Prediction", "Right"), 1
+	t.Key = "The baseline names the same outcomes without looking at the inputs, so it is right as often as they occur."
+	t.Add(host.Text("Rules, on held-out rows"), host.Integer(applies), host.Real(right))
+	t.Add(host.Text("Baseline: chance"), host.Integer(applies), host.Real(chance))
+	t.Add(host.Text("The saved rules, on their own rows"), host.Integer(trained.Applies), host.Real(trained.Confidence()))
+	r.accuracy.Tables = []*document.Table{t}
+	r.assessRules(applies, right, chance)
 	return nil
 }
 
-func (r ruleSet) estimate(from string) error {
-	t, err := r.predictRows(from, "zone, note", Column{"Rule", Label}, Column{"Expected outcome", Words}, Column{"Confidence", Share}, Column{"Note", Words})
-	if t == nil {
+func (r ruleSet) assessRules(applies int, right, chance float64) {
+	// A rule that is wrong more often than this is a hint, not a guide.
+	const dependable = 0.7
+	luck := 2 * math.Sqrt(chance*(1-chance)/float64(applies))
+	switch {
+	case right <= chance+luck:
+		r.judge(document.Unsound, "Do not rely on these rules: on new rows they do no better than chance.")
+	case applies < fewTests:
+		r.judge(document.Doubtful, "Take care: there are too few rows to say how good these rules are.")
+	case right < dependable:
+		r.judge(document.Doubtful, "Take the rules as hints: they beat chance, but are often wrong.")
+	default:
+		r.judge(document.Sound, "The rules hold up on rows that they were not drawn from.")
+	}
+	r.tested(fmt.Sprintf("on rows they had not seen, rules found this way were right %s of the times they applied; chance would give %s.",
+		chart.Share(right), chart.Share(chance)))
+	r.because("A rule shows what goes together, not what causes what.")
+}
+
+func (ruleSet) recall() {}
+
+func (r ruleSet) estimate() error {
+	s, all, err := r.readNew()
+	if err != nil {
 		return err
 	}
-	for i, row := range t.Rows {
-		outcome, confidence := host.Text("no rule applies"), host.Null
-		if at := row[2].Int(); at > 0 {
-			outcome, confidence = r.lines(r.m.Rules[at-1].Then), host.Real(r.m.Rules[at-1].Confidence())
-		}
-		t.Rows[i] = append(row[:3:3], outcome, confidence, row[3])
+	l := r.newListing(s, document.Label.Named("Rule"), document.Words.Named("Expected outcome"), document.Share.Named("Confidence"))
+	if l == nil {
+		return nil
 	}
-	t.dropEmpty()
+	covered := 0
+	for i, row := range all {
+		applies := !frame.Missing(row.prediction)
+		if applies {
+			covered++
+		}
+		if i >= len(s.rows) {
+			continue
+		}
+		if applies {
+			rule := r.m.Rules[int(row.prediction)-1]
+			l.add(host.Integer(int(row.prediction)), host.Text(r.labelled.Prose(rule.Then)), host.Real(rule.Confidence()))
+		} else {
+			l.add(host.Null, host.Text("no rule applies"), host.Null)
+		}
+		r.remarkOnGaps(l, r.m.Inputs())
+	}
+	r.answer("A rule applies to %s of %s.", chart.Number(float64(covered)), r.scope(s))
+	r.show(l)
 	return nil
 }

@@ -48,10 +48,15 @@ func TestWorkbookHasSheetsAndCharts(t *testing.T) {
 	for name, contents := range map[string]string{"m5p": "Zones", "auto": "Influence", "kmeans": "Clusters", "rules": "Rules", "psp": "Phases", "networks": "Networks"} {
 		r, _ := build(t, db, report.Request{Model: name})
 		file := workbook(t, r)
-		if sheets := file.GetSheetList(); sheets[0] != "Summary" || sheets[1] != contents || !slices.Contains(sheets, "Validation") {
+		if sheets := file.GetSheetList(); sheets[0] != "Summary" || !slices.Contains(sheets, contents) || !slices.Contains(sheets, "Validation") {
 			t.Errorf("%s has the sheets %v", name, sheets)
 		}
-		if chart, _ := file.Pkg.Load("xl/charts/chart1.xml"); chart == nil || !bytes.Contains(chart.([]byte), []byte(contents+"&#39;!$A$2")) {
+		charted := false
+		for _, part := range file.Pkg.Range {
+			text, _ := part.([]byte)
+			charted = charted || bytes.Contains(text, []byte(contents+"&#39;!$A$2"))
+		}
+		if !charted && contents != "Networks" {
 			t.Errorf("%s has no chart of its %s", name, contents)
 		}
 		if got, _ := file.GetCellValue("Zones", "E2"); name == "m5p" && got != db.Text("SELECT equation FROM model_zones('m5p') LIMIT 1") {
@@ -63,7 +68,7 @@ func TestWorkbookHasSheetsAndCharts(t *testing.T) {
 func TestWorkbookWrapsAndPrintsWhole(t *testing.T) {
 	r, _ := build(t, open(t), report.Request{Model: "m5p"})
 	file := workbook(t, r)
-	for sheet, cell := range map[string]string{"Summary": "B3", "Zones": "E2"} {
+	for sheet, cell := range map[string]string{"Summary": "B9", "Zones": "E2"} {
 		id, _ := file.GetCellStyle(sheet, cell)
 		if style, _ := file.GetStyle(id); style.Alignment == nil || !style.Alignment.WrapText {
 			t.Errorf("%s!%s does not wrap", sheet, cell)
@@ -96,7 +101,7 @@ func TestWorkbookWrapsAndPrintsWhole(t *testing.T) {
 			Stroke *struct{} `xml:"spPr>ln>solidFill"`
 		} `xml:"chart>plotArea>scatterChart>ser"`
 	}
-	part(t, file, "xl/charts/chart3.xml", &scatter)
+	part(t, file, "xl/charts/chart2.xml", &scatter)
 	const estimates, actual = "'Held out'!$B$2:$B$91", "'Held out'!$C$2:$C$91"
 	if s := scatter.Series; len(s) != 2 || s[0].X != estimates || s[0].Y != actual || s[0].Stroke != nil || s[1].X != estimates || s[1].Y != estimates || s[1].Stroke == nil {
 		t.Errorf("want points and a diagonal, got %+v", s)

@@ -1,0 +1,136 @@
+package report
+
+import (
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/reckon/reckon/algorithms/frame"
+	"github.com/reckon/reckon/algorithms/metrics"
+	"github.com/reckon/reckon/algorithms/regress"
+	"github.com/reckon/reckon/cmd/reckon/internal/document"
+	"github.com/reckon/reckon/internal/host"
+	"github.com/reckon/reckon/internal/plot"
+	"github.com/reckon/reckon/internal/plot/chart"
+)
+
+func (r regression) estimate() error {
+	s, all, err := r.readNew()
+	if err != nil {
+		return err
+	}
+	if r.m.Classes != nil {
+		return r.estimateChances(s, all)
+	}
+	amount := func(heading string) document.Column { return document.Amount.Named(r.withUnit(heading)) }
+	mean := amount("Expected")
+	mean.SheetOnly = true
+	l := r.newListing(s, amount("Estimate"), document.Amount.Named("Low"), document.Amount.Named("High"), mean, document.Amount.Named("Actual"),
+		document.Detail.Named("Main reasons"), document.Detail.Named("Similar past work"))
+	if l == nil {
+		return nil
+	}
+	why, err := r.explain(s)
+	if err != nil {
+		return err
+	}
+	var names []string
+	var spans []chart.Span
+	var finished outcomes
+	for i, it := range s.rows {
+		e := r.m.Estimate(it.inputs)
+		l.add(host.Real(e.Value), host.Real(e.Low), host.Real(e.High), host.Real(e.Outcomes.Mean()), host.Real(all[i].actual),
+			host.Text(why.reasons[i]), host.Text(why.precedents[i]))
+		r.remarkOnRow(l, it, e)
+		names, spans = append(names, it.title()), append(spans, chart.Span{Low: e.Low, Value: e.Value, High: e.High})
+		if !frame.Missing(all[i].actual) {
+			finished.add([]host.Value{host.Real(all[i].actual), host.Real(e.Value), host.Real(e.Low), host.Real(e.High), it.id})
+		}
+	}
+	r.estimates.Pictures = []plot.Picture{plot.Estimates(r.labelled.Target, names, spans)}
+	l.Key = fmt.Sprintf("Each estimate is a typical outcome, and Low to High should hold the actual value %s of the time. "+
+		"The reasons say how far each input moves it from %s, the estimate when nothing is known. "+
+		"Similar past work is the nearest in the inputs that matter most, with its actual value.", chart.Share(r.m.Level), r.amount(why.baseline))
+	if err := r.addUp(l, all); err != nil {
+		return err
+	}
+	r.show(l)
+	contradicted, err := r.check()
+	if contradicted && finished.Actual != nil {
+		r.correctRecord(&finished)
+	}
+	return err
+}
+
+// remarkOnRow notes what makes the last row's estimate less sure.
+func (r regression) remarkOnRow(l *listing, it item, e regress.Estimate) {
+	r.remarkOnGaps(l, r.m.Fields)
+	for j, x := range it.inputs {
+		if r.m.Outside(j, x) {
+			low, high := frame.Span(r.m.Spans[j])
+			l.remark(fmt.Sprintf("%s is outside the history's range, %s to %s", r.labelled.Fields[j].Name, chart.Number(low), chart.Number(high)))
+		}
+	}
+	if e.Floored {
+		l.remark("the equation gave a value beyond what the history supports, so the estimate is held at that limit")
+	}
+	if e.Pooled {
+		l.remark("its group has no model of its own, so the one for all rows was used")
+	}
+	if doubt := r.m.RangeDoubt(r.m.Level); doubt != "" {
+		l.remark(doubt)
+	}
+}
+
+// addUp gives the answer for all the rows together.
+func (r regression) addUp(l *listing, all []predicted) error {
+	var added, actual float64
+	for _, row := range all {
+		added += row.prediction
+		actual += row.actual // NaN unless every row has one
+	}
+	totals, err := host.Query(r.conn, r.sql("SELECT expected, p10, p80, p90 FROM predict_total(%s, %s)", r.saved, host.QuoteText(r.Source)))
+	if err != nil {
+		return err
+	}
+	expected, p10, p80, p90 := totals[0][0], totals[0][1], totals[0][2], totals[0][3]
+	l.total("Sum of the estimates", host.Real(added), host.Null, host.Null, expected, host.Real(actual))
+	if expected.IsNull() {
+		r.Figures = slices.Insert(r.Figures, 0, document.Figure{Value: r.amount(added), Label: "the sum of the estimates"})
+		r.answer("For %s, the estimates of %s add up to %s. There is too little history for a range.", r.scope(l.items), r.label(r.m.Target), r.amount(added))
+		return nil
+	}
+	l.total("Total to expect", expected, p10, p90)
+	span := chart.Number(p10.Float()) + " to " + r.amount(p90.Float())
+	r.Figures = slices.Insert(r.Figures, 0,
+		document.Figure{Value: r.amount(expected.Float()), Label: "total " + r.label(r.m.Target) + " to expect"},
+		document.Figure{Value: span, Label: "where the total should fall, 8 times in 10"})
+	r.answer("For %s, expect a total %s of %s. Eight times in ten it should lie between %s and %s. "+
+		"A budget of %s should be enough four times in five.", r.scope(l.items), r.label(r.m.Target),
+		r.amount(expected.Float()), chart.Number(p10.Float()), r.amount(p90.Float()), r.amount(p80.Float()))
+	if !math.IsNaN(actual) {
+		r.answer("These rows already have actual values, which add up to %s.", r.amount(actual))
+	}
+	switch {
+	case chart.Number(added) == chart.Number(expected.Float()):
+	case expected.Float() > added:
+		r.estimates.Say("The estimates add up to %s, which is less than the total to expect: each is a typical outcome, "+
+			"and overruns tend to outweigh savings.", r.amount(added))
+	default:
+		r.estimates.Say("The estimates add up to %s, which is more than the total to expect: on held-out rows, "+
+			"the model's estimates ran high on average.", r.amount(added))
+	}
+	return nil
+}
+
+// correctRecord puts how the model did on the new rows in place of how it did on the history.
+func (r regression) correctRecord(finished *outcomes) {
+	typical, rows := chart.Share(finished.measure(metrics.MdMRE)), chart.Count(len(finished.Actual), "new row")
+	r.Figures = slices.DeleteFunc(r.Figures, func(f document.Figure) bool { return f.Label == pastMiss })
+	r.figure(typical, "typical miss of one estimate, on these rows")
+	r.Verdict.Reasons = []string{
+		fmt.Sprintf("On the %s with an actual value, it typically missed by %s.", rows, typical),
+		fmt.Sprintf("Its ranges, meant to hold %s of actual values, held %s of those.", chart.Share(r.m.Level), chart.Share(finished.coverage())),
+		"Its record on the history, shown below, does not carry over to these rows.",
+	}
+}
