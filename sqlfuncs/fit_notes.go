@@ -17,6 +17,7 @@ import (
 func (c *call) noteFit(h *history, m *regress.Model) {
 	var useless []frame.Omission
 	var gaps []string
+	var twins note.Findings
 	for _, column := range h.X.Columns {
 		used := slices.ContainsFunc(m.Fields, func(f frame.Field) bool { return f.Name == column.Name })
 		sameness, missing := frame.Sameness(column), len(h.Y)-frame.CountKnown(column.Values)
@@ -28,12 +29,16 @@ func (c *call) noteFit(h *history, m *regress.Model) {
 			useless = append(useless, frame.Omission{Column: column, Cause: sameness})
 		case !used && !column.Categorical:
 			if twin := twinOf(column, h.X, m.Fields); twin != "" {
-				c.note(note.Note{Kind: note.LeftOut, Column: column.Name, Text: "left out " + column.Name + ": it says the same as " + twin})
+				twins.Add(note.Finding{
+					Kind: note.LeftOut, One: "left out %s: it says the same as " + twin, Many: "left out %s: they say the same as " + twin,
+				}, column.Name)
 			}
 		case used && missing > 0:
 			gaps = append(gaps, fmt.Sprintf("%s (%d)", column.Name, missing))
 		}
 	}
+	twins.Condense(note.Finding{Kind: note.LeftOut, Many: "left out %s: each says the same as another input"})
+	c.note(twins.Notes()...)
 	c.noteOmissions("nothing to learn from", useless)
 	if gaps != nil {
 		text := "filled missing values with a typical one in "
@@ -95,6 +100,9 @@ func (c *call) noteOmissions(start string, omissions []frame.Omission) {
 			byCause[o.Cause] = note.Finding{Kind: note.LeftOut, One: start + " %s: " + o.Reason(), Many: start + " %s: " + sharedReasons[o.Cause]}
 		}
 		findings.Add(byCause[o.Cause], o.Column.Name)
+	}
+	if byCause[frame.TooManyLevels] == (note.Finding{}) && byCause[frame.Weightless] == (note.Finding{}) {
+		findings.Condense(note.Finding{Kind: note.LeftOut, Many: start + " %s: they are empty, or have only one value", Advice: "profile_columns says which"})
 	}
 	c.note(findings.Notes()...)
 }

@@ -109,7 +109,7 @@ func TestAWideExportGetsFewNotesWithTheLeakFirst(t *testing.T) {
 	}
 	db.Exec("CREATE TABLE d AS SELECT " + columns.String() + "estimate, hours, hours AS total FROM t")
 	for _, fit := range []string{"linear_fit('d', 'hours')", "rules_fit('d', 'hours')"} {
-		db.Want("SELECT json_array_length(m, '$.notes') <= 7, m ->> '$.typed_notes[0].column' FROM (SELECT "+fit+" AS m)", "1|total")
+		db.Want("SELECT json_array_length(m, '$.notes') <= 4, m ->> '$.typed_notes[0].column' FROM (SELECT "+fit+" AS m)", "1|total")
 	}
-	db.Want("SELECT json_array_length(kmeans_fit('d'), '$.notes')", "4")
+	db.Want("SELECT json_array_length(kmeans_fit('d'), '$.notes')", "2")
 }

@@ -13,9 +13,6 @@ import (
 	"github.com/reckon/reckon/internal/source"
 )
 
-// So many columns get a note of their own on suspect values, and the rest share one.
-const mostSuspects = 4
-
 const checkAdvice = "it was used as it is, so correct it if it is a slip"
 
 // noteSuspects warns of values that look wrong among a table's targets and features.
@@ -24,32 +21,29 @@ func (c *call) noteSuspects(table *source.Table, targets []string) {
 	for _, name := range targets {
 		columns = append(columns, table.Column(name))
 	}
-	var others note.Findings
-	named := 0
+	var codes, wild note.Findings
 	for _, column := range append(columns, table.Features.Columns...) {
-		notes := suspectNotes(table, column)
-		switch {
-		case notes == nil:
-		case named < mostSuspects:
-			c.note(notes...)
-			named++
-		default:
-			const text = "values also look wrong in %s"
-			others.Add(note.Finding{Kind: note.Suspect, One: text, Many: text, Advice: "profile_columns says which"}, column.Name)
+		for _, text := range profile.MissingCodes(column) {
+			codes.Add(note.Finding{Kind: note.Suspect, One: "in %s, " + text, Many: "in each of %s, " + text, Advice: "set it to NULL"}, column.Name)
+		}
+		if text := wildValues(table, column); text != "" {
+			wild.Add(note.Finding{Kind: note.Suspect, One: "in %s, " + text, Many: "in each of %s, " + text, Advice: checkAdvice}, column.Name)
 		}
 	}
-	c.note(others.Notes()...)
+	c.noteSome(wild.Notes(), "values that dwarf the rest")
+	c.noteSome(codes.Notes(), "codes that probably mean missing")
 }
 
-// suspectNotes names a column's codes for missing, such as -1, or else its wild values.
-func suspectNotes(table *source.Table, column frame.Column) (notes []note.Note) {
-	for _, text := range profile.MissingCodes(column) {
-		notes = append(notes, note.Note{Kind: note.Suspect, Column: column.Name, Text: "in " + column.Name + ", " + text, Advice: "set it to NULL"})
+// noteSome records the first few notes on suspect values, and counts the rest.
+func (c *call) noteSome(notes []note.Note, what string) {
+	const most = 3
+	if len(notes) <= most+1 {
+		c.note(notes...)
+		return
 	}
-	if text := wildValues(table, column); text != "" {
-		notes = append(notes, note.Note{Kind: note.Suspect, Column: column.Name, Text: "in " + column.Name + ", " + text, Advice: checkAdvice})
-	}
-	return notes
+	c.note(notes[:most]...)
+	text := fmt.Sprintf("at least %d more columns have %s", len(notes)-most, what)
+	c.note(note.Note{Kind: note.Suspect, Text: text, Advice: "profile_columns lists them"})
 }
 
 // wildValues names the rows whose values dwarf the rest of a column, or returns "".

@@ -2,6 +2,7 @@ package note
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 )
 
@@ -38,6 +39,25 @@ func (f *Findings) Add(finding Finding, column string) {
 		f.order = append(f.order, finding)
 	}
 	f.columns[finding] = append(f.columns[finding], column)
+}
+
+// Condense puts one finding in place of all those of its kind, if there are several
+// and they name so many columns that nobody would read each one's reason.
+func (f *Findings) Condense(summary Finding) {
+	const most = 12
+	isCovered := func(finding Finding) bool { return finding.Kind == summary.Kind }
+	var columns []string
+	findings := 0
+	for _, finding := range f.order {
+		if isCovered(finding) {
+			columns = append(columns, f.columns[finding]...)
+			findings++
+		}
+	}
+	if findings > 1 && len(columns) > most {
+		f.order = append(slices.DeleteFunc(f.order, isCovered), summary)
+		f.columns[summary] = columns
+	}
 }
 
 // Notes returns a note for each finding.

@@ -9,6 +9,11 @@ import (
 
 var blobFinding = note.Finding{Kind: note.LeftOut, One: "left out %s: it holds BLOBs", Many: "left out %s: they hold BLOBs"}
 
+var manyLeftOut = note.Finding{
+	Kind: note.LeftOut, Many: "left out %s: they hold ids, dates, names or free text",
+	Advice: "profile_columns says which, and features brings one back",
+}
+
 // placer types the columns that were read, and decides which are features.
 type placer struct {
 	*Table

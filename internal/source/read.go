@@ -125,6 +125,7 @@ func Read(conn host.Conn, source string, request Request) (*Table, error) {
 			return nil, err
 		}
 	}
+	p.findings.Condense(manyLeftOut)
 	table.Notes = append(table.Notes, p.findings.Notes()...)
 	return table, nil
 }
