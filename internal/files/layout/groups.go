@@ -18,8 +18,8 @@ import (
 //
 // It leaves out the headings, and gives their names to the rows below them.
 type outline struct {
-	// depth is the column of the innermost labels.
-	depth int
+	// levels are the columns of the labels, the outermost first.
+	levels []int
 	// open holds the headings above the current row, the outermost first.
 	open []heading
 	// all tallies every row of data.
@@ -27,56 +27,106 @@ type outline struct {
 	headings int
 	// wrong is the first heading whose figures are not the sums of its rows.
 	wrong *heading
-	// proven is set by a heading that is the sum of several rows.
-	proven bool
+	// proven is set by a heading that is the sum of several rows, and repeats by a row that has its group's name itself.
+	proven, repeats bool
+	// checked is set once some heading has proved to be the sum of its rows.
+	checked bool
 }
 
 // heading is a row of subtotals, with a tally of the rows below it.
 type heading struct {
 	gridRow
-	sums []tally
-	rows int
+	level int
+	sums  []tally
+	rows  int
+	// strays is set by a row below it that names another group.
+	strays bool
 }
 
-// indent returns the column of a row's first filled cell.
-func indent(row gridRow) int {
-	return slices.IndexFunc(row.Cells, func(c cell.Cell) bool { return !c.Blank() })
+func (h *heading) hasSum() bool {
+	return slices.ContainsFunc(h.Cells, func(c cell.Cell) bool {
+		figure, ok := c.Figure()
+		return ok && figure != 0
+	})
 }
 
-// headsGroup reports whether a row is a label in a column and figures after it, above a row whose label is one column further in.
-func headsGroup(row, next gridRow, column int) bool {
-	stepped := indent(row) == column && indent(next) == column+1 && cellAt(row, column+1).Blank()
-	return stepped && takeCensus(row).isLabelledFigures() && next.Cells[column+1].Shape() == cell.LooksWord
+func isName(c cell.Cell) bool { return c.Shape() == cell.LooksWord && !c.IsDuration() }
+
+// newName returns the first column in which a row has a name and another row has nothing, or -1.
+func newName(row, other gridRow) int {
+	for i, c := range row.Cells {
+		if isName(c) && cellAt(other, i).Blank() {
+			return i
+		}
+	}
+	return -1
+}
+
+// findLevels returns the columns of the labels, if each of the first rows adds a name to figures that stand above it.
+func findLevels(head []gridRow) []int {
+	if len(head) < 2 {
+		return nil
+	}
+	outer := newName(head[0], head[1])
+	if outer < 0 {
+		outer = slices.IndexFunc(head[0].Cells, isName)
+	}
+	levels := []int{outer}
+	for i, row := range head[:len(head)-1] {
+		inner := newName(head[i+1], row)
+		n := takeCensus(row)
+		if inner < 0 || slices.Contains(levels, inner) || n.figures()+n.durations == 0 {
+			break
+		}
+		levels = append(levels, inner)
+	}
+	if outer < 0 || len(levels) == 1 {
+		return nil
+	}
+	return levels
 }
 
 // findOutline returns a reader for the rows if their first ones are such a report, and otherwise nil.
 func findOutline(head []gridRow, whole bool) *outline {
-	depth := 0
-	for depth+1 < len(head) && headsGroup(head[depth], head[depth+1], depth) {
-		depth++
-	}
-	if depth == 0 {
+	trial := &outline{levels: findLevels(head)}
+	if trial.levels == nil {
 		return nil
 	}
-	trial := &outline{depth: depth}
 	for _, row := range head {
 		trial.take(row.clone())
 	}
 	if whole {
-		trial.finish()
+		trial.closeFrom(0)
 	}
-	if trial.wrong != nil && !trial.proven {
+	// Rows that each have their group's name are also what plain data looks like, so those need more evidence.
+	consistent := trial.wrong == nil
+	likely := consistent || trial.proven
+	if trial.repeats {
+		likely = consistent && trial.proven
+	}
+	// The first group may be longer than the head.
+	unchecked := !whole && trial.headings < len(trial.levels)
+	if !likely || !trial.checked && !unchecked {
 		return nil
 	}
-	return &outline{depth: depth}
+	return &outline{levels: trial.levels}
+}
+
+// levelOf returns the innermost level at which a row has a label. A row with none is data.
+func (o *outline) levelOf(row gridRow) int {
+	for level, column := range slices.Backward(o.levels) {
+		if !cellAt(row, column).Blank() {
+			return level
+		}
+	}
+	return len(o.levels) - 1
 }
 
 // take reports whether a row is data, and if so fills in the names of its groups.
 func (o *outline) take(row gridRow) bool {
-	level := indent(row)
-	if level < o.depth {
+	if level := o.levelOf(row); level < len(o.levels)-1 {
 		o.closeFrom(level)
-		o.open = append(o.open, heading{gridRow: row.clone()})
+		o.open = append(o.open, heading{gridRow: row.clone(), level: level})
 		o.headings++
 		return false
 	}
@@ -84,8 +134,14 @@ func (o *outline) take(row gridRow) bool {
 	for i := range o.open {
 		h := &o.open[i]
 		h.sums, h.rows = addFigures(h.sums, row), h.rows+1
-		column := indent(h.gridRow)
-		row.Cells[column] = h.Cells[column]
+		column := o.levels[h.level]
+		switch own := cellAt(row, column); {
+		case !own.Blank():
+			o.repeats = true
+			h.strays = h.strays || own.Text != h.Cells[column].Text
+		case column < len(row.Cells):
+			row.Cells[column] = h.Cells[column]
+		}
 	}
 	return true
 }
@@ -106,35 +162,35 @@ func addFigures(sums []tally, row gridRow) []tally {
 func (o *outline) closeFrom(level int) {
 	for len(o.open) > 0 {
 		h := o.open[len(o.open)-1]
-		if indent(h.gridRow) < level {
+		if h.level < level {
 			return
 		}
 		o.open = o.open[:len(o.open)-1]
 		switch {
 		case o.sumsUp(h):
-			o.proven = o.proven || h.rows > 1
+			if h.rows > 0 && h.hasSum() {
+				o.checked, o.proven = true, o.proven || h.rows > 1
+			}
 		case o.wrong == nil:
 			o.wrong = &h
 		}
 	}
 }
 
-// finish closes the report, whose last row may be the total of all.
-func (o *outline) finish() {
-	if len(o.open) == 1 && o.open[0].rows == 0 {
-		o.open[0].sums = o.all
-	}
-	o.closeFrom(0)
-}
-
+// sumsUp checks a heading. One with no rows of its own must be the total of all.
 func (o *outline) sumsUp(h heading) bool {
-	for i := o.depth + 1; i < len(h.Cells); i++ {
-		figure, ok := h.Cells[i].Figure()
-		if ok && figure != 0 && (i >= len(h.sums) || !h.sums[i].gives(total, figure)) {
+	sums := h.sums
+	if h.rows == 0 {
+		sums = o.all
+	}
+	for i, c := range h.Cells {
+		figure, ok := c.Figure()
+		isSum := i < len(sums) && sums[i].gives(total, figure)
+		if ok && figure != 0 && !isSum && !slices.Contains(o.levels, i) {
 			return false
 		}
 	}
-	return h.sums != nil
+	return !h.strays
 }
 
 // readOutlined returns the next row of data in an outline.
@@ -147,7 +203,7 @@ func (g *Grid) readOutlined() (gridRow, error) {
 		}
 		isData := err == nil && g.outline.take(row)
 		if errors.Is(err, io.EOF) {
-			g.outline.finish()
+			g.outline.closeFrom(0)
 		}
 		if wrong := g.outline.wrong; wrong != nil {
 			text := cell.Quote(firstText(wrong.gridRow)) + " stands like the subtotal of the rows below it, but its figures are not their sums"

@@ -1,6 +1,7 @@
 package layout
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/reckon/reckon/internal/files/cell"
@@ -64,7 +65,7 @@ func (l label) bare() bool { return l.statistic != noStatistic && l.group == "" 
 
 // labelOf returns the label of a row that is one such text and otherwise numbers, or the zero label.
 func labelOf(row gridRow) label {
-	column := indent(row)
+	column := slices.IndexFunc(row.Cells, func(c cell.Cell) bool { return !c.Blank() })
 	if column < 0 {
 		return label{}
 	}

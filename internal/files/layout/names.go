@@ -60,6 +60,6 @@ func (g *Grid) joinedNames(at int) []string {
 // A number there is a year, which names a column only beside another and below a merged cell.
 func (g *Grid) namesFigures(at, column int, merged bool) bool {
 	cells := g.head[at].Cells
-	isName := cells[column].Shape() == cell.LooksWord || merged && cells[column-1].Shape() == cell.LooksNumber
-	return isName && g.shapeBelow(at, column) != cell.LooksEmpty
+	named := cells[column].Shape() == cell.LooksWord || merged && cells[column-1].Shape() == cell.LooksNumber
+	return named && g.shapeBelow(at, column) != cell.LooksEmpty
 }

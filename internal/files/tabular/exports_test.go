@@ -110,6 +110,14 @@ func TestLayoutsOfReports(t *testing.T) {
 		"and a total":      {content: grouped + "Общее время,,11.5\n", want: flat},
 		"and a false one":  {content: grouped + "Total time,,12\n", want: "error: line 7…[keep rows]"},
 		"a false subtotal": {content: grouped + "Max,,7\n,Birch,1\n", want: "error: line 7…Max"},
+		"labels last": {
+			content: "h,p,u,by\n9,,Kim,me\n4,A,,me\n5,B,,me\n```\n", want: "h|p|u|by / 4|'A'|'Kim'|'me' / 5|'B'|'Kim'|'me'",
+		},
+		"names repeated": {content: "u,p,h\nKim,,9\nKim,A,4\nKim,B,5\n", want: "u|p|h / 'Kim'|'A'|4 / 'Kim'|'B'|5"},
+		"an optional remark": {
+			content: "task,remark,h\nA,,5\nB,late,2\nC,late,3\n", want: "task|remark|h / 'A'|NULL|5 / 'B'|'late'|2 / 'C'|'late'|3",
+		},
+		"dates are no sums": {content: "u,p,day\nKim,,2025-01-02\n,A,2025-01-03\n", want: "u|p|day / 'Kim'|NULL|'2025-01-02' / NULL|'A'|'2025-01-03'"},
 		"three levels": {
 			content: "a;b;c;h\nKim;;;3,50\n;Aster;;3,50\n;;Code;2,00\n;;Test;1,50\n", want: "a|b|c|h / 'Kim'|'Aster'|'Code'|2.0 / 'Kim'|'Aster'|'Test'|1.5",
 		},

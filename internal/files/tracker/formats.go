@@ -22,11 +22,13 @@ var jiraCSV = &format{
 		Description: "Description|Beschreibung|Descripción|Descrição|Opis|Описание",
 		Type:        "Issue Type|Work type|Vorgangstyp|Tipo de Incidencia|Type de ticket|Tipo de item|Typ zgłoszenia|Тип задачи",
 		Priority:    "Priority|Priorität|Prioridad|Priorité|Prioridade|Priorytet|Приоритет",
-		Assignee:    "Assignee|Zugewiesene Person|Bearbeiter|Persona asignada|Personne assignée|Responsable|Responsável|Osoba przypisana|Исполнитель",
-		Project:     "Project key|Space key|Projektschlüssel|Clave del proyecto|Clé de projet|Chave do projeto|Klucz projektu|Ключ проекта|Project name|Project",
-		Labels:      "Labels|Stichwörter|Etiquetas|Étiquettes|Categorias|Etykiety|Метки",
-		Components:  "Components|Component/s|Komponenten|Komponente(n)|Componentes|Componente(s)|Composants|Komponenty|Компоненты",
-		Points:      jiraCustom("Story Points") + "|" + jiraCustom("Story point estimate"),
+		Assignee: "Assignee|Zugewiesene Person|Bearbeiter|Persona asignada|Personne assignée|Responsable|" +
+			"Responsável|Osoba przypisana|Исполнитель",
+		Project: "Project key|Space key|Projektschlüssel|Clave del proyecto|Clé de projet|Chave do projeto|" +
+			"Klucz projektu|Ключ проекта|Project name|Project",
+		Labels:     "Labels|Stichwörter|Etiquetas|Étiquettes|Categorias|Etykiety|Метки",
+		Components: "Components|Component/s|Komponenten|Komponente(n)|Componentes|Componente(s)|Composants|Komponenty|Компоненты",
+		Points:     jiraCustom("Story Points") + "|" + jiraCustom("Story point estimate"),
 		Estimate: "Original estimate|Ursprüngliche Schätzung|Estimación original|Estimation originale|Estimation d'origine|" +
 			"Estimativa original|Pierwotne oszacowanie|Первоначальная оценка",
 		Actual:          "Time Spent|Benötigte Zeit|Tiempo Trabajado|Temps consacré|Temps passé|Tempo gasto|Przepracowany czas|Затраченное время",

@@ -3,6 +3,8 @@ package tracker
 import (
 	"slices"
 	"strings"
+
+	"golang.org/x/text/unicode/norm"
 )
 
 // Stage is a value of the view's column state.
@@ -49,7 +51,10 @@ const closingReasons words = "Deferred|Incomplete|Later"
 // vocabulary gives the stage of a word, by its folded spelling.
 type vocabulary map[string]Stage
 
-func fold(word string) string { return strings.ToLower(strings.ReplaceAll(word, "’", "'")) }
+// fold hides differences of letter case, of apostrophes and of full-width characters.
+func fold(word string) string {
+	return strings.ToLower(norm.NFKC.String(strings.ReplaceAll(word, "’", "'")))
+}
 
 // newVocabulary joins lists of words, of which the later outweigh the earlier.
 func newVocabulary(lists ...map[Stage]words) vocabulary {

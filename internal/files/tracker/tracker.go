@@ -69,7 +69,7 @@ func (f Field) isList() bool { return f == Labels || f == Components }
 type words string
 
 func (w words) list() []string {
-	return strings.FieldsFunc(strings.ToLower(string(w)), func(r rune) bool { return r == '|' })
+	return strings.FieldsFunc(fold(string(w)), func(r rune) bool { return r == '|' })
 }
 
 // format describes one kind of export.
@@ -91,7 +91,7 @@ type format struct {
 
 // Header returns the name that a column has in the export, in lower case and without the number of a repeat.
 func Header(column string) string {
-	column = strings.ToLower(column)
+	column = fold(column)
 	if base, number, _ := strings.CutLast(column, "_"); number != "" && strings.Trim(number, "0123456789") == "" {
 		return base
 	}
@@ -124,7 +124,7 @@ func (f *format) sources(columns []string) map[Field][]string {
 func recognise(columns []string) *format {
 	present := map[string]bool{}
 	for _, column := range columns {
-		present[strings.ToLower(column)] = true
+		present[fold(column)] = true
 	}
 	has := func(name string) bool { return present[name] }
 	hasAll := func(sign string) bool {
@@ -164,7 +164,7 @@ func Find(columns []string, mapping Mapping) *Export {
 		for _, name := range names {
 			wanted, _ := splitUnit(name, columns)
 			for _, column := range columns {
-				if strings.EqualFold(column, wanted) || field.isList() && Header(column) == strings.ToLower(wanted) {
+				if strings.EqualFold(column, wanted) || field.isList() && Header(column) == fold(wanted) {
 					e.sources[field] = append(e.sources[field], column)
 				}
 			}

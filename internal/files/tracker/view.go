@@ -63,7 +63,7 @@ func CreateView(db host.Conn, table Table, mapping Mapping) (*Summary, []note.Hi
 		return nil, []note.Hint{{Kind: note.Skipped, Text: cause.Error(), Remedy: remedy}}, nil
 	}
 	v := &view{Export: export, db: db, table: table, units: map[string]Unit{}}
-	for _, step := range []func() error{v.findUnits, v.findWords, v.create} {
+	for _, step := range []func() error{v.findUnits, v.checkValues, v.findWords, v.create} {
 		if err := step(); err != nil {
 			return nil, nil, err
 		}
@@ -111,6 +111,30 @@ func (v *view) findUnits() (err error) {
 			if v.units[column], err = v.unitOf(field, column); err != nil {
 				return err
 			}
+		}
+	}
+	return nil
+}
+
+// checkValues notes each column of numbers or dates whose first values the view cannot read.
+func (v *view) checkValues() error {
+	for _, field := range []Field{Points, Estimate, Actual, Created, Started, Finished} {
+		for _, column := range v.sources[field] {
+			value, what, as := number(column), "a number", "number"
+			if field.isDate() {
+				value, what, as = v.scalar(field, column), "a date", "date"
+			}
+			rows, err := v.query(reference(column)+", "+value, "WHERE "+reference(column)+" <> '' LIMIT 1000")
+			if err != nil {
+				return err
+			}
+			at := slices.IndexFunc(rows, func(row []host.Value) bool { return row[1].IsNull() })
+			if at < 0 {
+				continue
+			}
+			text := fmt.Sprintf("the view's %s is NULL where column %s is not stored as %s, as %s", field, column, what, cell.Quote(rows[at][0].String()))
+			remedy := note.Advise("importing it with {} converts the column, or names the line at fault", cell.Field{Name: column}.As(as))
+			v.notes = append(v.notes, note.Hint{Kind: note.Suspect, Column: column, Text: text, Remedy: remedy})
 		}
 	}
 	return nil
