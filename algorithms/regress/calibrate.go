@@ -157,7 +157,7 @@ func (f *fitter) measure(ctx context.Context, e *Estimator, data Data, held held
 		for k, gap := range gaps {
 			gaps[k] = math.Abs(gap)
 		}
-		errors.Least = max(frame.Median(gaps), f.zero*1e-3)
+		errors.Least = max(frame.Median(gaps)/3, f.zero*1e-3)
 	}
 	misses, inputs := errors.list(data.Y, held, f.zero), e.inputs()
 	errors.Leaves = e.leavesOf(data.X, errors.Rows)

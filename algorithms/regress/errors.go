@@ -77,8 +77,8 @@ func residualsOf(misses []miss) []float64 {
 
 // base is the estimate that residuals are measured from.
 func (e *Errors) base(estimate float64) float64 {
-	if e.Ratio {
-		return max(estimate, e.Least)
+	if e.Least > 0 {
+		return math.Hypot(estimate, e.Least)
 	}
 	return estimate
 }

@@ -52,7 +52,7 @@ func (e *Errors) learnShared(data Data, held heldOut) float64 {
 		}
 	}
 	// No history shows that the future will be just like it.
-	return min(math.Sqrt(max(sum/weight, assumedShare*assumedShare/2)), mostShare)
+	return min(math.Sqrt(max(sum/weight, assumedShare*assumedShare)), mostShare)
 }
 
 // score returns the normal score of an outcome. Ties get the middle of their probability.
@@ -66,9 +66,8 @@ func (d *Distribution) score(outcome float64) float64 {
 }
 
 // share is the correlation of a row's normal score with what all rows have in
-// common: the changes to come, and the model's own level, which is known only as
-// well as its held-out rows tell.
+// common. It is at least the doubt about the model's own level, which is known
+// only as well as its held-out rows tell.
 func (e *Errors) share() float64 {
-	changes := cmp.Or(e.Shared, assumedShare)
-	return min(math.Sqrt(changes*changes+1/float64(len(e.Residuals))), mostShare)
+	return min(max(cmp.Or(e.Shared, assumedShare), 1/math.Sqrt(float64(len(e.Residuals)))), mostShare)
 }

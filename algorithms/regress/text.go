@@ -123,7 +123,7 @@ func (m *Model) writeErrors(text *strings.Builder, g int) {
 	if e.Ratio {
 		form = "On %d held-out rows the median miss was %.0f%% of the actual value. " +
 			"The %s%% range of a middling estimate runs from %.2f to %.2f times it.\n\n"
-		miss, unit = 100*miss, max(e.Least, 1)
+		miss, unit = 100*miss, max(1e3*e.Least, 1)
 		middling.estimate = unit
 	}
 	low, high := middling.Range(m.Level)
