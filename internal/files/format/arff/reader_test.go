@@ -69,3 +69,13 @@ func TestSpacesAndCommas(t *testing.T) {
 		}
 	}
 }
+
+// FuzzRows checks that any text is read or refused, without a panic or an endless loop.
+func FuzzRows(f *testing.F) {
+	for _, examples := range []map[string]string{asInWeka, beyondWeka, refused} {
+		for text := range examples {
+			f.Add(text)
+		}
+	}
+	f.Fuzz(func(_ *testing.T, text string) { read(text) })
+}

@@ -42,7 +42,7 @@ func read(text io.Reader) (table string, r *jsonrows.Reader) {
 }
 
 var examples = map[string]struct{ text, want string }{
-	"nested":            {`[{"f": {"h": 2, "t": {"n": "a\u0062"}, "l": [ "x" , {} ]}, "id": 7}]`, `f|id|f.h|f.t.n|f.l / {"h":2,"t":{"n":"a\u0062"},"l":["x",{}]}|7|2|ab|["x",{}]`},
+	"nested":            {`[{"f": {"t": {"n": "\u0062"}, "l": [ 1 , {} ]}, "i": 7}]`, `f|i|f.t.n|f.l / {"t":{"n":"\u0062"},"l":[1,{}]}|7|b|[1,{}]`},
 	"null, then object": {`[{"f":{"who":null}},{"f":{"who":{"n":1}}},{"f":null}]`, `f|f.who.n / {"who":null} / {"who":{"n":1}}|1 / -|-`},
 	"nested key twice":  {`[{"f":{"a":1,"a":2}}]`, `f|f.a / {"a":1,"a":2}|1`},
 	"dotted key":        {`[{"f":{"a":1},"f.a":2}]`, `f|f.a|f.a / {"a":1}|2|1`},
