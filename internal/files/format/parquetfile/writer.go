@@ -40,7 +40,7 @@ func (b *batch) size() size { return size{values: len(b.values), bytes: len(b.te
 // Writer writes a table with Snappy compression. It encodes one batch of rows
 // on another goroutine while its caller supplies the next.
 type Writer struct {
-	out               *parquet.Writer
+	out               *parquet.GenericWriter[any]
 	fields            []cell.Field
 	filling, encoding batch
 	columns           [][]parquet.Value // the batch being encoded, by column
@@ -70,7 +70,7 @@ func NewWriter(w io.Writer, fields []cell.Field) *Writer {
 		root.fields = append(root.fields, parquet.Group{f.Name: root.Group[f.Name]}.Fields()...)
 	}
 	return &Writer{
-		out:     parquet.NewWriter(w, parquet.NewSchema("table", root), parquet.Compression(&parquet.Snappy)),
+		out:     parquet.NewGenericWriter[any](w, parquet.NewSchema("table", root), parquet.Compression(&parquet.Snappy)),
 		fields:  fields,
 		columns: make([][]parquet.Value, len(fields)),
 	}
