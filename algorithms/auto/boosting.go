@@ -20,8 +20,8 @@ const (
 	// Fewer rows than this get no network.
 	networkRows = 300
 	// The boosted trees of one member. A table of under boostRows can afford half the rate.
-	boostedTrees  = 800
-	boostedLeaves = 48
+	boostedTrees  = 600
+	boostedLeaves = 64
 	boostedRate   = 0.08
 )
 

@@ -47,6 +47,8 @@ func (m *mask) and(other *mask) {
 type part struct {
 	inputs []binning
 	blocks []block
+	// positions has a row for each bin of each input, which gives that bin's place in each block's masks.
+	positions []int32
 }
 
 // binning numbers the values of an input: 0 for missing, then each level or each gap between cuts.
@@ -54,7 +56,8 @@ type binning struct {
 	input int
 	// cuts is nil for a category.
 	cuts []float64
-	size int
+	// Its bins have size rows in the part's positions, from first.
+	first, size int
 }
 
 func (b *binning) bin(x float64) int {
@@ -81,31 +84,27 @@ func count(condition bool) int {
 
 type block struct {
 	// leaves has the bits that stand for a leaf.
-	leaves  mask
-	lookups []lookup
-	masks   []mask
+	leaves mask
+	// inputs are those of the part's that the block splits.
+	inputs []int32
+	masks  []mask
 	// values holds each lane's leaves, and then a zero for when none is reached.
 	values [blockLanes][laneLeaves + 1]float64
 }
 
-// lookup gives, for each bin of one of a part's inputs, a position in a block's masks.
-type lookup struct {
-	input int
-	masks []int32
-}
-
 func (s scorer) sum(row []float64) float64 {
 	var even, odd float64
-	bins := make([]int, 0, 64)
+	starts := make([]int, 0, 64) // of the row's bins in a part's positions
 	for p := range s {
-		bins = bins[:0]
-		for k := range s[p].inputs {
-			in := &s[p].inputs[k]
-			bins = append(bins, in.bin(row[in.input]))
+		part := &s[p]
+		starts = starts[:0]
+		for k := range part.inputs {
+			in := &part.inputs[k]
+			starts = append(starts, (in.first+in.bin(row[in.input]))*len(part.blocks))
 		}
-		for k := range s[p].blocks {
-			b := &s[p].blocks[k]
-			for w, word := range b.reached(bins) {
+		for k := range part.blocks {
+			b := &part.blocks[k]
+			for w, word := range b.reached(part.positions[k:], starts) {
 				even += b.values[2*w][bits.TrailingZeros32(uint32(word))]
 				odd += b.values[2*w+1][bits.TrailingZeros32(uint32(word>>laneLeaves))]
 			}
@@ -115,12 +114,12 @@ func (s scorer) sum(row []float64) float64 {
 }
 
 // reached is spelt out word by word, which keeps the mask in registers.
-func (b *block) reached(bins []int) mask {
+func (b *block) reached(positions []int32, starts []int) mask {
 	m := &b.leaves
 	w0, w1, w2, w3, w4, w5, w6, w7 := m[0], m[1], m[2], m[3], m[4], m[5], m[6], m[7]
-	for k := range b.lookups {
-		l := &b.lookups[k]
-		m = &b.masks[l.masks[bins[l.input]]]
+	masks := b.masks
+	for _, k := range b.inputs {
+		m = &masks[positions[starts[k]]]
 		w0, w1, w2, w3, w4, w5, w6, w7 = w0&m[0], w1&m[1], w2&m[2], w3&m[3], w4&m[4], w5&m[5], w6&m[6], w7&m[7]
 	}
 	return mask{w0, w1, w2, w3, w4, w5, w6, w7}
@@ -191,6 +190,12 @@ func newScorer(trees []Tree) scorer {
 
 func newPart(blocks []block, forks [][]fork) part {
 	p := part{blocks: blocks, inputs: binningsOf(slices.Concat(forks...))}
+	bins := 0
+	for at := range p.inputs {
+		p.inputs[at].first = bins
+		bins += p.inputs[at].size
+	}
+	p.positions = make([]int32, bins*len(blocks))
 	for k, own := range forks {
 		b := &blocks[k]
 		slices.SortFunc(own, func(f, g fork) int { return cmp.Or(f.Input-g.Input, cmp.Compare(f.Cut, g.Cut)) })
@@ -200,10 +205,13 @@ func newPart(blocks []block, forks [][]fork) part {
 			for n < len(own) && own[n].Input == in.input {
 				n++
 			}
-			if n > 0 {
-				b.lookups = append(b.lookups, lookup{input: at, masks: b.addMasks(in, own[:n])})
+			if n == 0 {
+				continue
 			}
-			own = own[n:]
+			for bin, position := range b.addMasks(in, own[:n]) {
+				p.positions[(in.first+bin)*len(blocks)+k] = position
+			}
+			b.inputs, own = append(b.inputs, int32(at)), own[n:]
 		}
 	}
 	return p

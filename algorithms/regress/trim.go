@@ -1,6 +1,7 @@
 package regress
 
 import (
+	"context"
 	"math"
 	"math/rand/v2"
 	"slices"
@@ -8,6 +9,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/reckon/reckon/algorithms/frame"
+	"github.com/reckon/reckon/algorithms/parallel"
 )
 
 // Influence is measured on at most this many rows.
@@ -63,19 +65,38 @@ func (m *Model) Trim(x frame.Frame) {
 func (e *Estimator) influence(x frame.Frame) []float64 {
 	rows := frame.Sample(x.Rows, 2*e.Rows, rand.New(rand.NewPCG(1, 1)))
 	others := frame.Take(rows, frame.Shuffled(len(rows), 1))
-	shares, row := make([]float64, len(x.Columns)), make([]float64, len(x.Columns))
-	for k, i := range rows {
-		sum, _ := e.Sum(x.Row(i, row))
-		for j, column := range x.Columns {
-			row[j] = column.Values[others[k]]
-			swapped, _ := e.Sum(row)
-			shares[j], row[j] = shares[j]+math.Abs(swapped-sum), column.Values[i]
-		}
+	const block = 25
+	moves := make([][]float64, (len(rows)+block-1)/block)
+	// Nothing here can fail, or takes long enough to need cancelling.
+	_ = parallel.Blocks(context.Background(), len(rows), block, func(start, end int) error {
+		moves[start/block] = e.moves(x, rows[start:end], others[start:end])
+		return nil
+	})
+	shares := make([]float64, len(x.Columns))
+	for _, part := range moves {
+		floats.Add(shares, part)
 	}
 	if total := floats.Sum(shares); total > 0 {
 		floats.Scale(1/total, shares)
 	}
 	return shares
+}
+
+// moves adds up, for each input, how far the sum moves when each row takes the value of its other.
+func (e *Estimator) moves(x frame.Frame, rows, others []int) []float64 {
+	moves, row := make([]float64, len(x.Columns)), make([]float64, len(x.Columns))
+	for k, i := range rows {
+		sum, _ := e.Sum(x.Row(i, row))
+		for j, column := range x.Columns {
+			if other := column.Values[others[k]]; other != row[j] {
+				row[j] = other
+				swapped, _ := e.Sum(row)
+				moves[j] += math.Abs(swapped - sum)
+				row[j] = column.Values[i]
+			}
+		}
+	}
+	return moves
 }
 
 // renumber rewrites references to n things as references to those of them that
