@@ -55,7 +55,8 @@ var learners = []*learner{{
 	example: "SELECT model_text(linear_fit('projects', 'effort', '{log: true, features: [size, lang]}'))",
 	options: []options.Spec{
 		{Name: "select", Type: options.Bool, Default: "true", Summary: "Drop columns that are collinear or add nothing."},
-		{Name: "ridge", Type: options.Number, Default: "0", Max: 1e12, Summary: "Added to the diagonal of the standardised cross-products; with weka, at least 1e-8."},
+		{Name: "ridge", Type: options.Number, Default: "0", Max: 1e12,
+			Summary: "Added to the diagonal of the standardised cross-products; with weka, at least 1e-8."},
 		wekaOption,
 	},
 	method: func(o options.Values) regress.Method {
@@ -70,7 +71,8 @@ var learners = []*learner{{
 	summary: "Fits a linear regression by least median of squares, which up to half the rows cannot sway.",
 	example: "SELECT model_text(lms_fit('projects', 'effort', '{log: true, features: [size, reuse], refit: true}'))",
 	options: []options.Spec{
-		{Name: "samples", Type: options.Integer, Default: "500", Min: 1, Max: 1e6, Summary: "How many subsets of rows to try; all of them if there are no more."},
+		{Name: "samples", Type: options.Integer, Default: "500", Min: 1, Max: 1e6,
+			Summary: "How many subsets of rows to try; all of them if there are no more."},
 		{Name: "refit", Type: options.Bool, Default: "false", Summary: "End with least squares on the rows that are not outliers."},
 	},
 	method: func(o options.Values) regress.Method {

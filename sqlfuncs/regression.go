@@ -16,7 +16,8 @@ import (
 var (
 	logOption = options.Spec{Name: "log", Type: options.Free, Summary: "true takes logarithms of the target, which must not be negative, " +
 		"and of each numeric column with no negative value (of 1 + x where it has zeros). A list names the columns instead, the target among them or not."}
-	levelOption    = options.Spec{Name: "level", Type: options.Number, Default: "0.8", Min: 0.01, Max: 0.999, Summary: "The share of actual values that a range should hold."}
+	levelOption = options.Spec{Name: "level", Type: options.Number, Default: "0.8", Min: 0.01, Max: 0.999,
+		Summary: "The share of actual values that a range should hold."}
 	fitOrderOption = options.Spec{Name: "order_by", Type: options.Text, Summary: "The column of numbers or ISO dates that says when each row happened. " +
 		"Ranges and totals then allow for how the history has changed over time. By default, the source's fullest column of dates. " +
 		"When it is given, auto and boost also weigh recent rows more, if that proves better."}
@@ -31,25 +32,28 @@ var (
 // logs reads the log option and checks it against the data.
 func (h *history) logs(option options.Node) (regress.Logs, error) {
 	logs := regress.Logs{Set: option.Shape != options.Null}
-	if all, ok := option.Bool(); ok || !logs.Set {
-		logs.Target, logs.All = all, all
-	} else if names, ok := option.Names(); !ok {
-		return logs, errors.New("option log must be true, false or a list of columns")
-	} else {
-		for _, name := range names {
-			j := h.X.Index(name)
-			if strings.EqualFold(name, h.Target) {
-				logs.Target = true
-				continue
-			}
-			if j < 0 || h.X.Columns[j].Categorical {
-				return logs, fmt.Errorf("option log must be true, false or a list of numeric inputs and the target, but it names %.60q", name)
-			}
-			if i := slices.IndexFunc(h.X.Columns[j].Values, func(x float64) bool { return x < 0 }); i >= 0 {
-				return logs, fmt.Errorf("%s is negative in %s, and so has no logarithm; take it out of log", name, h.table.IDs.Place(h.position(i)))
-			}
-			logs.Inputs = append(logs.Inputs, j)
+	all, isBool := option.Bool()
+	logs.Target, logs.All = all, all
+	var names []string
+	if logs.Set && !isBool {
+		var isList bool
+		if names, isList = option.Names(); !isList {
+			return logs, errors.New("option log must be true, false or a list of columns")
 		}
+	}
+	for _, name := range names {
+		if strings.EqualFold(name, h.Target) {
+			logs.Target = true
+			continue
+		}
+		j := h.X.Index(name)
+		if j < 0 || h.X.Columns[j].Categorical {
+			return logs, fmt.Errorf("option log must be true, false or a list of numeric inputs and the target, but it names %.60q", name)
+		}
+		if i := slices.IndexFunc(h.X.Columns[j].Values, func(x float64) bool { return x < 0 }); i >= 0 {
+			return logs, fmt.Errorf("%s is negative in %s, and so has no logarithm; take it out of log", name, h.table.IDs.Place(h.position(i)))
+		}
+		logs.Inputs = append(logs.Inputs, j)
 	}
 	if i := slices.IndexFunc(h.Y, func(y float64) bool { return y < 0 }); i >= 0 && logs.Target {
 		return logs, fmt.Errorf("log needs a target that is never negative, but %s is %g in %s; leave such rows out with WHERE, or drop log",

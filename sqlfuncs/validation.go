@@ -17,7 +17,8 @@ import (
 )
 
 var foldOptions = []options.Spec{
-	{Name: "folds", Type: options.Integer, Default: "10", Min: 2, Summary: "How many parts to hold out in turn. As many as there are rows, or more, leaves one out."},
+	{Name: "folds", Type: options.Integer, Default: "10", Min: 2,
+		Summary: "How many parts to hold out in turn. As many as there are rows, or more, leaves one out."},
 	{Name: "shuffle", Type: options.Bool, Default: "true", Summary: "When false, a row's fold is its position from 0, modulo folds."},
 	{Name: "order_by", Type: options.Text, Summary: "Predict each row from earlier rows only, by this column of numbers or ISO dates. " +
 		"folds is then the most times to refit: by default 100, or 10 above 5,000 rows."},
@@ -48,10 +49,12 @@ func validationFunctions() []*Function {
 		Name: "compare_methods", Group: Examine, Args: []string{"source", "target"}, rows: compareMethods,
 		Columns: []string{"method", "n", "mae", "mmre", "mdmre", "pred25", "std_accuracy", "coverage", "bias", "width", "log_loss", "auc"},
 		Options: fitOptions(slices.Concat([]options.Spec{
-			{Name: "versus", Type: options.Names, Summary: "A column of existing estimates, or several, to score beside the methods. It stays an input unless ignored."},
+			{Name: "versus", Type: options.Names,
+				Summary: "A column of existing estimates, or several, to score beside the methods. It stays an input unless ignored."},
 			{Name: "methods", Type: options.Names, Summary: "The methods to compare. By default, all."},
 		}, foldOptions, regressionOptions, own)...),
-		Summary: "Cross-validates every method on the same folds and scores them on the same rows. coverage is the share of actual values inside the ranges, " +
+		Summary: "Cross-validates every method on the same folds and scores them on the same rows. " +
+			"coverage is the share of actual values inside the ranges, " +
 			"and width their median high ÷ low. bias is the total predicted ÷ the total actual − 1. For two classes, log_loss and auc score " +
 			"the probabilities of auto and boost, and median stands for the base rate.",
 		Example: "SELECT * FROM compare_methods('projects', 'effort', '{versus: expert, ignore: [expert]}')",
@@ -196,7 +199,8 @@ func compareMethods(c *call) (host.Rows, error) {
 	}
 	scored := validate.Common(results...)
 	if len(scored) < len(h.Y) {
-		c.remark(fmt.Sprintf("scored the %d of %d rows that have every estimate; the rest lack a versus value or came before min_history", len(scored), len(h.Y)))
+		c.remark(fmt.Sprintf("scored the %d of %d rows that have every estimate; the rest lack a versus value or came before min_history",
+			len(scored), len(h.Y)))
 	}
 	actual := frame.Take(h.Y, scored)
 	return host.Indexed(len(results), func(k int, row []host.Value) {

@@ -69,14 +69,23 @@ func weighBySquares(members []member, sample *regress.Task) []float64 {
 	for a := range cost {
 		cost[a][a] += evenness * least
 	}
-	// Move weight between two members at a time, as far as it helps.
+	return leastOnSimplex(cost)
+}
+
+// leastOnSimplex returns the weights w that minimise wᵀ·cost·w. It moves weight
+// between two members at a time, as far as that helps.
+func leastOnSimplex(cost [][]float64) []float64 {
+	k := len(cost)
 	weights := slices.Repeat([]float64{1 / float64(k)}, k)
 	for step := range 100 * k * k {
 		a, b := step%k, step/k%k
-		if curvature := cost[a][a] + cost[b][b] - 2*cost[a][b]; a != b && curvature > 0 {
-			move := min(max((floats.Dot(cost[b], weights)-floats.Dot(cost[a], weights))/curvature, -weights[a]), weights[b])
-			weights[a], weights[b] = weights[a]+move, weights[b]-move
+		curvature := cost[a][a] + cost[b][b] - 2*cost[a][b]
+		if a == b || curvature <= 0 {
+			continue
 		}
+		slope := floats.Dot(cost[b], weights) - floats.Dot(cost[a], weights)
+		move := min(max(slope/curvature, -weights[a]), weights[b])
+		weights[a], weights[b] = weights[a]+move, weights[b]-move
 	}
 	return weights
 }

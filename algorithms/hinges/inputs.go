@@ -54,7 +54,8 @@ func newInputs(x frame.Frame, y []float64) (*inputs, error) {
 	for j, column := range x.Columns {
 		for _, term := range termsOf(j, column) {
 			c := candidate{term: term, values: valuesOf(term, column)}
-			if c.worth = math.Abs(stat.Correlation(c.values, y, nil)); !math.IsNaN(c.worth) {
+			c.worth = math.Abs(stat.Correlation(c.values, y, nil))
+			if !math.IsNaN(c.worth) {
 				kept = append(kept, c)
 			}
 			if len(kept) > mostTerms {

@@ -16,6 +16,8 @@ const (
 	// Above this many rows, a node merges its children's moments of every term.
 	// A smaller node is quicker to read again for the few terms it needs.
 	mergeRows = 48
+	// A node is not split once its deviation is below this share of the whole target's.
+	leastDeviation = 0.05
 )
 
 // grower is the working memory of one goroutine.
@@ -45,7 +47,8 @@ func (g *grower) grow(ctx context.Context, start, end int, total *linear.Moments
 	n.model.Intercept, n.modelSSE = moments.Spread(targets)
 	n.sse = n.modelSSE
 	variance := n.sse / float64(n.rows)
-	if g.splittable(n.rows) && variance > 0 && math.Sqrt(variance) >= 0.05*g.deviation {
+	varied := variance > 0 && math.Sqrt(variance) >= leastDeviation*g.deviation
+	if varied && g.splittable(n.rows) {
 		n.cut = g.bestCut(start, end, variance)
 	}
 	if total != nil && (n.cut.rows == 0 || n.rows <= mergeRows) {
@@ -89,9 +92,10 @@ func (g *grower) growChildren(ctx context.Context, n *node, start, end int, tota
 		if n.rows > mergeRows && ctx.Err() != nil {
 			return ctx.Err()
 		}
-		if n.left, err = g.grow(ctx, start, middle, total); err == nil {
-			n.right, err = g.grow(ctx, middle, end, total)
+		if n.left, err = g.grow(ctx, start, middle, total); err != nil {
+			return err
 		}
+		n.right, err = g.grow(ctx, middle, end, total)
 		return err
 	}
 	var rightTotal *linear.Moments

@@ -44,8 +44,7 @@ func plus(sum []float64, e regress.Equation, weight float64) []float64 {
 }
 
 func (t *tree) leaf(n *node, sum []float64) regress.Node {
-	leaf := regress.Node{Rows: n.rows,
-		Intercept: sum[len(t.terms)]}
+	leaf := regress.Node{Rows: n.rows, Intercept: sum[len(t.terms)]}
 	for term, coefficient := range sum[:len(t.terms)] {
 		if coefficient != 0 {
 			leaf.Terms, leaf.Coefficients = append(leaf.Terms, term), append(leaf.Coefficients, coefficient)

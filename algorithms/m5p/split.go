@@ -73,7 +73,8 @@ func (s *search) scan(j int) {
 			continue
 		}
 		cost := (float64(k)*roots.exact(left) + float64(n-k)*roots.exact(right)) / float64(n)
-		if candidate := (cut{j, k, entries[k-1], entries[k], cost}); categorical {
+		candidate := cut{column: j, rows: k, below: entries[k-1], above: entries[k], cost: cost}
+		if categorical {
 			s.challenge(candidate)
 		} else if cost < own.cost-1e-12 {
 			own = candidate
@@ -122,7 +123,8 @@ func boundCosts(entries []entry, first, last int, scale float64, targets, rights
 		targets[k-1] = left
 		if bound := float64(k)*roots.below(left) + float64(n-k)*roots.below(rights[k]); bound <= reach {
 			own := withSlack(bound, n)
-			if to = k; own < least {
+			to = k
+			if own < least {
 				from = k
 			}
 			if bound < least {

@@ -83,7 +83,8 @@ func (o *ordered) nth(k int) float64 {
 }
 
 func (o *ordered) median() float64 {
-	if o.settle(); o.n == 0 {
+	o.settle()
+	if o.n == 0 {
 		return math.NaN()
 	}
 	return o.nth((o.n-1)/2)/2 + o.nth(o.n/2)/2

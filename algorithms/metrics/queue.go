@@ -1,8 +1,10 @@
 package metrics
 
-import "slices"
+import (
+	"slices"
 
-import "github.com/reckon/reckon/algorithms/moments"
+	"github.com/reckon/reckon/algorithms/moments"
+)
 
 // summary describes some numbers. Their plain sum is exact for whole ones.
 type summary struct {

@@ -64,12 +64,14 @@ func (d *Design) addIndicators(j int, coding Coding) {
 		term := Term{Input: j, Scores: make([]float64, len(ranks))}
 		above, known := 0.0, 0.0
 		for level, n := range counts {
-			if known += n; ranks[level] >= rank {
+			known += n
+			if ranks[level] >= rank {
 				term.Scores[level] = 1
 				above += n
 			}
 		}
-		if term.Fill = above / max(known, 1); coding.Mode {
+		term.Fill = above / max(known, 1)
+		if coding.Mode {
 			term.Fill = term.Scores[mode]
 		}
 		for level, n := range counts {
@@ -91,7 +93,8 @@ func (d *Design) Gather(term int, rows []int32, dst []float64) {
 	}
 	if t.Scores != nil {
 		for i, level := range dst {
-			if dst[i] = t.Fill; !frame.Missing(level) {
+			dst[i] = t.Fill
+			if !frame.Missing(level) {
 				dst[i] = t.Scores[int(level)]
 			}
 		}

@@ -80,7 +80,8 @@ func Fit(ctx context.Context, method Method, data Data, settings Settings) (*Mod
 	}
 	members := [][]int{nil}
 	if settings.By != "" {
-		if m.By = data.X.Index(settings.By); m.By < 0 || !m.Fields[m.By].Categorical {
+		m.By = data.X.Index(settings.By)
+		if m.By < 0 || !m.Fields[m.By].Categorical {
 			return nil, fmt.Errorf("by needs a categorical column, and %s is not one", settings.By)
 		}
 		members = m.group(data.X.Columns[m.By], settings.MinGroup)

@@ -79,14 +79,16 @@ func rankLevels(column frame.Column, y []float64, coding Coding) ranking {
 	}
 	means := sums
 	for level, n := range sizes {
-		if means[level] /= max(n, 1); !coding.Weka && squares > 0 {
+		means[level] /= max(n, 1)
+		if !coding.Weka && squares > 0 {
 			// Means that differ by rounding alone must tie in any unit.
 			means[level] = math.Round(means[level] / math.Sqrt(squares/float64(len(y))) * 1e11)
 		}
 	}
 	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(means[a], means[b]) })
 	for position, level := range order {
-		if r.ranks[level] = float64(position); len(order) > MaxBands && !coding.Weka {
+		r.ranks[level] = float64(position)
+		if len(order) > MaxBands && !coding.Weka {
 			r.ranks[level] = float64(position * MaxBands / len(order))
 		}
 	}
@@ -120,7 +122,10 @@ func pool(levels []int, sizes, sums []float64, squares, n float64) (remaining, p
 	for _, level := range levels {
 		if telling && sizes[level] >= rareRows {
 			remaining = append(remaining, level)
-		} else if pooled = append(pooled, level); len(pooled) == 1 {
+			continue
+		}
+		pooled = append(pooled, level)
+		if len(pooled) == 1 {
 			remaining = append(remaining, level)
 		} else {
 			sizes[pooled[0]] += sizes[level]

@@ -120,7 +120,8 @@ func (t *Task) Take(rows []int) *Task {
 	taken := *t
 	taken.X, taken.Y, taken.Values = t.X.Take(rows), frame.Take(t.Y, rows), make([][]float64, len(t.Values))
 	for j, column := range taken.X.Columns {
-		if taken.Values[j] = column.Values; !column.Categorical {
+		taken.Values[j] = column.Values
+		if !column.Categorical {
 			taken.Values[j] = frame.Take(t.Values[j], rows)
 		}
 	}

@@ -93,7 +93,8 @@ func (t *Term) SplitAt(below, above float64) Split {
 	if t.Scores != nil {
 		sides := make([]byte, len(t.Scores))
 		for level, score := range t.Scores {
-			if sides[level] = 'R'; score <= middle {
+			sides[level] = 'R'
+			if score <= middle {
 				sides[level] = 'L'
 			}
 		}

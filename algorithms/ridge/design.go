@@ -49,7 +49,8 @@ func newDesign(task *regress.Task) *design {
 				}
 			}
 			levels := g.end - g.start
-			if overflows := levels > 2 && g.end > mostColumns; overflows || levels > mostColumns/2 {
+			overflows := levels > 2 && g.end > mostColumns
+			if overflows || levels > mostColumns/2 {
 				d.wide = append(d.wide, j)
 				continue
 			}

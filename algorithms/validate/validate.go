@@ -3,6 +3,7 @@ package validate
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"math"
 	"slices"
@@ -74,7 +75,7 @@ func (p Plan) Each(ctx context.Context, visit func(learn, held []int) error) err
 	case p.Ordered && len(folds) == 0:
 		return fmt.Errorf("no row of the %d has enough earlier rows to learn from; lower min_history or drop order_by", len(p.Fold))
 	case !p.Ordered && len(folds) < 2:
-		return fmt.Errorf("validation needs at least 2 rows in different folds, and there is only one fold; add rows")
+		return errors.New("validation needs at least 2 rows in different folds, and there is only one fold; add rows")
 	}
 	meter := parallel.Expect(ctx, len(folds))
 	return parallel.For(ctx, len(folds), func(k int) error {
