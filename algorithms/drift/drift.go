@@ -100,7 +100,7 @@ const (
 	distanceVariance = 1.0 / 48
 )
 
-func percent(share float64) string { return strconv.FormatFloat(100*share, 'f', 0, 64) + "%" }
+func percent(share float64) string { return strconv.FormatFloat(math.Round(100*share), 'f', 0, 64) + "%" }
 
 // brief writes a number to three significant digits, or whole from 100 up.
 func brief(x float64) string {

@@ -87,9 +87,12 @@ func (in *Inputs) Checks() [][]Check {
 			}
 		}
 		checks[j] = []Check{f.checkMissing(in.rows, risk)}
-		if f.Categorical {
+		switch {
+		case f.Categorical:
 			checks[j] = append(checks[j], f.checkUnseen(in.rows, risk), f.checkLabels(values, risk))
-		} else {
+		case f.Words != nil || f.Tag != "":
+			checks[j] = append(checks[j], f.checkNumbers(values, risk))
+		default:
 			checks[j] = append(checks[j], f.checkOutside(in.rows, risk), f.checkNumbers(values, risk))
 		}
 	}
@@ -168,9 +171,15 @@ func (f *input) checkNumbers(values []float64, risk float64) Check {
 	if gap > 0 {
 		way = "higher"
 	}
-	c.fail("%s runs %s in these rows than in the history", f.Name, way)
-	if brief(c.Value) != brief(c.Expected) {
-		c.Note += ": typically " + brief(c.Value) + ", against " + brief(c.Expected)
+	switch {
+	case f.Words != nil:
+		c.fail("the wording of %s points to %s outcomes in these rows than in the history", f.Name, way)
+	case f.Tag != "":
+		c.fail("the share of rows where %s has %s is %s than in the history", f.List, f.Tag, way)
+	case brief(c.Value) == brief(c.Expected):
+		c.fail("%s runs %s in these rows than in the history", f.Name, way)
+	default:
+		c.fail("%s runs %s in these rows than in the history: typically %s, against %s", f.Name, way, brief(c.Value), brief(c.Expected))
 	}
 	return c
 }

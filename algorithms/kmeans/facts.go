@@ -76,31 +76,3 @@ func (s *Summary) Traits(k int) []Trait {
 	slices.SortStableFunc(traits, func(a, b Trait) int { return cmp.Compare(b.size, a.size) })
 	return traits
 }
-
-// Miss sums how far some rows' values of a column lie from their cluster's typical
-// value, and from that of all rows. A category misses by 1 or not at all.
-type Miss struct {
-	Rows          int
-	With, Without float64
-}
-
-// Misses returns each field's misses over some rows.
-func (m *Model) Misses(rows [][]float64) []Miss {
-	misses, overall := make([]Miss, len(m.Fields)), make([]float64, len(m.Fields))
-	for j := range overall {
-		overall[j] = m.Overall(j).Typical()
-	}
-	for _, row := range rows {
-		profile := m.Clusters[int(m.Predict(row))-1].Profile
-		for j, x := range row {
-			near, far := math.Abs(x-profile[j].Typical()), math.Abs(x-overall[j])
-			if m.Fields[j].Categorical {
-				near, far = min(near, 1), min(far, 1)
-			}
-			if !math.IsNaN(near + far) {
-				misses[j] = Miss{misses[j].Rows + 1, misses[j].With + near, misses[j].Without + far}
-			}
-		}
-	}
-	return misses
-}

@@ -3,6 +3,7 @@ package kinds
 import (
 	"fmt"
 
+	"github.com/reckon/reckon/algorithms/frame"
 	"github.com/reckon/reckon/algorithms/kmeans"
 	"github.com/reckon/reckon/internal/plot"
 	"github.com/reckon/reckon/internal/plot/chart"
@@ -20,7 +21,7 @@ func describeClusters(m *kmeans.Model, origin string) Description {
 	return Description{
 		Title: count + " of similar rows",
 		Summary: fmt.Sprintf("This model sorts %s into %s by %s. It uses k-means, which puts each row with the nearest cluster centre.",
-			origin, count, chart.List(fieldNames(m.Fields))),
+			origin, count, chart.List(frame.Origins(m.Fields))),
 	}
 }
 

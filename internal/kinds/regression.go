@@ -1,7 +1,9 @@
 package kinds
 
 import (
+	"cmp"
 	"fmt"
+	"slices"
 
 	"github.com/reckon/reckon/algorithms/frame"
 	"github.com/reckon/reckon/algorithms/regress"
@@ -55,30 +57,30 @@ func regressionPictures(m *regress.Model) []plot.Picture {
 
 // basis words what the estimates come from.
 func basis(m *regress.Model) string {
-	names := fieldNames(m.Fields)
+	names := frame.Origins(m.Fields)
 	if names == nil {
 		return "as one constant, since no input helped"
 	}
 	if !m.IsEnsemble() || len(names) == 1 {
 		return "from " + chart.List(names)
 	}
-	for rank, input := range m.Influences() {
-		names[rank] = input.Name
+	shares := map[string]float64{}
+	for j, share := range m.Estimators[0].Ensemble.Influence {
+		shares[m.Fields[j].Origin()] += share
 	}
+	slices.SortStableFunc(names, func(a, b string) int { return cmp.Compare(shares[b], shares[a]) })
 	return "from " + chart.List(names) + ", in order of influence"
-}
-
-func fieldNames(fields []frame.Field) []string {
-	var names []string
-	for _, field := range fields {
-		names = append(names, field.Name)
-	}
-	return names
 }
 
 func renameFields(fields []frame.Field, label func(string) string) {
 	for j := range fields {
-		fields[j].Name = label(fields[j].Name)
+		field := &fields[j]
+		if field.Tag == "" {
+			field.Name = label(field.Name)
+			continue
+		}
+		field.List = label(field.List)
+		field.Name = field.List + "=" + field.Tag
 	}
 }
 

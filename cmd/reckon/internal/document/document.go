@@ -8,7 +8,7 @@ import (
 	"github.com/reckon/reckon/internal/plot"
 )
 
-// Document is shown in the order of its fields. What is empty is left out.
+// Document is shown in the order of its fields, but an Unsound verdict comes first. What is empty is left out.
 type Document struct {
 	Title string
 	// Subtitle says what the document is of, and when.

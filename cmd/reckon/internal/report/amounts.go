@@ -3,7 +3,6 @@ package report
 import (
 	"fmt"
 	"math"
-	"slices"
 
 	"github.com/reckon/reckon/algorithms/frame"
 	"github.com/reckon/reckon/algorithms/metrics"
@@ -51,22 +50,25 @@ func (r regression) estimate() error {
 	l.Key = fmt.Sprintf("Each estimate is a typical outcome, and Low to High should hold the actual value %s of the time. "+
 		"The reasons say how far each input moves it from %s, the estimate when nothing is known. "+
 		"Similar past work is the nearest in the inputs that matter most, with its actual value.", chart.Share(r.m.Level), r.amount(why.baseline))
+	contradicted, err := r.check()
+	if err != nil {
+		return err
+	}
 	if err := r.addUp(l, all); err != nil {
 		return err
 	}
-	r.show(l)
-	contradicted, err := r.check()
 	if contradicted && finished.Actual != nil {
-		r.correctRecord(&finished)
+		r.reportFinished(&finished)
 	}
-	return err
+	r.show(l)
+	return nil
 }
 
 // remarkOnRow notes what makes the last row's estimate less sure.
 func (r regression) remarkOnRow(l *listing, it item, e regress.Estimate) {
 	r.remarkOnGaps(l, r.m.Fields)
 	for j, x := range it.inputs {
-		if r.m.Outside(j, x) {
+		if r.m.Outside(j, x) && r.m.Fields[j].Words == nil {
 			low, high := frame.Span(r.m.Spans[j])
 			l.remark(fmt.Sprintf("%s is outside the history's range, %s to %s", r.labelled.Fields[j].Name, chart.Number(low), chart.Number(high)))
 		}
@@ -96,18 +98,22 @@ func (r regression) addUp(l *listing, all []predicted) error {
 	expected, p10, p80, p90 := totals[0][0], totals[0][1], totals[0][2], totals[0][3]
 	l.total("Sum of the estimates", host.Real(added), host.Null, host.Null, expected, host.Real(actual))
 	if expected.IsNull() {
-		r.Figures = slices.Insert(r.Figures, 0, document.Figure{Value: r.amount(added), Label: "the sum of the estimates"})
+		r.figure(r.amount(added), "the sum of the estimates")
 		r.answer("For %s, the estimates of %s add up to %s. There is too little history for a range.", r.scope(l.items), r.label(r.m.Target), r.amount(added))
 		return nil
 	}
 	l.total("Total to expect", expected, p10, p90)
-	span := chart.Number(p10.Float()) + " to " + r.amount(p90.Float())
-	r.Figures = slices.Insert(r.Figures, 0,
-		document.Figure{Value: r.amount(expected.Float()), Label: "total " + r.label(r.m.Target) + " to expect"},
-		document.Figure{Value: span, Label: "where the total should fall, 8 times in 10"})
-	r.answer("For %s, expect a total %s of %s. Eight times in ten it should lie between %s and %s. "+
-		"A budget of %s should be enough four times in five.", r.scope(l.items), r.label(r.m.Target),
-		r.amount(expected.Float()), chart.Number(p10.Float()), r.amount(p90.Float()), r.amount(p80.Float()))
+	target, span := r.label(r.m.Target), chart.Number(p10.Float())+" to "+r.amount(p90.Float())
+	if r.discredited {
+		r.answer("Taken at face value, the model gives %s a total %s of %s, in a range from %s.",
+			r.scope(l.items), target, r.amount(expected.Float()), span)
+	} else {
+		r.figure(r.amount(expected.Float()), "total "+target+" to expect")
+		r.figure(span, "where the total should fall, 8 times in 10")
+		r.answer("For %s, expect a total %s of %s. Eight times in ten it should lie between %s and %s. "+
+			"A budget of %s should be enough four times in five.", r.scope(l.items), target,
+			r.amount(expected.Float()), chart.Number(p10.Float()), r.amount(p90.Float()), r.amount(p80.Float()))
+	}
 	if !math.IsNaN(actual) {
 		r.answer("These rows already have actual values, which add up to %s.", r.amount(actual))
 	}
@@ -123,14 +129,9 @@ func (r regression) addUp(l *listing, all []predicted) error {
 	return nil
 }
 
-// correctRecord puts how the model did on the new rows in place of how it did on the history.
-func (r regression) correctRecord(finished *outcomes) {
-	typical, rows := chart.Share(finished.measure(metrics.MdMRE)), chart.Count(len(finished.Actual), "new row")
-	r.Figures = slices.DeleteFunc(r.Figures, func(f document.Figure) bool { return f.Label == pastMiss })
-	r.figure(typical, "typical miss of one estimate, on these rows")
-	r.Verdict.Reasons = []string{
-		fmt.Sprintf("On the %s with an actual value, it typically missed by %s.", rows, typical),
-		fmt.Sprintf("Its ranges, meant to hold %s of actual values, held %s of those.", chart.Share(r.m.Level), chart.Share(finished.coverage())),
-		"Its record on the history, shown below, does not carry over to these rows.",
-	}
+// reportFinished says how the model did on the new rows that have an actual value.
+func (r regression) reportFinished(finished *outcomes) {
+	r.because("On the %s with an actual value, it typically missed by %s.",
+		chart.Count(len(finished.Actual), "new row"), chart.Share(finished.measure(metrics.MdMRE)))
+	r.because("Its ranges, meant to hold %s of actual values, held %s of those.", chart.Share(r.m.Level), chart.Share(finished.coverage()))
 }

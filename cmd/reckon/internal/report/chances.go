@@ -3,7 +3,6 @@ package report
 import (
 	"fmt"
 	"math"
-	"slices"
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat"
@@ -24,11 +23,11 @@ func (r regression) assessChances(how string, o *outcomes) {
 	auc, rate := metrics.AUC(o.Actual, o.Prediction), stat.Mean(o.Actual, nil)
 	loss, baseLoss := metrics.LogLoss(o.Actual, o.Prediction), stat.Entropy([]float64{rate, 1 - rate})
 	events := int(floats.Sum(o.Actual))
-	r.tested(fmt.Sprintf("%s, it expected %s where %s, and there were %d.", how, chart.Number(floats.Sum(o.Prediction)), r.event(), events))
+	r.tested("%s, it expected %s where %s, and there were %d.", how, chart.Number(floats.Sum(o.Prediction)), r.event(), events)
 	if !math.IsNaN(auc) {
-		r.because("Given one row where %s and one where it is not, it gave the first the higher chance %s of the time. A coin would score 50%%.",
+		r.tested("given one row where %s and one where it is not, it gave the first the higher chance %s of the time. A coin would score 50%%.",
 			r.event(), chart.Share(auc))
-		r.figure(chart.Share(auc), "of past pairs put in the right order; a coin gets 50%")
+		r.pastFigure(chart.Share(auc), "of past pairs put in the right order; a coin gets 50%")
 	}
 	switch {
 	case min(events, len(o.Actual)-events) < fewTests/2:
@@ -91,7 +90,7 @@ func (r regression) estimateChances(s *items, all []predicted) error {
 		}
 	}
 	count := chart.Number(math.Round(10*expected) / 10)
-	r.Figures = slices.Insert(r.Figures, 0, document.Figure{Value: count + " of " + chart.Number(float64(s.count)), Label: "rows to expect where " + r.event()})
+	r.figure(count+" of "+chart.Number(float64(s.count)), "rows to expect where "+r.event())
 	r.answer("Of %s, expect about %s where %s. The likeliest listed is %s, at %s.",
 		r.scope(s), count, r.event(), s.rows[likeliest].title(), chart.Share(all[likeliest].prediction))
 	l.total("Average", host.Real(expected/float64(s.count)))

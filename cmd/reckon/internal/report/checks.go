@@ -35,7 +35,7 @@ func (r regression) check() (contradicted bool, err error) {
 	sheet := document.NewTable("Checks", document.Words.Named("Subject"), document.Label.Named("Measure"), document.Amount.Named("Value"),
 		document.Amount.Named("Expected"), document.Label.Named("Passed"), document.Words.Named("Note"))
 	sheet.Rows, sheet.SheetOnly = rows, true
-	r.estimates.Tables = append(r.estimates.Tables, sheet)
+	r.reproduce.Tables = []*document.Table{sheet}
 	var outcomes, inputs []finding
 	for _, row := range rows {
 		subject, measure, value, expected, ok, text := row[0], row[1], row[2], row[3], row[4], row[5]
@@ -56,7 +56,7 @@ func (r regression) warnOfOutcomes(findings []finding) []string {
 	if findings == nil {
 		return nil
 	}
-	r.judge(document.Unsound, "Do not rely on these estimates: the rows whose outcome is known contradict them.")
+	r.discredit("Do not rely on these estimates: the rows whose outcome is known contradict them.")
 	alert := "The model does not fit these rows."
 	for _, f := range findings {
 		alert += " " + capital(f.note) + "."
@@ -67,18 +67,20 @@ func (r regression) warnOfOutcomes(findings []finding) []string {
 func (r regression) warnOfInputs(findings []finding) []string {
 	const most = 3
 	if findings == nil {
-		r.because("Nothing suggests that the new rows are unlike those that it learnt from.")
+		if !r.discredited {
+			r.because("Nothing suggests that the new rows are unlike those that it learnt from.")
+		}
 		return nil
 	}
 	var notes, subjects []string
 	for _, f := range findings {
 		if f.undermines() {
-			r.judge(document.Unsound, "Do not rely on these estimates: they lean on "+r.label(f.subject)+", which is not as it was in the history.")
+			r.discredit("Do not rely on these estimates: they lean on " + r.label(f.subject) + ", which is not as it was in the history.")
 		}
 		notes, subjects = append(notes, f.note), append(subjects, r.label(f.subject))
 	}
 	r.judge(document.Doubtful, "Take care: these rows differ from those that the model learnt from.")
-	r.because("These rows differ from the history in %s, so its record may not carry over to them.", chart.List(subjects))
+	r.because("These rows differ from the history in %s.", chart.List(subjects))
 	if len(notes) > most {
 		notes = append(notes[:most], "model_check lists "+chart.Count(len(notes)-most, "more input"))
 	}

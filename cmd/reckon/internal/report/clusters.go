@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/reckon/reckon/algorithms/frame"
@@ -12,8 +11,6 @@ import (
 	"github.com/reckon/reckon/cmd/reckon/internal/document"
 	"github.com/reckon/reckon/internal/host"
 	"github.com/reckon/reckon/internal/plot/chart"
-	"github.com/reckon/reckon/internal/source"
-	"github.com/reckon/reckon/sqlfuncs"
 )
 
 type clustering struct {
@@ -96,44 +93,26 @@ func (c clustering) validate() error {
 	if err != nil {
 		return err
 	}
-	sums := map[string]kmeans.Miss{}
-	for part := range s.tested {
-		if err := c.test(c.refit(s.others(strconv.Itoa(part)), o), s.own(strconv.Itoa(part)), sums); err != nil {
-			return err
-		}
+	rows, err := host.Query(c.conn, c.sql(`WITH %s,
+  reckon_fits(part, m) AS MATERIALIZED (SELECT part, %s FROM reckon_parts)
+SELECT feature, sum(n * miss) / sum(n) AS miss, sum(n * miss_without) / sum(n) AS miss_without
+FROM reckon_fits, clusters_score(m, %s) GROUP BY feature`, s.numbers(), c.refit(s.others("part"), o), s.own("part")))
+	if err != nil {
+		return err
+	}
+	misses := map[string]clusterMiss{}
+	for _, row := range rows {
+		misses[row[0].String()] = clusterMiss{with: row[1].Float(), without: row[2].Float()}
 	}
 	c.explainSplit(s, "clusters")
-	c.assessClusters(sums)
+	c.assessClusters(misses)
 	return nil
 }
 
-// test runs a fit, and adds the misses on a held-out source to sums. Both are SQL.
-func (c clustering) test(fit, heldOut string, sums map[string]kmeans.Miss) error {
-	texts, err := host.Query(c.conn, "SELECT "+fit+", "+heldOut)
-	if err != nil {
-		return err
-	}
-	_, fitted, err := sqlfuncs.DecodeModel(texts[0][0].String())
-	if err != nil {
-		return err
-	}
-	m := fitted.Payload.(*kmeans.Model)
-	held, err := c.read(selection{source: texts[0][1].String(), fields: m.Fields, most: min(manyRows, source.MaxCells/len(m.Fields)/10)})
-	if err != nil {
-		return err
-	}
-	rows := make([][]float64, len(held.rows))
-	for i, it := range held.rows {
-		rows[i] = it.inputs
-	}
-	for j, miss := range m.Misses(rows) {
-		sum := sums[m.Fields[j].Name]
-		sums[m.Fields[j].Name] = kmeans.Miss{Rows: sum.Rows + miss.Rows, With: sum.With + miss.With, Without: sum.Without + miss.Without}
-	}
-	return nil
-}
+// clusterMiss is how far a column's held-out values lie from their cluster's typical value, and from that of all rows.
+type clusterMiss struct{ with, without float64 }
 
-func (c clustering) assessClusters(sums map[string]kmeans.Miss) {
+func (c clustering) assessClusters(misses map[string]clusterMiss) {
 	// Below this, the clusters overlap so much that they say little about a row.
 	const usefulReduction = 0.25
 	t := document.NewTable("Validation", document.Words.Named("Column"), document.Amount.Named("Miss with clusters"),
@@ -143,10 +122,10 @@ func (c clustering) assessClusters(sums map[string]kmeans.Miss) {
 		"For a category it is the share of rows that lack the commonest value."
 	var reductions []float64
 	for _, field := range c.m.Fields {
-		if s := sums[field.Name]; s.Without > 0 {
-			reduction, rows := 1-s.With/s.Without, float64(s.Rows)
+		if miss := misses[field.Name]; miss.without > 0 {
+			reduction := 1 - miss.with/miss.without
 			reductions = append(reductions, reduction)
-			t.Add(host.Text(c.label(field.Name)), host.Real(s.With/rows), host.Real(s.Without/rows), host.Real(reduction))
+			t.Add(host.Text(c.label(field.Name)), host.Real(miss.with), host.Real(miss.without), host.Real(reduction))
 		}
 	}
 	if reductions == nil {

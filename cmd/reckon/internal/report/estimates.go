@@ -22,11 +22,7 @@ const unfoldedRows = 30
 func (b *builder) sayHowToEstimate() {
 	columns := "the column loc or planned"
 	if p, ok := b.model.Payload.(kinds.Predictor); ok {
-		var names []string
-		for _, field := range p.Inputs() {
-			names = append(names, field.Name)
-		}
-		columns = chart.List(names)
+		columns = chart.List(frame.Origins(p.Inputs()))
 	}
 	if columns != "" {
 		columns = ", with " + columns
@@ -120,10 +116,10 @@ func (b *builder) remarkOnGaps(l *listing, fields []frame.Field) {
 	for j, x := range it.inputs {
 		switch {
 		case !frame.Missing(x):
-		case source.Absent(it.values[l.items.places[j]]):
-			l.remark(b.label(fields[j].Name) + " is empty")
+		case source.Absent(it.values[l.items.places[j]]) || !fields[j].Categorical:
+			l.remark(b.label(fields[j].Origin()) + " is empty")
 		default:
-			l.remark(b.label(fields[j].Name) + " has a value that the model has not seen, and counts as empty")
+			l.remark(b.label(fields[j].Origin()) + " has a value that the model has not seen, and counts as empty")
 		}
 	}
 }

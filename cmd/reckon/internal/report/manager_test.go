@@ -52,7 +52,7 @@ func TestFindingsOnTheNewRowsComeFirst(t *testing.T) {
 	r, _ := build(t, db, report.Request{Model: "m", Source: tripled})
 	held := chart.Share(db.Float("SELECT avg(actual BETWEEN low AND high) FROM predict_rows('m', ?)", tripled))
 	says(t, r.Alerts[:1], "run low", "unlike")
-	says(t, opening(r), "held "+held+" of those", "past rows")
+	says(t, opening(r), "held "+held+" of those", "each estimated from earlier ones")
 
 	r, _ = build(t, db, report.Request{Model: "m", Source: "SELECT size, kind, NULL AS rework FROM new"})
 	says(t, r.Alerts[:1], "rework is filled in 100% of the history but in 0% of these rows", "run low")
@@ -163,4 +163,20 @@ func TestAModelOfTwoClasses(t *testing.T) {
 		t.Errorf("it opens with %q", opening(r))
 	}
 	workbook(t, r)
+}
+
+func TestAModelOfWordsAndTags(t *testing.T) {
+	db := openWork(t)
+	db.Exec(`CREATE TABLE tickets AS SELECT ref, iif(kind = 'web', 'Fix typo on page ', 'Migrate database ') || char(97 + size % 9, 97, 98) AS title,
+			iif(rework > 2, 'ui, legacy', 'ui') AS labels, size, hours FROM work;
+		SELECT model_save('w', auto_fit('SELECT * FROM tickets LIMIT 200', 'hours', '{text: title, tags: labels, trees: 6}'))`)
+	r, _ := build(t, db, report.Request{Model: "w", Source: "SELECT * FROM tickets LIMIT 40 OFFSET 200", Labels: map[string]string{"labels": "tags"}})
+	estimates := table(r, "Estimates")
+	if r.Verdict.Trust != document.Sound {
+		t.Errorf("it opens with %q", opening(r))
+	}
+	says(t, []string{cell(estimates, 0, "Name")}, "Migrate", "Fix")
+	says(t, []string{cell(estimates, 0, "Similar past work")}, "Migrate", "Fix")
+	says(t, []string{fmt.Sprint(estimates.Rows)}, "the wording of title", "labels")
+	says(t, []string{fmt.Sprint(estimates.Rows)}, "tags has legacy", "labels")
 }

@@ -114,13 +114,13 @@ func (p process) validate() error {
 	total := &b.phases[psp.Total]
 	median := &outcomes{Actual: total.Actual, Prediction: slices.Repeat([]float64{frame.Median(total.Actual)}, len(total.Actual))}
 	p.assess("on the total time of "+chart.Count(len(total.Actual), "past project"), total, median, processLevel)
-	p.because("%s", total.against(median, "always guessing the median"))
+	p.record = append(p.record, total.against(median, "always guessing the median"))
 	scores := p.newScores()
 	scores.Add(total.scores("This method, total")...)
 	scores.Add(median.scores("Always the median total")...)
 	if b.planned.Actual != nil {
 		scores.Add(b.planned.scores("The authors' own plans")...)
-		p.because("%s", b.matched.against(&b.planned, "the authors' own plans"))
+		p.record = append(p.record, b.matched.against(&b.planned, "the authors' own plans"))
 	}
 	if b.planned.Actual != nil && len(b.planned.Actual) < len(total.Actual) {
 		scores.Add(b.matched.scores("This method, where there was a plan")...)
@@ -202,7 +202,7 @@ func (p process) estimate() error {
 	}
 	l.total("Sum of the estimates", host.Real(sum))
 	l.Key = fmt.Sprintf("Times are in %s. Low to High should hold a program's total %s of the time.", p.Unit, chart.Share(processLevel))
-	p.Figures = slices.Insert(p.Figures, 0, document.Figure{Value: p.amount(sum), Label: "the sum of " + chart.Count(estimated, "estimate")})
+	p.figure(p.amount(sum), "the sum of "+chart.Count(estimated, "estimate"))
 	scope := p.scope(s)
 	if estimated < s.count {
 		scope = chart.Number(float64(estimated)) + " of " + scope

@@ -10,6 +10,7 @@ import (
 	"github.com/reckon/reckon/algorithms/frame"
 	"github.com/reckon/reckon/algorithms/parallel"
 	"github.com/reckon/reckon/algorithms/regress"
+	"github.com/reckon/reckon/algorithms/words"
 	"github.com/reckon/reckon/cmd/reckon/internal/document"
 	"github.com/reckon/reckon/internal/plot/chart"
 )
@@ -33,26 +34,22 @@ func (r regression) explain(s *items) (*explanations, error) {
 	x.baseline = explainer.Explain(s.rows[0].inputs).Baseline
 	return x, parallel.For(r.ctx, len(s.rows), func(i int) error {
 		it := s.rows[i]
-		x.reasons[i] = r.wordReasons(it, explainer.Explain(it.inputs))
+		x.reasons[i] = r.wordReasons(s, it, explainer.Explain(it.inputs))
 		if past != nil {
-			x.precedents[i] = r.wordPrecedents(it, past)
+			x.precedents[i] = r.wordPrecedents(s, it, past)
 		}
 		return nil
 	})
 }
 
-func (r regression) wordReasons(it item, reasons regress.Reasons) string {
+func (r regression) wordReasons(s *items, it item, reasons regress.Reasons) string {
 	size := func(j int) float64 { return math.Abs(reasons.Contributions[j]) }
 	order := frame.Sequence(len(it.inputs))
 	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(size(b), size(a)) })
-	var words []string
+	var parts []string
 	for _, j := range order[:min(len(order), mostReasons)] {
 		if size(j) <= max(size(order[0])/10, math.Abs(r.m.Predict(it.inputs))/200) {
 			break
-		}
-		field, value := r.labelled.Fields[j], chart.Number(it.inputs[j])
-		if field.Categorical {
-			value = field.Levels[int(it.inputs[j])]
 		}
 		change := chart.Number(size(j))
 		if r.m.Classes != nil {
@@ -62,12 +59,32 @@ func (r regression) wordReasons(it item, reasons regress.Reasons) string {
 		if reasons.Contributions[j] < 0 {
 			sign = "−"
 		}
-		words = append(words, field.Name+" = "+value+" ("+sign+change+")")
+		parts = append(parts, r.wordInput(s, it, j)+" ("+sign+change+")")
 	}
-	if words == nil {
+	if parts == nil {
 		return "nothing sets it apart from a typical row"
 	}
-	return strings.Join(words, "; ")
+	return strings.Join(parts, "; ")
+}
+
+// wordInput says what a row has in input j, which is not missing.
+func (r regression) wordInput(s *items, it item, j int) string {
+	field, x := r.labelled.Fields[j], it.inputs[j]
+	switch {
+	case field.Categorical:
+		return field.Name + " = " + field.Levels[int(x)]
+	case field.Tag != "" && x == 1:
+		return field.List + " has " + field.Tag
+	case field.Tag != "":
+		return field.List + " lacks " + field.Tag
+	case field.Words == nil:
+		return field.Name + " = " + chart.Number(x)
+	}
+	telling := field.Words.TellingIn(it.values[s.places[j]].String(), 1)
+	if len(telling) == 0 {
+		return "the wording of " + field.Name
+	}
+	return "the wording of " + field.Name + ", such as “" + telling[0].Word + "”"
 }
 
 // precedents are the training rows, ready to be searched.
@@ -89,12 +106,40 @@ func (r regression) newPrecedents() *precedents {
 	return &precedents{past, analogy.NewIndex(x, r.m.InfluenceOver(x))}
 }
 
-func (r regression) wordPrecedents(it item, past *precedents) string {
-	var words []string
-	for _, at := range past.search.Nearest(it.inputs, mostPrecedents+1) {
+// prose joins the texts that the model reads in a row.
+func (r regression) prose(s *items, it item) (text string) {
+	for j, field := range r.m.Fields {
+		if field.Words != nil {
+			text += " " + it.values[s.places[j]].String()
+		}
+	}
+	return text
+}
+
+// nearest returns the positions of the past rows most like one. Texts of the same score
+// may be about anything, so of the rows that are near, those that read alike come first.
+func (r regression) nearest(s *items, it item, past *precedents) []int {
+	const shortList = 40
+	query := r.prose(s, it)
+	if query == "" {
+		return past.search.Nearest(it.inputs, mostPrecedents+1)
+	}
+	near := past.search.Nearest(it.inputs, shortList)
+	texts := make([]string, len(near))
+	for k, at := range near {
+		texts[k] = r.prose(past.items, past.rows[at])
+	}
+	likeness, order := words.Alike(texts, query), frame.Sequence(len(near))
+	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(likeness[b], likeness[a]) })
+	return frame.Take(near, order)
+}
+
+func (r regression) wordPrecedents(s *items, it item, past *precedents) string {
+	var parts []string
+	for _, at := range r.nearest(s, it, past) {
 		other := past.rows[at]
 		isItself := other.id == it.id && r.m.Predict(other.inputs) == r.m.Predict(it.inputs)
-		if isItself || len(words) == mostPrecedents {
+		if isItself || len(parts) == mostPrecedents {
 			continue
 		}
 		actual := other.values[past.index(r.m.Target)]
@@ -108,7 +153,7 @@ func (r regression) wordPrecedents(it item, past *precedents) string {
 		} else if !other.id.IsNumber() && name != document.Label.Text(other.id) {
 			name = document.Label.Text(other.id) + " " + name
 		}
-		words = append(words, name+" ("+outcome+")")
+		parts = append(parts, name+" ("+outcome+")")
 	}
-	return strings.Join(words, "; ")
+	return strings.Join(parts, "; ")
 }

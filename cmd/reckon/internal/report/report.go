@@ -70,6 +70,10 @@ type builder struct {
 
 	// The sections, in order. The last two are folded.
 	estimates, listing, accuracy, about, notes, details, reproduce document.Section
+	// record and pastFigures say how the method did on past rows, and discredited that this is no guide.
+	record      []string
+	pastFigures []document.Figure
+	discredited bool
 }
 
 // chapter writes what differs between the ways of testing a model.
@@ -221,6 +225,7 @@ func (b *builder) test(c chapter) {
 }
 
 func (b *builder) finish() {
+	b.placeRecord()
 	b.noteSimulation()
 	for _, n := range b.fit.Notes {
 		if n.Kind == note.Withheld {

@@ -67,7 +67,7 @@ func (b *builder) read(want selection) (*items, error) {
 	hasID := cursor.UseID(cmp.Or(b.fit.Option("id"), "id")) == nil || cursor.Index("id") >= 0
 	s, encoder := &items{columns: cursor.Names()}, source.NewEncoder(want.fields)
 	for _, field := range want.fields {
-		at, err := cursor.Find(field.Name)
+		at, err := cursor.Find(field.Origin())
 		if err != nil {
 			return nil, err
 		}
@@ -94,7 +94,14 @@ func (b *builder) read(want selection) (*items, error) {
 		}
 		s.rows = append(s.rows[max(len(s.rows)+1-want.most, 0):], it)
 	}
-	s.name(hasID, b.fit.Target)
+	// A text, such as a title, can both inform the model and name a row.
+	measures := []string{b.fit.Target}
+	for _, field := range want.fields {
+		if field.Words == nil {
+			measures = append(measures, field.Origin())
+		}
+	}
+	s.name(hasID, measures)
 	return s, nil
 }
 
@@ -126,11 +133,12 @@ var (
 )
 
 // name gives the rows names and, unless they have a column of ids, better ids than their positions.
-func (s *items) name(hasID bool, target string) {
+// The measures serve as neither.
+func (s *items) name(hasID bool, measures []string) {
 	key, name, best := -1, -1, 0
 	for j, column := range s.columns {
 		words := frame.Words(column)
-		if slices.Contains(s.places, j) || strings.EqualFold(column, target) || len(words) == 0 {
+		if among(measures, column) || len(words) == 0 {
 			continue
 		}
 		c, last := s.survey(j), words[len(words)-1]

@@ -137,8 +137,8 @@ func (r ruleSet) assessRules(applies int, right, chance float64) {
 	default:
 		r.judge(document.Sound, "The rules hold up on rows that they were not drawn from.")
 	}
-	r.tested(fmt.Sprintf("on rows they had not seen, rules found this way were right %s of the times they applied; chance would give %s.",
-		chart.Share(right), chart.Share(chance)))
+	r.tested("on rows they had not seen, rules found this way were right %s of the times they applied; chance would give %s.",
+		chart.Share(right), chart.Share(chance))
 	r.because("A rule shows what goes together, not what causes what.")
 }
 

@@ -87,8 +87,6 @@ func (b *builder) showScores(scores *document.Table, target string, o *outcomes)
 	b.accuracy.Tables, b.accuracy.Pictures = []*document.Table{scores, points}, []plot.Picture{plot.Accuracy(target, o.Outcomes)}
 }
 
-const pastMiss = "typical miss of one estimate, on past rows"
-
 // The bounds of a sound verdict.
 const (
 	// fewTests is too few held-out rows to say much.
@@ -102,18 +100,18 @@ const (
 func (b *builder) assess(how string, own, median *outcomes, level float64) {
 	n, typical, coverage := len(own.Actual), own.measure(metrics.MdMRE), own.coverage()
 	if math.IsNaN(typical) {
-		b.tested(fmt.Sprintf("%s, it missed by %s on average.", how, b.amount(own.measure(metrics.MAE))))
+		b.tested("%s, it missed by %s on average.", how, b.amount(own.measure(metrics.MAE)))
 	} else {
-		b.tested(fmt.Sprintf("%s, it typically missed by %s, and came within 25%% of the actual value for %s of them.",
-			how, chart.Share(typical), chart.Share(own.measure(metrics.Pred))))
-		b.figure(chart.Share(typical), pastMiss)
+		b.tested("%s, it typically missed by %s, and came within 25%% of the actual value for %s of them.",
+			how, chart.Share(typical), chart.Share(own.measure(metrics.Pred)))
+		b.pastFigure(chart.Share(typical), "typical miss of one estimate, on past rows")
 	}
 	if !math.IsNaN(coverage) {
-		b.because("Its ranges, meant to hold %s of actual values, held %s.", chart.Share(level), chart.Share(coverage))
+		b.tested("its ranges, meant to hold %s of actual values, held %s.", chart.Share(level), chart.Share(coverage))
 	}
 	if b.Source == "" && !math.IsNaN(coverage) {
-		b.figure(chart.Share(own.measure(metrics.Pred)), "of estimates came within 25%")
-		b.figure(chart.Share(coverage), "of actual values fell in their range")
+		b.pastFigure(chart.Share(own.measure(metrics.Pred)), "of estimates came within 25%")
+		b.pastFigure(chart.Share(coverage), "of actual values fell in their range")
 	}
 	chance := 2 * math.Sqrt(level*(1-level)/float64(n))
 	switch {

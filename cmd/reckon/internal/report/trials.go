@@ -115,7 +115,7 @@ func (r regression) validate() error {
 	}
 	median := baselines[0]
 	r.assess(r.explainTrial(t), &t.outcomes, &median.outcomes, r.m.Level)
-	r.because("%s", t.against(&median.outcomes, median.name))
+	r.record = append(r.record, t.against(&median.outcomes, median.name))
 	for _, b := range baselines[1:] {
 		r.accuracy.Say("%s", t.against(&b.outcomes, b.name))
 	}
@@ -135,7 +135,8 @@ type baseline struct {
 func (r regression) baselines(t *trial) []*baseline {
 	shared := t.options.only("features", "ignore", "categorical", "id", "seed", "folds", "level", "log", "order_by", "min_history")
 	all := []*baseline{{heading: "Always the median", name: "always guessing the median", method: "median", options: shared}}
-	if r.fit.Kind == "linear" {
+	readsWords := t.options["text"] != nil || t.options["tags"] != nil
+	if r.fit.Kind == "linear" || readsWords {
 		return all
 	}
 	linear := &baseline{heading: "Linear regression", name: "a linear regression", method: "linear", options: maps.Clone(shared)}

@@ -57,15 +57,36 @@ func (b *builder) warnOfLeaks() {
 	}
 	b.Alerts = append(b.Alerts, "The accuracy in this report is probably too good, because the inputs hold the answer: "+
 		strings.Join(leaks, "; ")+". Unless those inputs are known beforehand, fit again with them named in ignore.")
-	b.judge(document.Unsound, "Do not rely on this model: it learnt from inputs that give the answer away.")
+	b.discredit("Do not rely on this model: it learnt from inputs that give the answer away.")
 }
 
-// tested adds the result of a test on past rows to the verdict.
-func (b *builder) tested(result string) {
-	if b.leaks() != nil {
-		result = "with inputs that give the answer away, and so no guide to new work, " + result
+// tested adds a result of the test on past rows.
+func (b *builder) tested(format string, args ...any) {
+	b.record = append(b.record, capital(fmt.Sprintf(format, args...)))
+}
+
+func (b *builder) pastFigure(value, label string) {
+	b.pastFigures = append(b.pastFigures, document.Figure{Value: value, Label: label})
+}
+
+// discredit gives the gravest verdict, for a cause that makes the test on past rows no guide.
+func (b *builder) discredit(headline string) {
+	b.judge(document.Unsound, headline)
+	b.discredited = true
+}
+
+// placeRecord puts the test on past rows at the top, unless it would mislead there.
+func (b *builder) placeRecord() {
+	if !b.discredited {
+		b.Figures = append(b.Figures, b.pastFigures...)
+		b.Verdict.Reasons = append(b.record, b.Verdict.Reasons...)
+		return
 	}
-	b.because("%s", capital(result))
+	if b.record != nil {
+		b.because("Its record on past rows, given below, is no guide to new ones.")
+		b.accuracy.Paragraphs = append([]string{"This record is no guide to new rows, for the reason at the top. " +
+			strings.Join(b.record, " ")}, b.accuracy.Paragraphs...)
+	}
 }
 
 // capital starts a sentence that does not begin with a user's name for something.
