@@ -8,7 +8,6 @@ import (
 	"github.com/reckon/reckon/internal/host"
 	"github.com/reckon/reckon/internal/note"
 	"github.com/reckon/reckon/internal/plot/chart"
-	"github.com/reckon/reckon/sqlfuncs"
 )
 
 // Hours is a total's mean and percentiles.
@@ -35,6 +34,8 @@ type Effort struct {
 	// Learnt is how many finished items it learnt from, and Inputs which of their columns.
 	Learnt int
 	Inputs []string
+	// Lingering is set if it also allows for how long the items have been open.
+	Lingering bool
 	// Usual is the mean hours of a finished item, and Logged the share of them that have any.
 	Usual, Logged float64
 	// Trial is nil where there are too few items with dates.
@@ -51,10 +52,6 @@ type Trial struct {
 }
 
 func (t *Trial) held() bool { return t.Actual >= t.Total.P10 && t.Actual <= t.Total.P90 }
-
-// inputs are the columns that are known before work starts. Time spent or
-// remaining, dates and sprints are known only afterwards.
-var inputs = []string{"type", "priority", "assignee", "project", "points", "estimate"}
 
 const (
 	// logged picks the items to learn from. Some trackers write 0 where no time was logged.
@@ -99,61 +96,6 @@ func (b *builder) estimate() error {
 // wellLogged is the share of finished items with time logged from which their hours stand for all the work.
 const wellLogged = 0.8
 
-// chooseInputs keeps those that both the history and the backlog have. One that
-// is only filled in once work starts would make the ranges too narrow.
-func (b *builder) chooseInputs() error {
-	const seldom, mostly = 0.1, 0.9
-	for _, input := range inputs {
-		filled := fmt.Sprintf("avg(ifnull(%s, '') <> '')", input)
-		shares, err := b.row(fmt.Sprintf("SELECT (SELECT %s FROM forecast_items WHERE %s), (SELECT %[1]s FROM forecast_backlog)", filled, logged))
-		if err != nil {
-			return err
-		}
-		history, backlog := shares[0].Float(), shares[1].Float()
-		least := seldom
-		if input == "assignee" {
-			least = mostly // most teams assign an item as they start it
-		}
-		if history > 0 && backlog > least*history {
-			b.Effort.Inputs = append(b.Effort.Inputs, input)
-		}
-	}
-	return nil
-}
-
-// fit makes forecast_history and forecast_model, and returns the fit's options.
-func (b *builder) fit(dated bool) (string, error) {
-	if err := b.chooseInputs(); err != nil {
-		return "", err
-	}
-	columns := strings.Join(append([]string{"id", "finished", "actual"}, b.Effort.Inputs...), ", ")
-	_, err := b.run("The finished items with time logged, and only what was known of them before work started.", fmt.Sprintf(
-		"CREATE TEMP TABLE forecast_history AS\nSELECT %s FROM forecast_items WHERE %s ORDER BY finished DESC LIMIT %d", columns, logged, mostLogged))
-	if err != nil {
-		return "", err
-	}
-	settings := object("id: id", "ignore: finished")
-	if dated {
-		settings = object("id: id", "order_by: finished")
-	}
-	_, err = b.run("A model of their hours.",
-		"CREATE TEMP TABLE forecast_model AS\nSELECT auto_fit('forecast_history', 'actual', "+host.QuoteText(settings)+") AS model")
-	if err != nil {
-		return "", err
-	}
-	text, err := b.row("SELECT " + savedModel)
-	if err != nil {
-		return "", err
-	}
-	fit, _, err := sqlfuncs.DecodeModel(text[0].String())
-	for _, n := range fit.Notes {
-		if n.Kind == note.Leak || n.Kind == note.Withheld || n.Kind == note.Suspect {
-			b.note(n.Kind, "", "%s", n.Text) // its advice is about options of the fit
-		}
-	}
-	return settings, err
-}
-
 func (b *builder) total() error {
 	rows, err := b.run("The hours still to spend.", `SELECT remaining AS expected, p10 - spent AS p10, p50 - spent AS p50, p80 - spent AS p80, p90 - spent AS p90, spent
 FROM predict_total(`+savedModel+`, 'forecast_backlog', '{spent: actual}'), (SELECT total(actual) AS spent FROM forecast_backlog)`)
@@ -162,9 +104,8 @@ FROM predict_total(`+savedModel+`, 'forecast_backlog', '{spent: actual}'), (SELE
 	}
 	const spent = 5
 	b.Effort.Left, b.Effort.Spent = hoursOf(rows[0]), rows[0][spent].Float()
-	backlog := "SELECT " + strings.Join(append([]string{"id"}, b.Effort.Inputs...), ", ") + " FROM forecast_backlog"
-	findings, err := b.run("How the backlog differs from the history.",
-		"SELECT note FROM model_check("+savedModel+", "+host.QuoteText(backlog)+") WHERE NOT ok LIMIT 3")
+	findings, err := b.run("How the backlog differs from the history.", "SELECT note FROM model_check("+savedModel+
+		", 'SELECT "+strings.Join(b.Effort.modelColumns(), ", ")+" FROM forecast_backlog')\nWHERE NOT ok AND subject <> 'lingered' LIMIT 3")
 	for _, finding := range findings {
 		b.note(note.Suspect, "", "%s", finding[0])
 	}

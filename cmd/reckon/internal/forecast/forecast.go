@@ -61,7 +61,7 @@ type builder struct {
 // Make forecasts. conn must have reckon's functions, and is left with temporary tables.
 func Make(conn host.Conn, request Request) (*Answer, error) {
 	b := &builder{Answer: &Answer{Request: request, Notes: slices.Clone(request.Doubts)}, conn: conn}
-	for _, step := range []func() error{b.gatherItems, b.pickBacklog, b.estimate, b.findLastDay, b.schedule} {
+	for _, step := range []func() error{b.gatherItems, b.pickBacklog, b.findLastDay, b.estimate, b.schedule} {
 		if err := step(); err != nil {
 			return nil, flags.Error(err)
 		}

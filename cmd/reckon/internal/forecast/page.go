@@ -53,6 +53,9 @@ func (a *Answer) addEffort(d *document.Document) {
 		basis = "their " + chart.List(e.Inputs)
 	}
 	s.Say("The hours are learnt from %s, by %s. The largest items come first.", chart.Count(e.Learnt, "finished item"), basis)
+	if e.Lingering {
+		s.Say("An item that has been open for over a month is compared with those that stayed open as long, which are often larger.")
+	}
 	t := document.NewTable("Items", document.Label.Named("Id"), document.Words.Named("Title"), document.Label.Named("State"),
 		document.Amount.Named("Hours spent"), document.Amount.Named("Hours left"), document.Amount.Named("Low"), document.Amount.Named("High"))
 	t.Rows, t.Shown = e.Items, 15

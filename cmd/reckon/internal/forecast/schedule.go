@@ -215,7 +215,24 @@ func (b *builder) date(f *flow.Forecast, q question) (err error) {
 	if !s.NewWork || b.Backlog.Items == 0 {
 		return nil
 	}
+	if err := b.noteStragglers(); err != nil {
+		return err
+	}
 	return b.compare(q)
+}
+
+// noteStragglers names items that the history says little about, and that decide the last date.
+func (b *builder) noteStragglers() error {
+	const query = `SELECT id FROM forecast_backlog WHERE julianday(?) - julianday(created) > max(90, (
+		SELECT julianday(finished) - julianday(created) FROM forecast_items WHERE state = 'done'
+		ORDER BY 1 DESC LIMIT 1 OFFSET ? / 100)) ORDER BY created`
+	rows, err := host.Query(b.conn, query, host.Text(b.lastDay), host.Integer(b.Backlog.Done))
+	if len(rows) > 0 {
+		b.note(note.Suspect, "--where can leave out what is no longer wanted",
+			"%s, the oldest being %.40s, waited longer than 99%% of the finished ones did, and may go on waiting",
+			chart.Count(len(rows), "open item"), rows[0][0])
+	}
+	return err
 }
 
 // mostOf returns four fifths of a number of items.
