@@ -29,7 +29,12 @@ func notedColumns(db *sqltest.DB, fit, kind string) string {
 }
 
 func TestWhichLeaksAreLeftOut(t *testing.T) {
-	tasks := openTasks(t, 150)
+	for _, n := range []int{30, 150} {
+		t.Run(fmt.Sprint(n, " rows"), func(t *testing.T) { checkWhichLeaksAreLeftOut(t, openTasks(t, n)) })
+	}
+}
+
+func checkWhichLeaksAreLeftOut(t *testing.T, tasks *sqltest.DB) {
 	for name, c := range map[string]struct{ x, y, withheld string }{
 		"a copy":                    {x: "hours", withheld: "x"},
 		"seconds":                   {x: "hours * 3600", withheld: "x"},

@@ -31,7 +31,7 @@ func categoryLeaks(inputs frame.Frame, target frame.Column, rows []int) []Leak {
 // determines reports whether knowing the group removes nearly every wrong guess at the outcome.
 func determines(groups, outcomes []float64) bool {
 	wrongAlone := misses(make([]float64, len(groups)), outcomes)
-	return wrongAlone >= leakRows && float64(misses(groups, outcomes)) <= (1-reproduces)*float64(wrongAlone)
+	return wrongAlone >= copyRows && float64(misses(groups, outcomes)) <= (1-reproduces)*float64(wrongAlone)
 }
 
 // misses counts the rows whose outcome is not the commonest in their group.

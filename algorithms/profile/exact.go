@@ -149,11 +149,12 @@ func (t *trial) holdsRounded(r rounding, effect func(k int) float64) bool {
 	}
 	// A good predictor in small whole numbers also comes within half a step. But its
 	// misses crowd the middle, where those of rounding spread evenly: a quarter of a
-	// step on average. Rounding cancels in the sums, so they give the unit best.
-	unit, steps := floats.Sum(t.targets)/floats.Sum(t.results), make([]float64, len(t.rows))
+	// step on average. The unit comes from least squares, as rounding biases a median.
+	unit, steps := floats.Dot(t.targets, t.targets)/floats.Dot(t.targets, t.results), make([]float64, len(t.rows))
+	doubt := 0.5 / math.Sqrt(float64(len(t.rows))) // of a step, from not knowing the unit exactly
 	for k := range t.rows {
 		steps[k] = math.Abs(unit*t.results[k]-t.targets[k]) / effect(k)
-		if math.Abs(t.gap(k, unit)) <= effect(k)/2 {
+		if math.Abs(t.gap(k, unit)) <= (0.5+doubt)*effect(k) {
 			within++
 		}
 	}
