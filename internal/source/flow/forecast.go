@@ -7,6 +7,8 @@ import (
 	"slices"
 	"time"
 
+	"gonum.org/v1/gonum/floats"
+
 	"github.com/reckon/reckon/algorithms/forecast"
 	"github.com/reckon/reckon/internal/note"
 	"github.com/reckon/reckon/internal/options"
@@ -56,6 +58,7 @@ func (items *Items) Learn(o options.Values) (*Forecast, error) {
 	}
 	f.Plan = model.Plan(scenario)
 	f.noteCleaning()
+	f.noteSlowdown()
 	return f, nil
 }
 
@@ -146,6 +149,25 @@ func (f *Forecast) noteCleaning() {
 			f.note(note.Skipped, note.Advise("if the team has changed, {} learns only from the days after it", OptSince.To((spell.Last+1).String())),
 				"left out the idle spell from %s to %s", spell.First, spell.Last)
 		}
+	}
+}
+
+// noteSlowdown says when the last four weeks were far quieter than the half
+// year before. The pace follows only part of the way, and the export may be at fault.
+func (f *Forecast) noteSlowdown() {
+	const days, periods, far = 28, 7, 3
+	_, amounts := f.History.Finished()
+	if len(amounts) < days*periods {
+		return
+	}
+	var totals []float64
+	for period := range slices.Chunk(amounts[len(amounts)-days*periods:], days) {
+		totals = append(totals, floats.Sum(period))
+	}
+	latest, earlier := totals[periods-1], slices.Sorted(slices.Values(totals[:periods-1]))
+	if usual := earlier[len(earlier)/2]; far*latest < usual && latest < earlier[1]/2 {
+		f.note(note.Suspect, note.Advise("if the finish dates are not up to date, give the last complete day as {}", OptAsOf.Set()),
+			"work has slowed: the last four weeks finished %.0f, against a usual %.0f", latest, usual)
 	}
 }
 

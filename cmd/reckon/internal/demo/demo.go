@@ -6,8 +6,8 @@ import (
 	"context"
 	"embed"
 	"fmt"
+	"io"
 	"io/fs"
-	"path"
 
 	"github.com/reckon/reckon/cmd/reckon/internal/console"
 	"github.com/reckon/reckon/cmd/reckon/internal/shell"
@@ -20,8 +20,8 @@ import (
 //go:embed data steps
 var files embed.FS
 
-// Run fills an empty database, printing each step through sh. It is one transaction.
-func Run(ctx context.Context, db *console.DB, sh *shell.Shell) error {
+// Run fills an empty database, calls lead, and prints each step through sh. It is one transaction.
+func Run(ctx context.Context, db *console.DB, sh *shell.Shell, lead func() error) error {
 	tables, err := host.Query(db, "SELECT name FROM sqlite_master LIMIT 1")
 	if err != nil {
 		return err
@@ -29,12 +29,24 @@ func Run(ctx context.Context, db *console.DB, sh *shell.Shell) error {
 	if len(tables) > 0 {
 		return fmt.Errorf("%s already holds tables, and the demo needs an empty file; name a new one, or delete this one", db.Path)
 	}
-	return host.Atomically(db, host.Writing, func() error { return tour(ctx, db, sh) })
+	load := func(name string, content io.Reader) error {
+		_, err := importer.Import(ctx, db, importer.Options{}, importer.Input{Path: name, Reader: content})
+		return err
+	}
+	return host.Atomically(db, host.Writing, func() error {
+		if err := eachFile("data", load); err != nil {
+			return err
+		}
+		if err := lead(); err != nil {
+			return err
+		}
+		return eachFile("steps", func(name string, content io.Reader) error { return sh.Script(ctx, name, content) })
+	})
 }
 
-// tour imports the data files and runs the steps, in the order of their names.
-func tour(ctx context.Context, db *console.DB, sh *shell.Shell) error {
-	return fs.WalkDir(files, ".", func(name string, entry fs.DirEntry, err error) error {
+// eachFile visits a folder's files in the order of their names.
+func eachFile(folder string, visit func(name string, content io.Reader) error) error {
+	return fs.WalkDir(files, folder, func(name string, entry fs.DirEntry, err error) error {
 		if err != nil || entry.IsDir() {
 			return err
 		}
@@ -42,10 +54,6 @@ func tour(ctx context.Context, db *console.DB, sh *shell.Shell) error {
 		if err != nil {
 			return err
 		}
-		if path.Dir(name) == "steps" {
-			return sh.Script(ctx, name, bytes.NewReader(content))
-		}
-		_, err = importer.Import(ctx, db, importer.Options{}, importer.Input{Path: name, Reader: bytes.NewReader(content)})
-		return err
+		return visit(name, bytes.NewReader(content))
 	})
 }

@@ -57,7 +57,7 @@ const (
 	// logged picks the items to learn from. Some trackers write 0 where no time was logged.
 	logged = "state = 'done' AND actual > 0"
 	// fewestLogged of them give an estimate, and only the latest mostLogged are used.
-	fewestLogged, mostLogged = 5, 4000
+	fewestLogged, mostLogged = 5, 2000
 	savedModel               = "(SELECT model FROM forecast_model)"
 )
 
@@ -112,10 +112,16 @@ FROM predict_total(`+savedModel+`, 'forecast_backlog', '{spent: actual}'), (SELE
 	return err
 }
 
-const itemsQuery = `SELECT item.id, title, state, item.actual AS spent, expected - ifnull(item.actual, 0) AS left_expected,
-  low - ifnull(item.actual, 0) AS left_low, high - ifnull(item.actual, 0) AS left_high
+const itemsQuery = `WITH ranked AS (
+  SELECT *, row_number() OVER (PARTITION BY id ORDER BY abs(contribution) DESC) AS rank
+  FROM explain_rows(` + savedModel + `, 'SELECT rowid AS position, * FROM forecast_backlog', '{id: position}')
+  WHERE feature <> '(baseline)' AND abs(contribution) >= 0.5 ORDER BY id, rank),
+reasons AS (SELECT id, group_concat(format('%s %+.1f', feature, contribution), ', ') AS reasons FROM ranked WHERE rank <= 3 GROUP BY id)
+SELECT item.id, title, state, item.actual AS spent, expected - ifnull(item.actual, 0) AS left_expected,
+  low - ifnull(item.actual, 0) AS left_low, high - ifnull(item.actual, 0) AS left_high, reasons
 FROM predict_rows(` + savedModel + `, 'SELECT rowid AS position, * FROM forecast_backlog', '{spent: actual, id: position}') AS estimate
-JOIN forecast_backlog AS item ON item.rowid = estimate.id ORDER BY left_expected DESC`
+JOIN forecast_backlog AS item ON item.rowid = estimate.id LEFT JOIN reasons ON reasons.id = estimate.id
+ORDER BY left_expected DESC`
 
 func (b *builder) itemise() (err error) {
 	if b.Itemise {
@@ -132,10 +138,14 @@ func (b *builder) try(settings string) error {
 	if n < fewest/2 {
 		return nil
 	}
+	columns := strings.Join(append([]string{"id"}, b.Effort.Inputs...), ", ")
+	if b.Effort.Lingering {
+		columns += ", NULL AS lingered" // it was too early to say
+	}
 	earlier, latest := fmt.Sprint("SELECT * FROM forecast_history WHERE rowid > ", n), fmt.Sprint("FROM forecast_history WHERE rowid <= ", n)
 	rows, err := b.run("The same method, tried on the last items to be finished.", fmt.Sprintf(
 		"SELECT expected, p10, p50, p80, p90, (SELECT sum(actual) %s) AS actual\nFROM predict_total(auto_fit(%s, 'actual', %s),\n  %s)",
-		latest, host.QuoteText(earlier), host.QuoteText(settings), host.QuoteText("SELECT * "+latest)))
+		latest, host.QuoteText(earlier), host.QuoteText(settings), host.QuoteText("SELECT "+columns+" "+latest)))
 	if err != nil {
 		return err
 	}

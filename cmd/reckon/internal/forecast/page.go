@@ -54,16 +54,17 @@ func (a *Answer) addEffort(d *document.Document) {
 	}
 	s.Say("The hours are learnt from %s, by %s. The largest items come first.", chart.Count(e.Learnt, "finished item"), basis)
 	if e.Lingering {
-		s.Say("An item that has been open for over a month is compared with those that stayed open as long, which are often larger.")
+		s.Say("An item that has lingered, being open for over a month, is compared with those that stayed open as long, which are often larger.")
 	}
 	t := document.NewTable("Items", document.Label.Named("Id"), document.Words.Named("Title"), document.Label.Named("State"),
-		document.Amount.Named("Hours spent"), document.Amount.Named("Hours left"), document.Amount.Named("Low"), document.Amount.Named("High"))
-	t.Rows, t.Shown = e.Items, 15
+		document.Amount.Named("Hours spent"), document.Amount.Named("Hours left"), document.Amount.Named("Low"), document.Amount.Named("High"),
+		document.Detail.Named("Main reasons"))
+	t.Rows, t.Shown = e.Items, 10
 	t.Totals = [][]host.Value{{
-		host.Text("Total"), host.Null, host.Null, host.Real(e.Spent), host.Real(e.Left.Expected), host.Real(e.Left.P10), host.Real(e.Left.P90),
+		host.Text("Total"), host.Null, host.Null, host.Real(e.Spent), host.Real(e.Left.Expected), host.Real(e.Left.P10), host.Real(e.Left.P90), host.Null,
 	}}
 	t.Key = "The hours left fall between Low and High eight times in ten. The total's range is narrower than the items' ranges added up, " +
-		"because their surprises partly cancel."
+		"because their surprises partly cancel. Main reasons are the hours that each thing adds to a typical item's, or takes away."
 	t.DropEmpty()
 	s.Tables = append(s.Tables, t)
 	d.Sections = append(d.Sections, s)
@@ -83,7 +84,7 @@ func (a *Answer) addSchedule(d *document.Document) {
 	}
 	d.Figures = append(d.Figures, figure)
 	if a.By != "" {
-		d.Figures = append(d.Figures, document.Figure{Value: chance(s.Chance), Label: "chance that all is done by " + a.By})
+		d.Figures = append(d.Figures, document.Figure{Value: chance(s.Chance), Label: "chance by " + a.By})
 	}
 	assumption := "The dates assume that " + a.assumption() + "."
 	if alone := a.aloneWords(); alone != "" {
@@ -163,7 +164,7 @@ func (a *Answer) recordSection() *document.Section {
 // broken reports whether fewer promises were kept than bad luck explains. Forecasts
 // that overlap share their luck, and count as fewer.
 func (r *Record) broken() bool {
-	const apart, unlucky = 28, 0.05
+	const apart, unlucky = 28, 0.02 // one time in twenty, over three horizons
 	n := max(r.N*apart/max(r.Days, apart), 1)
 	return distuv.Binomial{N: float64(n), P: promised}.CDF(r.Kept*float64(n)+0.5) < unlucky
 }
@@ -190,9 +191,9 @@ func (a *Answer) verdict() document.Verdict {
 	untested := a.Schedule != nil && record == nil || a.Effort != nil && trial == nil
 	switch {
 	case record != nil && record.broken():
-		v.Trust, v.Headline = document.Unsound, "Such dates have been missed too often on this history: allow more time."
+		v.Trust, v.Headline = document.Unsound, "Such promises have been missed too often on this history: allow more time."
 	case trial != nil && !trial.held():
-		v.Trust, v.Headline = document.Doubtful, "Treat the hours with care: their range missed when it was last tried, as one in five should."
+		v.Trust, v.Headline = document.Doubtful, "Treat the hours with care: their range missed when it was last tried."
 	case suspect:
 		v.Trust, v.Headline = document.Doubtful, "Use this forecast with care."
 	case untested:

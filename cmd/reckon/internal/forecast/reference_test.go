@@ -1,7 +1,6 @@
 package forecast
 
 import (
-	"cmp"
 	"fmt"
 	"path/filepath"
 	"testing"
@@ -57,6 +56,14 @@ type tally struct {
 	promises, kept, mostPromises, mostKept int
 }
 
+// want checks the least shares of totals within their range, and of dates kept.
+func (n tally) want(t *testing.T, within, kept float64) {
+	t.Helper()
+	if float64(n.within) < within*float64(n.totals) || float64(n.kept+n.mostKept) < kept*float64(n.promises+n.mostPromises) {
+		t.Errorf("got %+v, want shares of at least %v within and %v kept", n, within, kept)
+	}
+}
+
 func keeps(finishes []Finish, actual string, made, kept *int) {
 	if date := promise(finishes); date != "" {
 		*made++
@@ -83,26 +90,27 @@ func replay(t *testing.T, db *sqltest.DB, table, first, last string, months int)
 		if s == nil {
 			continue
 		}
-		all := db.Text("SELECT date(max(finished))"+open, cut)
-		keeps(s.Finishes, all, &n.promises, &n.kept)
-		most := ""
+		keeps(s.Finishes, db.Text("SELECT date(max(finished))"+open, cut), &n.promises, &n.kept)
 		if s.Most != nil {
-			most = db.Text(fmt.Sprint("SELECT date(finished)", open, " ORDER BY 1 LIMIT 1 OFFSET ", mostOf(a.Backlog.Items)-1), cut)
+			most := db.Text(fmt.Sprint("SELECT date(finished)", open, " ORDER BY 1 LIMIT 1 OFFSET ", mostOf(a.Backlog.Items)-1), cut)
 			keeps(s.Most, most, &n.mostPromises, &n.mostKept)
 		}
-		t.Logf("%s: %3d items took %5.0f hours (%5.0f to %5.0f), until %s (promised %s) %s %v", cut, a.Backlog.Items, hours, left.P10, left.P90,
-			all, cmp.Or(promise(s.Finishes), "nothing"), most, s.Most)
 	}
+	t.Logf("%s: %+v", table, n)
 	return n
 }
 
 func TestAccuracyOfPlansFromPastDays(t *testing.T) {
 	spring := openReference(t, "", map[string]string{"spring": "trackers/jira-spring.csv"})
-	t.Logf("Spring: %+v", replay(t, spring, "spring_items", "2010-06-01", "2015-01-01", 3))
+	replay(t, spring, "spring_items", "2010-06-01", "2015-01-01", 6).want(t, 0.7, 0.6)
 
 	sip := openReference(t, "windows-1252", map[string]string{"info": "raw/Sip-task-info.csv", "dates": "raw/est-act-dates.csv"})
 	sip.Exec(`CREATE TABLE sip AS SELECT TaskNumber AS id, Summary AS title, SubCategory AS type, Priority AS priority, 'a' || AssignedToID AS assignee,
 		ProjectCode AS project, HoursEstimate AS estimate, HoursActual AS actual, EstimateOn AS created, CompletedOn AS finished, 'done' AS state
 		FROM info JOIN dates USING (TaskNumber) WHERE StatusCode IN ('FINISHED', 'COMPLETED', 'RELEASED') GROUP BY TaskNumber`)
-	t.Logf("SiP: %+v", replay(t, sip, "sip", "2005-07-01", "2014-01-01", 4))
+	// One task, estimated at 2 hours, stayed open from 2008 to 2013 and took 563. A replay
+	// cannot know the time logged on it so far, so it decides every forecast of those years.
+	sip.Exec("CREATE VIEW sip_but_one AS SELECT * FROM sip WHERE id <> 10096")
+	replay(t, sip, "sip", "2005-07-01", "2014-01-01", 12).want(t, 0.3, 0.3)
+	replay(t, sip, "sip_but_one", "2005-07-01", "2014-01-01", 12).want(t, 0.6, 0.6)
 }

@@ -229,8 +229,8 @@ func (b *builder) noteStragglers() error {
 	rows, err := host.Query(b.conn, query, host.Text(b.lastDay), host.Integer(b.Backlog.Done))
 	if len(rows) > 0 {
 		b.note(note.Suspect, "--where can leave out what is no longer wanted",
-			"%s, the oldest being %.40s, waited longer than 99%% of the finished ones did, and may go on waiting",
-			chart.Count(len(rows), "open item"), rows[0][0])
+			"some items have been open longer than 99%% of finished ones were, and may stay so: %s in all, from %.40s on",
+			chart.Number(float64(len(rows))), rows[0][0])
 	}
 	return err
 }

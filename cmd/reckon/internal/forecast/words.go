@@ -98,7 +98,7 @@ func (a *Answer) mostWords() string {
 	if a.Schedule.Most == nil || promise(a.Schedule.Most) == "" {
 		return ""
 	}
-	return fmt.Sprintf("%s of the items are 85%% likely by %s; the last few take longest",
+	return fmt.Sprintf("the last few take longest: %s of the items are 85%% likely by %s",
 		chart.Number(float64(mostOf(a.Backlog.Items))), promise(a.Schedule.Most))
 }
 
@@ -109,7 +109,8 @@ func (a *Answer) aloneWords() string {
 	return "if no new work were taken on, all would be 85% likely by " + promise(a.Schedule.Alone)
 }
 
-// judged returns the record of the horizon that is nearest to the promise's, or nil.
+// judged returns the record of a horizon whose promises were broken, or else of the
+// one that is nearest to the promise's. It is nil if none was tested enough.
 func (s *Schedule) judged() *Record {
 	const fewest = 5
 	days := math.MaxInt
@@ -118,7 +119,11 @@ func (s *Schedule) judged() *Record {
 	}
 	var best *Record
 	for i, r := range s.Record {
-		if r.Own && r.N >= fewest && (best == nil || days > (best.Days+r.Days)/2) {
+		switch {
+		case !r.Own || r.N < fewest:
+		case r.broken():
+			return &s.Record[i]
+		case best == nil || days > (best.Days+r.Days)/2:
 			best = &s.Record[i]
 		}
 	}
