@@ -120,6 +120,10 @@ func run[T any](c *call, args []host.Value, stamp uint64, body func(*call) (T, e
 	if c.tooDeep {
 		err = errNesting // without a name for each level
 	}
+	if host.CodeOf(err) == host.Denied {
+		err = fmt.Errorf("%w; this program's authorizer must let reckon read the source, "+
+			"and run PRAGMA table_info, table_xinfo, table_list, function_list and module_list", err)
+	}
 	return result, fmt.Errorf("%s: %w", c.function.Name, err)
 }
 

@@ -13,6 +13,7 @@ import (
 
 	"github.com/reckon/reckon/internal/host"
 	"github.com/reckon/reckon/internal/host/extension"
+	"github.com/reckon/reckon/internal/note"
 	"github.com/reckon/reckon/sqlfuncs"
 )
 
@@ -29,7 +30,7 @@ func reckonRegister(db unsafe.Pointer) *C.char {
 
 func register(conn *extension.Conn) (err error) {
 	defer host.Recover(&err)
-	return sqlfuncs.Register(conn, sqlfuncs.Hooks{Note: extension.Log})
+	return sqlfuncs.Register(conn, sqlfuncs.Hooks{Note: func(text string) { extension.Log(note.Printable(text)) }})
 }
 
 func main() {}

@@ -25,7 +25,8 @@ func TestMain(m *testing.M) {
 	}
 	library = filepath.Join(dir, "reckon")
 	code := 1
-	if out, err := exec.Command("go", "build", "-tags", "libreckon", "-buildmode=c-shared", "-o", library+".so", ".").CombinedOutput(); err != nil {
+	build := exec.Command("go", "build", "-tags", "libreckon", "-buildmode=c-shared", "-o", library+".so", ".")
+	if out, err := build.CombinedOutput(); err != nil {
 		fmt.Printf("%v\n%s", err, out)
 	} else {
 		code = m.Run()
@@ -74,7 +75,8 @@ func TestModelsMoveBetweenHostsAndTheFileStaysPlain(t *testing.T) {
 	defer func() { _ = db.Close() }()
 	var estimate float64
 	var same bool
-	err = db.QueryRow(`SELECT round(predict('theirs', '{size: 50, team: 1}'), 3), model_load(model_save('ours', m5p_fit('history', 'effort'))) = model_load('theirs')`).Scan(&estimate, &same)
+	err = db.QueryRow(`SELECT round(predict('theirs', '{size: 50, team: 1}'), 3),
+		model_load(model_save('ours', m5p_fit('history', 'effort'))) = model_load('theirs')`).Scan(&estimate, &same)
 	if err != nil || estimate != 110 || !same {
 		t.Fatalf("got %v, same model %v, error %v; want 110 and the same model", estimate, same, err)
 	}
@@ -97,7 +99,7 @@ func TestModelsMoveBetweenHostsAndTheFileStaysPlain(t *testing.T) {
 
 func TestShellCarriesOnAfterErrors(t *testing.T) {
 	victim := filepath.Join(t.TempDir(), "written")
-	failures := [][2]string{
+	failures := []struct{ sql, message string }{
 		{"SELECT m5p_fit('absent', 'effort');", "no such table: absent"},
 		{"SELECT * FROM predict_rows('absent', 'history');", "no model is saved"},
 		{"SELECT predict();", "wrong number of arguments"},
@@ -108,9 +110,10 @@ func TestShellCarriesOnAfterErrors(t *testing.T) {
 		{"SELECT m5p_fit('SELECT mode AS x FROM fsdir(''" + filepath.Dir(victim) + "'')', 'x');", "may not run inside a source"},
 	}
 	for _, failure := range failures {
-		out, errs := shell(t, ":memory:", load()+load()+history+"\n"+failure[0]+"\nSELECT count(*) FROM model_zones(linear_fit('history', 'effort'));")
-		if out != "1" || !strings.Contains(errs, failure[1]) {
-			t.Errorf("%s\ngot %q and error %q, want 1 and %q", failure[0], out, errs, failure[1])
+		out, errs := shell(t, ":memory:", load()+load()+history+"\n"+failure.sql+
+			"\nSELECT count(*) FROM model_zones(linear_fit('history', 'effort'));")
+		if out != "1" || !strings.Contains(errs, failure.message) {
+			t.Errorf("%s\ngot %q and error %q, want 1 and %q", failure.sql, out, errs, failure.message)
 		}
 	}
 	if _, err := os.Stat(victim); err == nil {
@@ -145,7 +148,8 @@ func TestControlCStopsAFitInTheShell(t *testing.T) {
 	if err := command.Process.Signal(os.Interrupt); err != nil {
 		t.Fatal(err)
 	}
-	if _ = command.Wait(); !command.ProcessState.Exited() || !strings.Contains(errs.String(), "interrupted") {
+	_ = command.Wait()
+	if !command.ProcessState.Exited() || !strings.Contains(errs.String(), "interrupted") {
 		t.Errorf("got %v and %q, want the shell to report an interrupt itself", command.ProcessState, errs.String())
 	}
 }

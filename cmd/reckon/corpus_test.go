@@ -2,13 +2,13 @@ package main
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"math"
 	"math/rand/v2"
 	"os"
 	"os/exec"
 	"path/filepath"
-	"runtime"
 	"strings"
 	"testing"
 
@@ -45,17 +45,18 @@ func sameLines(t *testing.T, got, want string) {
 	}
 }
 
-// needStockShell skips a test unless the shell that reckon follows is installed.
-func needStockShell(t *testing.T) {
+// stockShell returns the sqlite3 that reckon follows, or skips the test. RECKON_SQLITE3 may name it.
+func stockShell(t *testing.T) string {
 	t.Helper()
-	version, _ := exec.Command("sqlite3", "-version").Output()
-	if !bytes.HasPrefix(version, []byte("3.40.")) || runtime.GOARCH != "amd64" {
-		t.Skip("sqlite3 3.40 for amd64 is not installed")
+	program := cmp.Or(os.Getenv("RECKON_SQLITE3"), "sqlite3")
+	version, _ := exec.Command(program, "-version").Output()
+	if !bytes.HasPrefix(version, []byte("3.53.")) {
+		t.Skip("sqlite3 3.53 is not installed")
 	}
+	return program
 }
 
-// The .out files are what Debian's sqlite3 3.40.1 prints on amd64; -update
-// writes them anew.
+// The .out files are what sqlite3 3.53.4 prints; -update writes them anew.
 func TestCorpusPrintsWhatSQLite3Prints(t *testing.T) {
 	scripts, _ := filepath.Glob("testdata/corpus/*.sql")
 	if len(scripts) == 0 {
@@ -64,8 +65,7 @@ func TestCorpusPrintsWhatSQLite3Prints(t *testing.T) {
 	for _, path := range scripts {
 		script, recorded := readText(t, path), strings.TrimSuffix(path, ".sql")+".out"
 		t.Run(filepath.Base(path)+"/sqlite3", func(t *testing.T) {
-			needStockShell(t)
-			live := corpusOutput(t, "sqlite3", script)
+			live := corpusOutput(t, stockShell(t), script)
 			if *update {
 				writeText(t, recorded, live)
 			}
@@ -78,7 +78,7 @@ func TestCorpusPrintsWhatSQLite3Prints(t *testing.T) {
 }
 
 func TestRealsPrintAsInSQLite3(t *testing.T) {
-	needStockShell(t)
+	stock := stockShell(t)
 	random := rand.New(rand.NewPCG(1, 2))
 	path := filepath.Join(t.TempDir(), "reals.db")
 	db, err := sqlite.Open(path, sqlite.Create)
@@ -91,7 +91,7 @@ func TestRealsPrintAsInSQLite3(t *testing.T) {
 		err = host.Exec(db, "INSERT INTO t VALUES (?), (?), (?), (?), (?)",
 			host.Real(random.Float64()*math.Pow10(random.IntN(400)-300)),
 			host.Real(random.NormFloat64()*100),
-			host.Real(float64(random.Int64N(1e12))/math.Pow10(random.IntN(12))),
+			host.Real(float64(random.Int64N(1e13)>>random.IntN(40))/math.Pow10(random.IntN(12))),
 			host.Real(float64(random.Int64N(1e15))/8), // ties
 			host.Real(math.Nextafter(math.Pow10(random.IntN(60)-30), random.Float64())))
 	}
@@ -99,7 +99,7 @@ func TestRealsPrintAsInSQLite3(t *testing.T) {
 		t.Fatal(err)
 	}
 	for _, mode := range []string{".mode csv", ".mode json", ".mode insert"} {
-		want, err := exec.Command("sqlite3", path, mode, "SELECT x FROM t").Output()
+		want, err := exec.Command(stock, path, mode, "SELECT x FROM t").Output()
 		if err != nil {
 			t.Fatal(err)
 		}

@@ -7,6 +7,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/reckon/reckon/cmd/reckon/internal/console"
+	"github.com/reckon/reckon/cmd/reckon/internal/flags"
 	"github.com/reckon/reckon/internal/files/exporter"
 	"github.com/reckon/reckon/internal/files/replace"
 	"github.com/reckon/reckon/internal/host"
@@ -20,7 +21,8 @@ func exportCommand() *cli.Command {
 		Usage:     "write tables and queries as XLSX, CSV, TSV, JSON, Markdown, ARFF or Parquet",
 		ArgsUsage: "DB OUT [SHEET=]SOURCE...",
 		Description: "A source is a table, a view or a SELECT. The format follows the extension of OUT, which may end with .gz; - is standard output.\n" +
-			"A workbook gets a sheet for each source, and for a saved model's name its summary, contents and validation. OUT is replaced only once it is complete.",
+			"A workbook gets a sheet for each source, and for a saved model's name its summary, contents and validation. " +
+			"OUT is replaced only once it is complete.",
 		Flags: []cli.Flag{
 			&cli.StringFlag{Name: "format", Usage: "write `FORMAT`: " + exporter.Formats},
 			&cli.BoolFlag{Name: "raw", Usage: "in CSV and TSV, put no apostrophe before text that looks like a formula"},
@@ -29,7 +31,7 @@ func exportCommand() *cli.Command {
 		},
 		Action: func(c *cli.Context) error {
 			if err := runExport(c); err != nil {
-				return fmt.Errorf("export: %w", err)
+				return fmt.Errorf("export: %w", flags.Error(err))
 			}
 			return nil
 		},
@@ -69,8 +71,11 @@ func runExport(c *cli.Context) error {
 		if path != "-" && !c.Bool("quiet") {
 			fmt.Fprintf(c.App.ErrWriter, "%s: wrote %s\n", path, note.Count(summary.Rows, "row"))
 		}
-		for _, note := range summary.Notes {
-			db.Note(note)
+		if summary.Guarded {
+			db.Note("text that a spreadsheet would run as a formula starts with an apostrophe; --raw writes it as it is")
+		}
+		for _, text := range summary.Notes {
+			db.Note(text)
 		}
 		return nil
 	})

@@ -192,13 +192,14 @@ func TestCtrlCEndsWorkAndWaiting(t *testing.T) {
 		p, _, _ := startAndRead(t, idle, append([]string{faultDB, "-cmd", ".print ready"}, args...)...)
 		time.Sleep(50 * time.Millisecond)
 		_ = p.Process.Signal(os.Interrupt)
-		p.expectExit(t, exitInterrupted)
+		p.expectExit(t, 130)
 	}
 	interrupt("BEGIN", "DELETE FROM t", "SELECT max(value) FROM generate_series(1, 1e18)")
 	interrupt() // waiting for input
 	release := lock(t, "BEGIN EXCLUSIVE")
 	interrupt("DELETE FROM t")
-	if release(); writing() || contents(t) != before {
+	release()
+	if writing() || contents(t) != before {
 		t.Error("the database was changed")
 	}
 }

@@ -13,18 +13,22 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/reckon/reckon/cmd/reckon/internal/shell"
+	"github.com/reckon/reckon/internal/note"
 )
 
-// The exit statuses that a Unix shell gives for SIGINT and SIGPIPE.
-const (
-	exitInterrupted = 130
-	exitClosedPipe  = 141
-)
+// exitClosedPipe is the exit status that a Unix shell gives for SIGPIPE.
+const exitClosedPipe = 141
 
 func main() { os.Exit(run(os.Args)) }
 
 func run(args []string) int {
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	endings := []os.Signal{os.Interrupt, syscall.SIGTERM}
+	if !signal.Ignored(syscall.SIGHUP) { // as it is under nohup
+		endings = append(endings, syscall.SIGHUP)
+		// A closed terminal may send it twice, and the second must not cut the tidying short.
+		signal.Notify(make(chan os.Signal, 1), syscall.SIGHUP)
+	}
+	ctx, stop := signal.NotifyContext(context.Background(), endings...)
 	defer stop()
 	context.AfterFunc(ctx, stop) // a second Ctrl-C ends the process at once
 	// A closed pipe becomes a failed write, so that the database is closed in order.
@@ -46,9 +50,9 @@ func run(args []string) int {
 		return exitClosedPipe
 	case ctx.Err() != nil:
 		fmt.Fprintln(os.Stderr, "reckon: interrupted")
-		return exitInterrupted
+		return shell.ExitInterrupted
 	default:
-		fmt.Fprintln(os.Stderr, "reckon:", err)
+		fmt.Fprintln(os.Stderr, "reckon:", note.Printable(err.Error()))
 		return 1
 	}
 }

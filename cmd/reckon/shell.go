@@ -22,19 +22,22 @@ func shellFlags() []cli.Flag {
 		&cli.BoolFlag{Name: "readonly", Usage: "open the database for reading only", DisableDefaultText: true},
 		&cli.BoolFlag{Name: "bail", Usage: "stop at the first error, as is the default", DisableDefaultText: true},
 		&cli.BoolFlag{Name: "batch", Usage: "read a terminal as a script", DisableDefaultText: true},
+		&cli.BoolFlag{Name: "noinit", Usage: "read no ~/.sqliterc, as is the default", DisableDefaultText: true},
 		&cli.BoolFlag{Name: "version", Usage: "print the versions of SQLite and reckon", DisableDefaultText: true},
 		&cli.StringFlag{Name: "separator", Usage: "put `TEXT` between columns", Category: outputFlags},
 		&cli.StringFlag{Name: "newline", Usage: "put `TEXT` after each row", Category: outputFlags},
 		&cli.StringFlag{Name: "nullvalue", Usage: "print `TEXT` for NULL", Category: outputFlags},
+		&cli.StringFlag{Name: "escape", Usage: "show control characters as `HOW` says: ascii, symbol or off", Category: outputFlags},
+		&cli.StringFlag{Name: "screenwidth", Usage: "fit tables to `N` characters", Category: outputFlags},
 	}
-	for _, flag := range [][2]string{
+	for _, flag := range []struct{ name, usage string }{
 		{"header", "print column names"}, {"noheader", "print no column names"},
 		{"list", "values between | signs; the default in a pipe"}, {"csv", "comma-separated values"}, {"tabs", "tab-separated values"},
 		{"ascii", "values between ASCII's unit and record separators"}, {"json", "an array of objects"}, {"line", "one value a line"},
 		{"column", "aligned columns"}, {"table", "a table drawn in ASCII"}, {"box", "a table drawn with lines"},
 		{"markdown", "a Markdown table"}, {"html", "the rows of an HTML table"}, {"quote", "SQL literals"},
 	} {
-		flags = append(flags, &cli.BoolFlag{Name: flag[0], Usage: flag[1], Category: outputFlags, DisableDefaultText: true})
+		flags = append(flags, &cli.BoolFlag{Name: flag.name, Usage: flag.usage, Category: outputFlags, DisableDefaultText: true})
 	}
 	return flags
 }
@@ -97,7 +100,9 @@ func runInput(c *cli.Context, sh *shell.Shell, flags []flagUse) error {
 				return err
 			}
 		case findFlag(c.Command, use.name).(cli.CategorizableFlag).GetCategory() == outputFlags:
-			sh.SetFlag(use.name, use.value)
+			if err := sh.SetFlag(use.name, use.value); err != nil {
+				return err
+			}
 		}
 	}
 	for _, text := range c.Args().Tail() {

@@ -52,6 +52,12 @@ class Host(unittest.TestCase):
         self.assertLess(time.monotonic() - began, 5)
         self.works(db)
 
+    def test_a_denied_pragma_is_explained(self):
+        db = connect()
+        db.set_authorizer(lambda action, *_: sqlite3.SQLITE_DENY if action == sqlite3.SQLITE_PRAGMA else sqlite3.SQLITE_OK)
+        with self.assertRaisesRegex(sqlite3.OperationalError, "authorizer.*PRAGMA table_info"):
+            db.execute("SELECT linear_fit('history', 'effort')")
+
     def test_threads(self):
         with ThreadPoolExecutor(8) as pool:
             list(pool.map(lambda size: self.works(connect(), size), range(32)))

@@ -14,7 +14,9 @@ import (
 	"github.com/klauspost/compress/gzip"
 
 	"github.com/reckon/reckon/internal/files/cell"
+	"github.com/reckon/reckon/internal/files/lines"
 	"github.com/reckon/reckon/internal/host"
+	"github.com/reckon/reckon/internal/note"
 	"github.com/reckon/reckon/internal/source"
 )
 
@@ -37,14 +39,16 @@ func OptionsFor(path, format string) (Options, error) {
 	if format == "" {
 		format = strings.TrimPrefix(filepath.Ext(name), ".")
 	}
-	switch format = strings.ToLower(format); format {
+	format = strings.ToLower(format)
+	switch format {
 	case "markdown":
 		format = "md"
 	case "ndjson":
 		format = "jsonl"
 	case "xlsx", "csv", "tsv", "json", "jsonl", "md", "arff", "parquet":
 	default:
-		return Options{}, fmt.Errorf("%s: unknown format %q; end the name with, or pass as --format, %s", path, format, Formats)
+		unknown := fmt.Errorf("%s: unknown format %q", path, format)
+		return Options{}, note.Refuse(unknown, "end the name with, or pass as {}, "+Formats, note.OptFormat.Set())
 	}
 	return Options{Format: format, Gzip: gzipped}, nil
 }
@@ -77,6 +81,8 @@ func isQuery(text string) bool {
 type Summary struct {
 	Rows  int
 	Notes []string
+	// Guarded is whether any text got an apostrophe, which Options.Raw would prevent.
+	Guarded bool
 }
 
 // table is an open source on its way into a file.
@@ -116,9 +122,11 @@ func (t table) distinctFields() []cell.Field {
 	return fields
 }
 
-func (t table) note(format string, args ...any) {
-	if text := fmt.Sprintf(format, args...); !slices.Contains(t.summary.Notes, text) {
-		t.summary.Notes = append(t.summary.Notes, text)
+func (t table) note(format string, args ...any) { t.summary.note(format, args...) }
+
+func (s *Summary) note(format string, args ...any) {
+	if text := fmt.Sprintf(format, args...); !slices.Contains(s.Notes, text) {
+		s.Notes = append(s.Notes, text)
 	}
 }
 
@@ -137,8 +145,11 @@ func Write(conn host.Conn, w io.Writer, options Options, sources ...Source) (sum
 		err = writeWorkbook(conn, out, sources, &summary)
 	} else {
 		for i, s := range sources {
+			if i > 0 {
+				out.WriteString("\n")
+			}
 			if len(sources) > 1 {
-				fmt.Fprintf(out, "%s## %s\n\n", "\n"[:min(i, 1)], MarkdownCell(sheetName(s.Sheet, i)))
+				fmt.Fprintf(out, "## %s\n\n", lines.Markdown(sheetName(s.Sheet, i)))
 			}
 			if err = writeTable(conn, out, options, s, &summary); err != nil {
 				break
@@ -163,11 +174,13 @@ func writeTable(conn host.Conn, out *bufio.Writer, options Options, s Source, su
 	t := table{cursor, conn, s.Sheet, summary}
 	switch options.Format {
 	case "csv":
-		return writeDelimited(out, t, ',', options)
+		return writeDelimited(out, t, ",", options)
 	case "tsv":
-		return writeDelimited(out, t, '\t', options)
-	case "json", "jsonl":
-		return writeJSON(out, t, options.Format == "jsonl")
+		return writeDelimited(out, t, "\t", options)
+	case "json":
+		return writeJSON(out, t, lines.JSONArray)
+	case "jsonl":
+		return writeJSON(out, t, lines.JSONLines)
 	case "md":
 		return writeMarkdown(out, t)
 	case "arff":

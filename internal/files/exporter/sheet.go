@@ -56,7 +56,8 @@ func newStyles(file *excelize.File, printed bool) (s styles, err error) {
 	s.date = add(excelize.Style{CustomNumFmt: new("yyyy-mm-dd")})
 	s.moment = add(excelize.Style{CustomNumFmt: new("yyyy-mm-dd hh:mm:ss")})
 	s.integer = add(excelize.Style{NumFmt: 1})
-	if s.printed = printed; printed {
+	s.printed = printed
+	if printed {
 		s.number = add(excelize.Style{})
 	}
 	return s, err
@@ -138,7 +139,8 @@ func rowHeight(values []host.Value) int {
 				if used > 0 && used+width > room {
 					lines, used = lines+1, 0
 				}
-				for used += width; used > room; used -= room {
+				used += width
+				for ; used > room; used -= room {
 					lines++
 				}
 			}
@@ -165,7 +167,8 @@ func (s *sheet) appendCell(out []byte, v host.Value, column int) ([]byte, error)
 	}
 	if len(text) > excelize.TotalCellChars {
 		if n := len(utf16.Encode([]rune(text))); n > excelize.TotalCellChars {
-			return nil, fmt.Errorf("column %s has %d characters, but a cell holds %d; shorten it with substr(), or write CSV", s.columns[column], n, excelize.TotalCellChars)
+			return nil, fmt.Errorf("column %s has %d characters, but a cell holds %d; shorten it with substr(), or write CSV",
+				s.columns[column], n, excelize.TotalCellChars)
 		}
 	}
 	if s.lines == 1 {
@@ -232,12 +235,13 @@ func (s *sheet) end(file *excelize.File) error {
 	for i := 0; i < len(s.widths); {
 		// Excelize rebuilds its list at each call, so equal neighbours go together.
 		first := i
-		for i++; i < len(s.widths) && s.width(i) == s.width(first); {
+		for i < len(s.widths) && s.width(i) == s.width(first) {
 			i++
 		}
 		err = errors.Join(err, file.SetColWidth(s.name, s.letters[first], s.letters[i-1], float64(s.width(first))))
 	}
-	if s.out = nil; s.styles.printed {
+	s.out = nil
+	if s.styles.printed {
 		err = errors.Join(err, s.fitPage(file))
 	}
 	return err

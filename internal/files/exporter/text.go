@@ -2,165 +2,112 @@ package exporter
 
 import (
 	"bufio"
-	"encoding/json"
 	"strings"
 
 	"github.com/reckon/reckon/internal/files/cell"
+	"github.com/reckon/reckon/internal/files/lines"
 	"github.com/reckon/reckon/internal/host"
 )
 
-// Guard puts an apostrophe before text that a spreadsheet would run as a formula.
-func Guard(text string) string {
-	if text == "" || text[0] >= 'A' && text[0] <= 'z' {
-		return text
-	}
-	start := cell.Trim(text)
-	for _, sign := range []string{"=", "+", "-", "@", "＝", "＋", "－", "＠"} {
-		if strings.HasPrefix(start, sign) || text[0] == '\t' || text[0] == '\r' {
-			return "'" + text
+// cells returns the spelling of values in a format that writes NULL and text as given.
+func cells(null string, appendText func(dst []byte, text string) []byte) lines.Cell {
+	return func(dst []byte, v host.Value) []byte {
+		switch v.Kind {
+		case host.KindNull:
+			return append(dst, null...)
+		case host.KindInteger, host.KindReal:
+			return appendNumber(dst, v)
+		default:
+			return appendText(dst, v.Bytes())
 		}
 	}
-	return text
+}
+
+// eachOfText is each for a format that holds only UTF-8.
+func (t table) eachOfText(write func(row []host.Value) error) error {
+	return t.each(func(row []host.Value) error {
+		for i, v := range row {
+			if v.Bytes() == "" {
+				continue
+			}
+			if _, err := textOf(v, t.Columns[i].Name); err != nil {
+				return err
+			}
+		}
+		return write(row)
+	})
+}
+
+func writeDelimited(out *bufio.Writer, t table, separator string, options Options) error {
+	w := lines.Delimited(out, len(t.Columns), separator, "\n", cells("", func(dst []byte, text string) []byte {
+		if !options.Raw && lines.IsFormula(text) {
+			text, t.summary.Guarded = "'"+text, true
+		}
+		// Every likely separator is quoted, since the reader may assume another.
+		if text != "" && !strings.ContainsAny(text, `"`+lines.Separators) && len(cell.Trim(text)) == len(text) {
+			return append(dst, text...)
+		}
+		return lines.AppendQuoted(dst, text, '"')
+	}))
+	if options.BOM {
+		out.WriteString("\ufeff")
+	}
+	out.WriteString(w.Header(t.Names()))
+	return t.eachOfText(w.Row)
+}
+
+func writeJSON(out *bufio.Writer, t table, layout func(*bufio.Writer, []string, lines.Cell) *lines.Writer) error {
+	var names []string
+	for _, field := range t.distinctFields() {
+		names = append(names, field.Name)
+	}
+	w := layout(out, names, cells("null", lines.AppendJSON))
+	err := t.eachOfText(w.Row)
+	if !w.Started() {
+		out.WriteString(w.Opening)
+	}
+	out.WriteString(w.Closing)
+	return err
+}
+
+func writeMarkdown(out *bufio.Writer, t table) error {
+	escape := func(dst []byte, text string) []byte { return append(dst, lines.Markdown(text)...) }
+	w := &lines.Writer{W: out, Before: lines.Leads(len(t.Columns), "| ", " | "), RowEnd: " |\n", Cell: cells("", escape)}
+	out.WriteString(w.Header(t.Names()))
+	err := t.eachOfText(func(row []host.Value) error {
+		if !w.Started() {
+			w.Opening = markdownRule(row)
+		}
+		return w.Row(row)
+	})
+	if !w.Started() {
+		out.WriteString(markdownRule(make([]host.Value, len(t.Columns))))
+	}
+	return err
+}
+
+// markdownRule aligns a column to the right if it starts with a number.
+func markdownRule(first []host.Value) string {
+	var rule strings.Builder
+	for _, v := range first {
+		if v.IsNumber() {
+			rule.WriteString("| ---: ")
+		} else {
+			rule.WriteString("| --- ")
+		}
+	}
+	return rule.String() + "|\n"
 }
 
 // lineFormat writes each row as one line of a text file.
 type lineFormat struct {
-	// before holds what precedes each value, and end what follows the last.
 	before    []string
 	end, null string
 	text      func(line []byte, text string) []byte
 }
 
-func joined(columns int, first, between string) []string {
-	before := make([]string, columns)
-	for i := range before {
-		before[i] = between
-	}
-	before[0] = first
-	return before
-}
+var joined = lines.Leads
 
-func (f lineFormat) header(out *bufio.Writer, names []string) {
-	var line []byte
-	for i, name := range names {
-		line = f.text(append(line, f.before[i]...), name)
-	}
-	out.Write(append(line, f.end...))
-}
-
-func (f lineFormat) row(out *bufio.Writer, columns []host.Column, row []host.Value) error {
-	line := out.AvailableBuffer()
-	for i, v := range row {
-		switch line = append(line, f.before[i]...); v.Kind {
-		case host.KindNull:
-			line = append(line, f.null...)
-		case host.KindInteger, host.KindReal:
-			line = appendNumber(line, v)
-		default:
-			text, err := textOf(v, columns[i].Name)
-			if err != nil {
-				return err
-			}
-			line = f.text(line, text)
-		}
-	}
-	_, err := out.Write(append(line, f.end...))
-	return err
-}
-
-func writeDelimited(out *bufio.Writer, t table, separator byte, options Options) error {
-	f := lineFormat{before: joined(len(t.Columns), "", string(separator)), end: "\n"}
-	f.text = func(line []byte, text string) []byte {
-		if guarded := Guard(text); !options.Raw && len(guarded) != len(text) {
-			text = guarded
-			if len(t.summary.Notes) == 0 {
-				t.note("text that a spreadsheet would run as a formula starts with an apostrophe; --raw writes it as it is")
-			}
-		}
-		// Every likely separator is quoted, since the reader may assume another.
-		if text != "" && !strings.ContainsAny(text, "\",;|\t\r\n") && len(cell.Trim(text)) == len(text) {
-			return append(line, text...)
-		}
-		return append(append(append(line, '"'), strings.ReplaceAll(text, `"`, `""`)...), '"')
-	}
-	if options.BOM {
-		out.WriteString("\ufeff")
-	}
-	f.header(out, t.Names())
-	return t.each(func(row []host.Value) error { return f.row(out, t.Columns, row) })
-}
-
-func appendJSON(line []byte, text string) []byte {
-	if strings.ContainsFunc(text, func(r rune) bool { return r < ' ' || r == '"' || r == '\\' }) {
-		quoted, _ := json.Marshal(text)
-		return append(line, quoted...)
-	}
-	return append(append(append(line, '"'), text...), '"')
-}
-
-func writeJSON(out *bufio.Writer, t table, lines bool) error {
-	f := lineFormat{before: joined(len(t.Columns), "{", ","), end: "}", null: "null", text: appendJSON}
-	for i, field := range t.distinctFields() {
-		f.before[i] += string(appendJSON(nil, field.Name)) + ":"
-	}
-	start, between, end := "[", ",\n", "]\n"
-	if lines {
-		start, between, end, f.end = "", "", "", "}\n"
-	}
-	out.WriteString(start)
-	gap := ""
-	err := t.each(func(row []host.Value) error {
-		out.WriteString(gap)
-		gap = between
-		return f.row(out, t.Columns, row)
-	})
-	out.WriteString(end)
-	return err
-}
-
-// MarkdownCell escapes text so that it shows as itself in a table's cell.
-func MarkdownCell(text string) string {
-	if !strings.ContainsAny(text, "\\|`*_[]<&~$\r\n") {
-		return text
-	}
-	text = strings.ReplaceAll(text, "\r\n", "\n")
-	inWord := func(i int) bool {
-		return i >= 0 && i < len(text) && (text[i]|0x20-'a' < 26 || text[i]-'0' < 10)
-	}
-	var out strings.Builder
-	for i := range len(text) {
-		switch c := text[i]; {
-		case c == '\n' || c == '\r':
-			out.WriteString("<br>")
-		case strings.IndexByte("\\|`*[]<&~$", c) >= 0, c == '_' && (!inWord(i-1) || !inWord(i+1)):
-			out.Write([]byte{'\\', c})
-		default:
-			out.WriteByte(c)
-		}
-	}
-	return out.String()
-}
-
-// writeMarkdown aligns a column to the right if it starts with a number.
-func writeMarkdown(out *bufio.Writer, t table) error {
-	f := lineFormat{before: joined(len(t.Columns), "| ", " | "), end: " |\n"}
-	f.text = func(line []byte, text string) []byte { return append(line, MarkdownCell(text)...) }
-	f.header(out, t.Names())
-	ruled := false
-	rule := func(row []host.Value) {
-		for i := 0; i < len(row) && !ruled; i++ {
-			if out.WriteString("| ---"); row[i].IsNumber() {
-				out.WriteString(":")
-			}
-			if out.WriteString(" "); i == len(row)-1 {
-				out.WriteString("|\n")
-			}
-		}
-		ruled = true
-	}
-	defer rule(make([]host.Value, len(t.Columns)))
-	return t.each(func(row []host.Value) error {
-		rule(row)
-		return f.row(out, t.Columns, row)
-	})
+func (f lineFormat) row(out *bufio.Writer, _ []host.Column, row []host.Value) error {
+	return (&lines.Writer{W: out, Before: f.before, RowEnd: f.end, Cell: cells(f.null, f.text)}).Row(row)
 }

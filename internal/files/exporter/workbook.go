@@ -78,7 +78,8 @@ func (b *Workbook) AddSource(conn host.Conn, name, text string) error {
 		if row == nil {
 			return err
 		}
-		if b.sourceCells += len(row); b.MaxCells > 0 && b.sourceCells > b.MaxCells {
+		b.sourceCells += len(row)
+		if b.MaxCells > 0 && b.sourceCells > b.MaxCells {
 			return fmt.Errorf("the sources have more than %d cells; write the file with reckon export, which has no such limit", b.MaxCells)
 		}
 		if err := b.Row(row); err != nil {
@@ -129,7 +130,8 @@ func (b *Workbook) startSheet(name string, columns []string, styles styles) erro
 
 func (b *Workbook) noteName(wanted, name string) {
 	if name != wanted {
-		b.Notes = append(b.Notes, fmt.Sprintf("the sheet %q is called %q, since a sheet's name is unique, at most 31 characters long and without : \\ / ? * [ ]", wanted, name))
+		b.note("the sheet %q is called %q, since a sheet's name is unique, at most 31 characters long and without : \\ / ? * [ ]",
+			wanted, name)
 	}
 }
 
@@ -185,7 +187,7 @@ func (b *Workbook) Row(values []host.Value) error {
 		if err := b.nextSheet(full.wanted, full.columns, full.styles); err != nil {
 			return err
 		}
-		b.Notes = append(b.Notes, fmt.Sprintf("the sheet %s is full, and its rows continue on %s", full.name, b.sheet.name))
+		b.note("the sheet %s is full, and its rows continue on %s", full.name, b.sheet.name)
 	}
 	b.Rows++
 	return b.sheet.add(values)

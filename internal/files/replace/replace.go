@@ -9,6 +9,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"sync"
 
 	"github.com/reckon/reckon/internal/host"
 )
@@ -20,6 +21,16 @@ type File struct {
 	draft string // where the output gathers; "" for a device or a pipe
 }
 
+// drafts holds the names of the drafts that exist.
+var drafts sync.Map
+
+// RemoveDrafts removes every unfinished file, for a process that must end at once.
+func RemoveDrafts() {
+	for name := range drafts.Range {
+		_ = os.Remove(name.(string))
+	}
+}
+
 // RefuseDatabase returns an error if path is, by any name, a database that is
 // open on conn or one of its journals.
 func RefuseDatabase(conn host.Conn, path string) error {
@@ -27,9 +38,10 @@ func RefuseDatabase(conn host.Conn, path string) error {
 	if err != nil {
 		return nil
 	}
+	const file = 2 // the column with a database's path
 	return host.Each(conn, "PRAGMA database_list", nil, func(row []host.Value) error {
 		for _, suffix := range []string{"", "-journal", "-wal", "-shm"} {
-			if info, err := os.Stat(row[2].Bytes() + suffix); err == nil && os.SameFile(info, target) {
+			if info, err := os.Stat(row[file].Bytes() + suffix); err == nil && os.SameFile(info, target) {
 				return fmt.Errorf("%s is the open database; name another file", path)
 			}
 		}
@@ -63,6 +75,7 @@ func Create(conn host.Conn, path string) (*File, error) {
 	if f.file, err = os.OpenFile(f.draft, os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode); err != nil {
 		return nil, f.failure(err)
 	}
+	drafts.Store(f.draft, true)
 	if old != nil {
 		_ = f.file.Chmod(mode) // past the umask
 	}
@@ -92,6 +105,7 @@ func (f *File) Discard() {
 	_ = f.file.Close()
 	if f.draft != "" {
 		_ = os.Remove(f.draft)
+		drafts.Delete(f.draft)
 	}
 }
 
@@ -100,7 +114,7 @@ func (f *File) failure(err error) error {
 	if err == nil {
 		return nil
 	}
-	if inPath := (*fs.PathError)(nil); errors.As(err, &inPath) {
+	if inPath, ok := errors.AsType[*fs.PathError](err); ok {
 		err = inPath.Err
 	}
 	return fmt.Errorf("cannot write %s: %w", f.path, err)

@@ -20,7 +20,8 @@ func Create() (*File, error) {
 
 // Discard closes and removes the file.
 func (f *File) Discard() {
-	if _ = f.Close(); f.named {
+	_ = f.Close()
+	if f.named {
 		_ = os.Remove(f.Name())
 	}
 }

@@ -27,12 +27,16 @@ func (c *Conn) WaitWhenBusy(d time.Duration) {
 	at[lib.Tsqlite3](c.db).FbusyTimeout = int32(d.Milliseconds())
 }
 
+// waitBusy doubles its pauses, so that many waiting processes leave the one that has the lock time to work.
 func waitBusy(tls *libc.TLS, db uintptr, tries int32) int32 {
-	const pauseMillis = 4
-	if tries >= at[lib.Tsqlite3](db).FbusyTimeout/pauseMillis || lib.Xsqlite3_is_interrupted(tls, db) != 0 {
+	const doublings, longest = 8, 256 // milliseconds
+	pause := int64(1) << min(tries, doublings)
+	waited := pause - 1 + int64(max(tries-doublings, 0))*longest
+	left := int64(at[lib.Tsqlite3](db).FbusyTimeout) - waited
+	if left <= 0 || lib.Xsqlite3_is_interrupted(tls, db) != 0 {
 		return 0
 	}
-	time.Sleep(pauseMillis * time.Millisecond)
+	time.Sleep(time.Duration(min(pause, left)) * time.Millisecond)
 	return 1
 }
 

@@ -15,6 +15,7 @@ type Stmt struct {
 	handle uintptr
 	row    []host.Value
 	bound  []buffer // the text of each parameter
+	filled []bool   // whether each parameter is other than NULL
 }
 
 // Prepare implements host.Conn.
@@ -41,7 +42,7 @@ func (c *Conn) Compile(sql string) (*Stmt, string, error) {
 		return nil, tail, nil
 	}
 	parameters := lib.Xsqlite3_bind_parameter_count(c.tls, handle)
-	return &Stmt{conn: c, handle: handle, row: []host.Value{}, bound: make([]buffer, parameters)}, tail, nil
+	return &Stmt{conn: c, handle: handle, row: []host.Value{}, bound: make([]buffer, parameters), filled: make([]bool, parameters)}, tail, nil
 }
 
 // Columns implements host.Stmt.
@@ -71,6 +72,10 @@ func (s *Stmt) Bind(args ...host.Value) error {
 	tls := s.conn.tls
 	lib.Xsqlite3_reset(tls, s.handle)
 	for i, v := range args {
+		if v.IsNull() && !s.filled[i] {
+			continue // it is NULL already, as most values of a wide table are
+		}
+		s.filled[i] = !v.IsNull()
 		var code int32
 		switch position := int32(i + 1); v.Kind {
 		case host.KindNull:

@@ -11,6 +11,8 @@ import (
 
 	"github.com/schollz/progressbar/v3"
 	"golang.org/x/term"
+
+	"github.com/reckon/reckon/internal/note"
 )
 
 const (
@@ -57,7 +59,7 @@ func (c *Console) Note(text string) {
 	if c.bar != nil {
 		_ = c.bar.Clear()
 	}
-	fmt.Fprintln(c.w, "note:", text)
+	fmt.Fprintln(c.w, "note:", note.Printable(text))
 }
 
 // ForgetNotes lets each note be printed again.
@@ -89,7 +91,7 @@ func (c *Console) Progress(label string, fraction float64) {
 		if time.Since(c.started) < barDelay {
 			return
 		}
-		c.bar = progressbar.NewOptions(barSteps, progressbar.OptionSetWriter(c.w), progressbar.OptionSetDescription(label),
+		c.bar = progressbar.NewOptions(barSteps, progressbar.OptionSetWriter(c.w), progressbar.OptionSetDescription(note.Printable(label)),
 			progressbar.OptionSetWidth(30), progressbar.OptionClearOnFinish(), progressbar.OptionSetPredictTime(false),
 			progressbar.OptionSetElapsedTime(false), progressbar.OptionThrottle(50*time.Millisecond))
 	}

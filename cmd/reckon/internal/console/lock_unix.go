@@ -22,7 +22,8 @@ func lockFolder(path string, exclusive bool) (unlock func(), ok bool) {
 		how, tries = syscall.LOCK_EX, 5
 	}
 	for ; !ok && tries > 0; tries-- {
-		if ok = !errors.Is(syscall.Flock(int(folder.Fd()), how|syscall.LOCK_NB), syscall.EWOULDBLOCK); !ok {
+		ok = !errors.Is(syscall.Flock(int(folder.Fd()), how|syscall.LOCK_NB), syscall.EWOULDBLOCK)
+		if !ok {
 			time.Sleep(time.Millisecond)
 		}
 	}

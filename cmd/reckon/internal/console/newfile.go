@@ -29,7 +29,9 @@ func (db *DB) claim(mode sqlite.Mode) {
 		}
 	}
 	// With a journal, the first write may yet be rolled back.
-	if _, err := os.Stat(path + "-journal"); db.created == "" && (err == nil || isEmpty(path)) {
+	_, err = os.Stat(path + "-journal")
+	mayStayEmpty := err == nil || isEmpty(path)
+	if db.created == "" && mayStayEmpty {
 		db.unlock = unlock
 	} else {
 		unlock()
@@ -55,7 +57,8 @@ func (db *DB) removeIfEmpty() {
 	defer unlock()
 	// SQLite's lock keeps any other program from storing its first rows meanwhile.
 	db.WaitWhenBusy(0)
-	if !alone || host.Exec(db, "PRAGMA main.journal_mode = MEMORY") != nil || host.Exec(db, "BEGIN EXCLUSIVE") != nil || !db.IsNew() {
+	locked := alone && host.Exec(db, "PRAGMA main.journal_mode = MEMORY") == nil && host.Exec(db, "BEGIN EXCLUSIVE") == nil
+	if !locked || !db.IsNew() {
 		return
 	}
 	if os.Remove(db.created) != nil {

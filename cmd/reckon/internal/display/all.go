@@ -60,7 +60,8 @@ func printBehind(p Printer, stmt host.Stmt, row []host.Value) (err error) {
 		full <- cells
 	}
 	close(full)
-	if printing.Wait(); failure.Load() != nil {
+	printing.Wait()
+	if failure.Load() != nil {
 		return *failure.Load()
 	}
 	return err

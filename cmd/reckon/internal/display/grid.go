@@ -2,14 +2,12 @@ package display
 
 import (
 	"bufio"
+	"bytes"
 	"slices"
 	"strings"
-	"unicode"
 	"unicode/utf8"
 
-	"github.com/mattn/go-runewidth"
-
-	"github.com/reckon/reckon/internal/files/exporter"
+	"github.com/reckon/reckon/internal/files/lines"
 	"github.com/reckon/reckon/internal/host"
 )
 
@@ -18,41 +16,31 @@ const (
 	// result is printed in blocks, and a later block may be wider.
 	blockBytes = 64 << 20
 	// cellOverhead is the memory a held cell takes besides its text.
-	cellOverhead = 48
-	// narrowest is the width below which Auto does not squeeze a column.
+	cellOverhead = 56
+	// narrowest is the width below which a column is not squeezed to fit the screen.
 	narrowest = 12
-	tabStop   = 8
 )
 
-// rule is a horizontal line, or with an empty fill the frame of a row.
-type rule struct{ left, fill, cross, right string }
+// gridCell is a value as it is spelled.
+type gridCell struct {
+	text   string
+	number bool
+}
 
-// frame is how a grid is drawn. A zero rule is left out.
-type frame struct{ top, underHeader, betweenRows, bottom, row rule }
-
-func frameOf(mode Mode) frame {
-	bars := rule{"| ", "", " | ", " |"}
-	switch mode {
-	case Column:
-		return frame{underHeader: rule{"", "-", "  ", ""}, row: rule{cross: "  "}}
-	case Markdown:
-		return frame{underHeader: rule{"|-", "-", "-|-", "-|"}, row: bars}
-	case Table:
-		line := rule{"+-", "-", "-+-", "-+"}
-		return frame{line, line, line, line, bars}
-	default:
-		line := rule{"├─", "─", "─┼─", "─┤"}
-		return frame{rule{"┌─", "─", "─┬─", "─┐"}, line, line, rule{"└─", "─", "─┴─", "─┘"}, rule{"│ ", "", " │ ", " │"}}
+func (c gridCell) alignment() byte {
+	if c.number {
+		return 'R'
 	}
+	return 'L'
 }
 
 // grid prints rows in aligned columns.
 type grid struct {
 	Format
-	frame
+	frame    frame
 	w        *bufio.Writer
-	names    []string
-	cells    []string // the rows held, one after another
+	titles   []gridCell
+	cells    []gridCell // the rows held, one after another
 	held     int
 	lines    [][]string // of each cell of the row being printed
 	spelling []byte
@@ -64,41 +52,40 @@ type grid struct {
 }
 
 func newGrid(f Format, w *bufio.Writer, names []string) *grid {
-	g := &grid{Format: f, frame: frameOf(f.Mode), w: w, widths: make([]int, len(names)), textual: make([]bool, len(names)),
-		lines: make([][]string, len(names))}
-	for _, name := range names {
-		g.names = append(g.names, g.spell(host.Text(name)))
+	if f.Style == Markdown { // where a second line would be another row
+		f.Wrap, f.Screen, f.Widths = 0, 0, nil
 	}
-	if f.Mode == Auto || f.Mode == Markdown {
-		g.Wrap = 0
+	n := len(names)
+	g := &grid{Format: f, frame: f.frame(), w: w, widths: make([]int, n), textual: make([]bool, n), lines: make([][]string, n)}
+	for _, title := range f.titles(names) {
+		if f.Style == Markdown {
+			title = lines.Markdown(title)
+		}
+		g.titles = append(g.titles, gridCell{text: title})
 	}
 	return g
 }
 
 func (g *grid) spell(v host.Value) string {
-	g.spelling = appendPlain(g.spelling[:0], v, g.Null)
-	switch text := string(g.spelling); {
-	case g.Mode == Markdown && !v.IsNumber() && !v.IsNull():
-		return exporter.MarkdownCell(text)
-	case g.Mode == Auto && v.Kind == host.KindBlob && !utf8.ValidString(text):
-		return describeBlob(v)
-	default:
-		return text
+	const longestBlobShown = 24
+	format := &g.Format
+	if g.Style == Auto && g.Blob == BlobAuto && v.Kind == host.KindBlob && !utf8.ValidString(v.Bytes()) {
+		format = &Format{Blob: BlobSQL}
+		if len(v.Bytes()) > longestBlobShown {
+			format.Blob = BlobSize
+		}
 	}
-}
-
-func describeBlob(v host.Value) string {
-	const shown = 24
-	if size := len(v.Bytes()); size > shown {
-		return "(a blob of " + host.Integer(size).String() + " bytes)"
+	g.spelling = format.appendCell(g.spelling[:0], v)
+	if g.Style == Markdown && v.Bytes() != "" {
+		return lines.Markdown(string(g.spelling))
 	}
-	return string(appendLiteral(nil, v))
+	return string(g.spelling)
 }
 
 func (g *grid) Row(row []host.Value) error {
 	for i, v := range row {
 		text := g.spell(v)
-		g.cells = append(g.cells, text)
+		g.cells = append(g.cells, gridCell{text, v.IsNumber()})
 		g.held += len(text) + cellOverhead
 		g.textual[i] = g.textual[i] || !v.IsNumber() && !v.IsNull()
 	}
@@ -110,14 +97,32 @@ func (g *grid) Row(row []host.Value) error {
 }
 
 func (g *grid) End() {
-	if g.Mode == Auto && !g.started && len(g.cells) == 1 && (strings.Contains(g.cells[0], "\n") || g.Screen > 0 && len(g.cells[0]) > g.Screen-4) {
-		// A lone document, such as a model's text, reads best without a frame.
-		g.w.WriteString(strings.Join(appendLines(nil, g.cells[0], 0, false), "\n") + "\n")
-		return
+	switch {
+	case g.isDocument():
+		g.w.WriteString(strings.Join(appendLines(nil, g.cells[0].text, 0, false), "\n") + "\n")
+	case g.isList():
+		printAcross(g.w, g.cells, g.Screen)
+	default:
+		g.printBlock()
+		if g.started && g.records == nil {
+			g.w.WriteString(g.frame.draw(g.frame.bottom, g.widths))
+		}
 	}
-	if g.printBlock(); g.started && g.records == nil {
-		g.printRule(g.bottom)
+}
+
+// isDocument reports whether the result is a lone long value, such as a model's text, which reads best without a frame.
+func (g *grid) isDocument() bool {
+	if g.Style != Auto || g.started || len(g.cells) != 1 {
+		return false
 	}
+	text := g.cells[0].text
+	return strings.Contains(text, "\n") || g.Screen > 0 && g.frame.span([]int{len(text)}) > g.Screen
+}
+
+// isList reports whether the result is one column of single lines that Split can spread across the screen.
+func (g *grid) isList() bool {
+	bare := g.Style == Split && !g.Titles && len(g.titles) == 1 && !g.started
+	return bare && !slices.ContainsFunc(g.cells, func(c gridCell) bool { return strings.ContainsAny(c.text, "\t\n") })
 }
 
 func (g *grid) printBlock() {
@@ -125,7 +130,8 @@ func (g *grid) printBlock() {
 		return
 	}
 	g.measure()
-	if g.Mode == Auto && g.Screen > 0 && !g.squeeze() && !g.started {
+	fits := g.Screen == 0 || g.squeeze()
+	if !fits && g.Style == Auto && !g.started {
 		g.records = newRecords(g)
 	}
 	if g.records != nil {
@@ -137,154 +143,135 @@ func (g *grid) printBlock() {
 }
 
 func (g *grid) printTable() {
-	if !g.started && (g.Mode != Column || g.Headers) {
-		g.printRule(g.top)
-		g.printRow(g.names, true)
-		g.printRule(g.underHeader)
+	if !g.started {
+		g.w.WriteString(g.frame.draw(g.frame.top, g.widths))
 	}
-	for row := range slices.Chunk(g.cells, len(g.names)) {
-		if g.started && g.tall && g.Mode == Column {
-			g.w.WriteByte('\n')
-		} else if g.started && g.tall {
-			g.printRule(g.betweenRows)
+	if !g.started && g.Titles {
+		g.printRow(g.titles, true)
+		g.w.WriteString(g.frame.draw(g.frame.underTitles, g.widths))
+	}
+	between := ""
+	switch {
+	case g.tall && (g.Style == Column || g.Style == Split):
+		between = "\n"
+	case g.tall:
+		between = g.frame.draw(g.frame.betweenRows, g.widths)
+	}
+	for row := range slices.Chunk(g.cells, len(g.titles)) {
+		if g.started {
+			g.w.WriteString(between)
 		}
 		g.printRow(row, false)
 		g.started = true
 	}
 }
 
-// measure widens the columns to hold the names and the rows held.
+// measure sets the columns' widths for the titles and the rows held.
 func (g *grid) measure() {
-	var lines []string
-	for _, cells := range [][]string{g.names, g.cells} {
-		for i, cell := range cells {
-			column := i % len(g.names)
-			lines = appendLines(lines[:0], cell, g.Wrap, false)
-			g.tall = g.tall || len(lines) > 1
-			for _, line := range lines {
+	measured := [][]gridCell{g.cells}
+	if g.Titles {
+		measured = append(measured, g.titles)
+	}
+	var split []string
+	for _, cells := range measured {
+		for i, c := range cells {
+			column := i % len(g.titles)
+			split = appendLines(split[:0], c.text, 0, false)
+			g.tall = g.tall || len(split) > 1
+			for _, line := range split {
 				g.widths[column] = max(g.widths[column], width(line))
 			}
 		}
 	}
+	for i, natural := range g.widths {
+		switch {
+		case i < len(g.Widths) && g.Widths[i] != 0:
+			g.widths[i] = max(g.Widths[i], -g.Widths[i])
+		case g.Wrap > 0:
+			g.widths[i] = min(natural, g.Wrap)
+		}
+		g.tall = g.tall || g.widths[i] < natural
+	}
 }
 
-// squeeze narrows the widest columns of text until the table fits the screen.
-// If that cannot be done, they stay whole and it returns false.
+// squeeze narrows the widest columns of text until the table fits the screen,
+// and reports whether it does. Auto leaves them whole if that cannot be done.
 func (g *grid) squeeze() bool {
-	for limit := min(slices.Max(g.widths), g.Screen); limit >= min(narrowest, slices.Max(g.widths)); limit-- {
-		widths, total := slices.Clone(g.widths), 1
+	if g.Style != Auto && !g.started && g.frame.span(g.widths) > g.Screen {
+		g.frame.margin = 0
+	}
+	widths := slices.Clone(g.widths)
+	for limit := min(slices.Max(widths), g.Screen); limit >= narrowest && g.frame.span(widths) > g.Screen; limit-- {
 		for i := range widths {
 			if g.textual[i] {
 				widths[i] = min(widths[i], limit)
 			}
-			total += widths[i] + 3
-		}
-		if total <= g.Screen {
-			g.tall = g.tall || !slices.Equal(widths, g.widths)
-			g.widths = widths
-			return true
 		}
 	}
-	return false
+	fits := g.frame.span(widths) <= g.Screen
+	if fits || g.Style != Auto {
+		g.tall = g.tall || !slices.Equal(widths, g.widths)
+		g.widths = widths
+	}
+	return fits
 }
 
-func (g *grid) printRule(r rule) {
-	if r.fill == "" {
-		return
-	}
-	parts := make([]string, len(g.widths))
-	for i, n := range g.widths {
-		parts[i] = strings.Repeat(r.fill, n)
-	}
-	g.w.WriteString(r.left + strings.Join(parts, r.cross) + r.right + "\n")
-}
-
-func (g *grid) printRow(cells []string, header bool) {
-	lines, height := g.lines, 1
-	for i, cell := range cells {
-		if g.Mode == Auto {
-			lines[i] = appendLines(lines[i][:0], cell, g.widths[i], true)
-		} else {
-			lines[i] = appendLines(lines[i][:0], cell, g.Wrap, false)
-		}
-		height = max(height, len(lines[i]))
+func (g *grid) printRow(cells []gridCell, titles bool) {
+	height := 1
+	for i, c := range cells {
+		g.lines[i] = g.limitLines(appendLines(g.lines[i][:0], c.text, g.widths[i], !g.MidWord))
+		height = max(height, len(g.lines[i]))
 	}
 	for level := range height {
-		line, lead := g.w.AvailableBuffer(), g.row.left
-		for i := range cells {
-			text := lineAt(lines[i], level)
-			spare, indent := max(g.widths[i]-width(text), 0), 0
-			if header && g.Mode != Column {
-				indent = spare / 2
-			} else if g.Mode == Auto && !g.textual[i] {
-				indent = spare
+		line, lead := g.w.AvailableBuffer(), g.frame.row.left
+		for i, c := range cells {
+			alignment := byte('C')
+			if !titles {
+				alignment = g.alignment(i, c)
 			}
-			for _, part := range [...]string{lead, strings.Repeat(" ", indent), text, strings.Repeat(" ", spare-indent)} {
-				line = append(line, part...)
-			}
-			lead = g.row.cross
+			line = appendSpaces(append(line, lead...), g.frame.margin)
+			line = appendAligned(line, lineAt(g.lines[i], level), g.widths[i], alignment)
+			line, lead = appendSpaces(line, g.frame.margin), g.frame.row.cross
 		}
-		g.w.Write(append(append(line, g.row.right...), '\n'))
+		line = bytes.TrimRight(append(line, g.frame.row.right...), " ")
+		g.w.Write(append(line, '\n'))
 	}
+}
+
+func (g *grid) alignment(column int, c gridCell) byte {
+	switch {
+	case column < len(g.Align):
+		return g.Align[column]
+	case column < len(g.Widths) && g.Widths[column] < 0:
+		return 'R'
+	default:
+		return c.alignment()
+	}
+}
+
+// appendAligned pads text to size cells, on the side or sides that L, C or R calls for.
+func appendAligned(line []byte, text string, size int, alignment byte) []byte {
+	spare, indent := max(size-width(text), 0), 0
+	switch alignment {
+	case 'C':
+		indent = spare / 2
+	case 'R':
+		indent = spare
+	}
+	return appendSpaces(append(appendSpaces(line, indent), text...), spare-indent)
+}
+
+func appendSpaces(line []byte, n int) []byte {
+	for range n {
+		line = append(line, ' ')
+	}
+	return line
 }
 
 // lineAt returns a line of a cell, or "" below its last.
-func lineAt(lines []string, level int) string {
-	if level < len(lines) {
-		return lines[level]
+func lineAt(cell []string, level int) string {
+	if level < len(cell) {
+		return cell[level]
 	}
 	return ""
-}
-
-func isPlain(text string) bool {
-	for _, c := range []byte(text) {
-		if c < ' ' || c >= unicode.MaxASCII {
-			return false
-		}
-	}
-	return true
-}
-
-// width counts the terminal cells that a line takes.
-func width(line string) int {
-	if isPlain(line) {
-		return len(line)
-	}
-	return runewidth.StringWidth(line)
-}
-
-// appendLines splits text into lines of at most limit cells, or any length for
-// 0, if possible between words. Tabs become spaces, and any other control
-// character ends a line, so that none reaches a terminal.
-func appendLines(lines []string, text string, limit int, betweenWords bool) []string {
-	if isPlain(text) && (limit == 0 || len(text) <= limit) {
-		return append(lines, text)
-	}
-	var line []byte
-	used := 0
-	for _, r := range strings.ReplaceAll(text, "\r\n", "\n") {
-		if unicode.IsControl(r) && r != '\t' {
-			lines, line, used = append(lines, string(line)), line[:0], 0
-			continue
-		}
-		size, repeat := runewidth.RuneWidth(r), 1
-		if r == '\t' {
-			r, size, repeat = ' ', 1, tabStop-used%tabStop
-		}
-		for range repeat {
-			if limit > 0 && used > 0 && used+size > limit {
-				whole := string(line)
-				cut := len(whole)
-				if space := strings.LastIndexByte(whole, ' '); betweenWords && space > 0 {
-					cut = space + 1
-				}
-				lines, line, used = append(lines, whole[:cut]), append(line[:0], whole[cut:]...), width(whole[cut:])
-			}
-			line, used = utf8.AppendRune(line, r), used+size
-		}
-	}
-	if len(line) > 0 || len(lines) == 0 {
-		lines = append(lines, string(line))
-	}
-	return lines
 }

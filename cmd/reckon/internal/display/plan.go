@@ -6,6 +6,9 @@ import (
 	"github.com/reckon/reckon/internal/host"
 )
 
+// The columns of EXPLAIN QUERY PLAN that are drawn.
+const planID, planParent, planDetail = 0, 1, 3
+
 // plan draws the rows of EXPLAIN QUERY PLAN as a tree.
 type plan struct {
 	w        *bufio.Writer
@@ -18,7 +21,7 @@ func NewPlanPrinter(w *bufio.Writer) Printer {
 }
 
 func (p *plan) Row(row []host.Value) error {
-	parent := row[1].Int()
+	parent := row[planParent].Int()
 	p.children[parent] = append(p.children[parent], host.CloneAll(row))
 	return nil
 }
@@ -38,7 +41,7 @@ func (p *plan) print(parent int64, indent string) {
 		if i == len(steps)-1 {
 			branch, below = "`--", "   "
 		}
-		p.w.WriteString(indent + branch + step[3].Bytes() + "\n")
-		p.print(step[0].Int(), indent+below)
+		p.w.WriteString(indent + branch + step[planDetail].Bytes() + "\n")
+		p.print(step[planID].Int(), indent+below)
 	}
 }

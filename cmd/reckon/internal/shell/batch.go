@@ -65,7 +65,8 @@ func (b *batch) endPiece(text string) {
 	if b.inTrigger {
 		matters = startsWith(piece, "end")
 	}
-	if b.open = false; matters && b.complete != nil {
+	b.open = false
+	if matters && b.complete != nil {
 		b.inTrigger = !b.complete(text[b.starts[len(b.starts)-1]:])
 	}
 }

@@ -24,17 +24,19 @@ type command struct {
 
 func commands() []command {
 	redirection := []string{"bom", "raw"}
+	dumping := []string{"data-only", "newlines", "nosys", "preserve-rowids"}
+	importing := []string{"ascii", "colsep CHAR", "csv", "rowsep CHAR", "schema NAME", "skip N", "v"}
 	return []command{
 		{"backup", "[DATABASE] FILE", []string{}, 1, 2, "Copy the database to FILE", (*Shell).backup},
 		{"bail", "on|off", nil, 1, 1, "Stop a script at its first error (on)", setSwitch(func(s *Shell, on bool) { s.bail = on })},
-		{"dump", "[PATTERN…]", []string{"data-only", "newlines", "nosys", "preserve-rowids"}, 0, many, "Print the database, or the tables LIKE a pattern, as SQL", (*Shell).dump},
+		{"dump", "[PATTERN…]", dumping, 0, many, "Print the database, or the tables LIKE a pattern, as SQL", (*Shell).dump},
 		{"exit", "[STATUS]", nil, 0, 1, "Leave, with an exit status", (*Shell).quit},
-		{"headers", "on|off", nil, 1, 1, "Print column names (off)", setSwitch(func(s *Shell, on bool) { s.format.Headers, s.headersSet = on, true })},
+		{"headers", "on|off", nil, 1, 1, "Print column names, or not, in every mode", setSwitch((*Shell).setHeaders)},
 		{"help", "[COMMAND|FUNCTION]", nil, 0, 1, "Describe the commands and functions, or one of them", (*Shell).help},
-		{"import", "FILE TABLE", []string{"ascii", "csv", "schema NAME", "skip N", "v"}, 2, 2, "Add the rows of a delimited file to TABLE, as text", (*Shell).importFile},
-		{"indexes", "[TABLE]", nil, 0, 1, "List the indexes, or those of tables LIKE a pattern", (*Shell).listIndexes},
-		{"mode", "[MODE [TABLE]]", []string{"wrap N"}, 0, 2, "Set or show the output mode", (*Shell).setMode},
-		{"nullvalue", "TEXT", nil, 1, 1, "Print TEXT for NULL", (*Shell).setNull},
+		{"import", "FILE TABLE", importing, 2, 2, "Add the rows of a delimited file to TABLE, as text", (*Shell).importFile},
+		{"indexes", "[PATTERN]", []string{"all", "sys"}, 0, 1, "List the indexes, or those whose name or table matches", (*Shell).listIndexes},
+		{"mode", "[MODE [TABLE]] [OPTION…]", nil, 0, many, "Set or show the output mode", (*Shell).setMode},
+		{"nullvalue", "TEXT", nil, 1, 1, "Print TEXT for NULL in this mode", (*Shell).setNull},
 		{"once", "FILE", redirection, 1, many, "Send the next result to FILE, to a workbook FILE.xlsx or to |COMMAND", (*Shell).once},
 		{"open", "[FILE]", []string{"new", "readonly"}, 0, 1, "Close the database and open FILE", (*Shell).open},
 		{"output", "[FILE]", redirection, 0, many, "Send all results where .once would, or back to standard output", (*Shell).output},
@@ -42,11 +44,13 @@ func commands() []command {
 		{"print", "[TEXT…]", nil, 0, many, "Print TEXT", (*Shell).print},
 		{"quit", "", nil, 0, 0, "Leave", (*Shell).quit},
 		{"read", "FILE", nil, 1, 1, "Run the script in FILE, or the output of |COMMAND", (*Shell).read},
-		{"schema", "[PATTERN]", []string{"indent", "nosys"}, 0, 1, "Print the CREATE statements, or those of tables LIKE a pattern", (*Shell).printSchema},
-		{"separator", "COLUMN [ROW]", nil, 1, 2, "Set the separators of list, csv and quote modes and of .import", (*Shell).setSeparators},
+		{"schema", "[PATTERN]", []string{"indent", "nosys"}, 0, 1,
+			"Print the CREATE statements, or those of tables LIKE a pattern", (*Shell).printSchema},
+		{"separator", "COLUMN [ROW]", nil, 1, 2, "Set the separators of this mode and of .import", (*Shell).setSeparators},
 		{"tables", "[PATTERN]", nil, 0, 1, "List the tables and views, or those LIKE a pattern", (*Shell).listTables},
 		{"timeout", "MILLISECONDS", nil, 1, 1, "Wait this long for a locked database (30000)", (*Shell).setTimeout},
 		{"timer", "on|off", nil, 1, 1, "Print the time each statement takes (off)", setSwitch(func(s *Shell, on bool) { s.timer = on })},
+		{"width", "[N…]", nil, 0, many, "Fix the widths of a table's columns; a negative one aligns right", (*Shell).setWidths},
 	}
 }
 
@@ -99,7 +103,7 @@ func (s *Shell) runCommand(ctx context.Context, line string) error {
 	// Each of these tells of a rollback itself.
 	wasOpen := s.db.InTransaction() && c.name != "open" && c.name != "read"
 	err = s.step(func() error { return c.run(s, ctx, args) })
-	if place := (*placedError)(nil); err == nil || errors.As(err, &place) {
+	if err == nil || isPlaced(err) {
 		return err
 	}
 	return fmt.Errorf(".%s: %w", c.name, s.tellRollback(wasOpen, err))

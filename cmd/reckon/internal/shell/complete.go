@@ -154,7 +154,7 @@ func (s *Shell) commandChoices(head, word string) []string {
 			names = append(names, f.Name)
 		}
 	case c.name == "mode":
-		names = modeNames
+		names = modeNames()
 	case c.usage == "on|off":
 		names = []string{"off", "on"}
 	case strings.Contains(c.usage, "FILE"):

@@ -30,22 +30,27 @@ func (s *Shell) dump(_ context.Context, args arguments) error {
 	}
 	frame("PRAGMA foreign_keys=OFF;\nBEGIN TRANSACTION;\n")
 	writable := false
+	makeWritable := func() {
+		if !writable {
+			frame("PRAGMA writable_schema=ON;\n")
+		}
+		writable = true
+	}
 	for _, o := range objects {
 		switch {
 		case o.virtual():
 			// Creating it would create the tables that hold its data, which follow.
-			if !writable {
-				frame("PRAGMA writable_schema=ON;\n")
-			}
-			writable = true
-			frame(fmt.Sprintf("INSERT INTO sqlite_schema(type,name,tbl_name,rootpage,sql)VALUES('table',%[1]s,%[1]s,0,%s);\n", host.QuoteText(o.name), host.QuoteText(o.sql)))
+			makeWritable()
+			frame(fmt.Sprintf("INSERT INTO sqlite_schema(type,name,tbl_name,rootpage,sql)VALUES('table',%[1]s,%[1]s,0,%s);\n",
+				host.QuoteText(o.name), host.QuoteText(o.sql)))
 			continue
 		case o.name == "sqlite_sequence":
-			frame("DELETE FROM sqlite_sequence;\n")
+			makeWritable()
+			frame("CREATE TABLE IF NOT EXISTS sqlite_sequence(name,seq);\nDELETE FROM sqlite_sequence;\n")
 		case strings.HasPrefix(o.name, "sqlite_stat"):
 			frame("ANALYZE sqlite_schema;\n")
 		case withSchema:
-			s.printDefinition(o.sql)
+			s.printDefinition(ifAbsent(o.sql))
 		}
 		if o.kind == "table" {
 			if err := s.dumpRows(o.name, args); err != nil {
@@ -61,7 +66,15 @@ func (s *Shell) dump(_ context.Context, args arguments) error {
 	return nil
 }
 
-// dumpedObjects returns the tables, then sqlite_sequence, then all else.
+// ifAbsent lets a table with a quoted name exist already, as those of a virtual table may.
+func ifAbsent(sql string) string {
+	if rest, ok := strings.CutPrefix(sql, "CREATE TABLE "); ok && strings.IndexAny(rest, `'"`) == 0 {
+		return "CREATE TABLE IF NOT EXISTS " + rest
+	}
+	return sql
+}
+
+// dumpedObjects returns the tables, then sqlite_sequence, the views, the triggers and the indexes.
 func (s *Shell) dumpedObjects(args arguments) ([]object, error) {
 	tests := []string{"1"}
 	if len(args.words) > 0 {
@@ -73,19 +86,16 @@ func (s *Shell) dumpedObjects(args arguments) ([]object, error) {
 			AND v.sql LIKE 'CREATE VIRTUAL TABLE%%' AND substr(dumped.name, 1, length(v.name) + 1) = v.name || '_')`, host.QuoteText(pattern)))
 	}
 	// Debian's sqlite3 has no sqlite_stat4 to load into, and ANALYZE rebuilds it.
-	objects, err := s.objectsIn("main", "sql NOT NULL AND name <> 'sqlite_stat4' AND name IN (SELECT name FROM sqlite_schema AS dumped WHERE "+strings.Join(tests, " OR ")+")")
+	objects, err := s.objectsIn("main", `sql NOT NULL AND name <> 'sqlite_stat4'
+		AND name IN (SELECT name FROM sqlite_schema AS dumped WHERE `+strings.Join(tests, " OR ")+")")
 	if args.has("nosys") {
 		objects = slices.DeleteFunc(objects, func(o object) bool { return strings.HasPrefix(o.name, "sqlite_") })
 	}
 	rank := func(o object) int {
-		switch {
-		case o.kind != "table":
-			return 2
-		case o.name == "sqlite_sequence":
-			return 1
-		default:
-			return 0
+		if o.name == "sqlite_sequence" {
+			o.kind = "sequence"
 		}
+		return slices.Index([]string{"table", "sequence", "view", "trigger", "index"}, o.kind)
 	}
 	slices.SortStableFunc(objects, func(a, b object) int { return rank(a) - rank(b) })
 	return objects, err
@@ -97,8 +107,11 @@ func (s *Shell) dumpRows(table string, args arguments) error {
 	if err != nil {
 		return err
 	}
-	format := display.Format{Mode: display.Insert, Into: display.Name(table), KeepNewlines: args.has("newlines")}
-	selected := nameList(names)
+	format := display.Format{Style: display.Insert, Into: display.Name(table), MultiInsert: s.mode.MultiInsert}
+	if args.has("newlines") {
+		format.Escape = display.EscapeOff
+	}
+	selected := display.NameList(names)
 	if args.has("preserve-rowids") {
 		rowid, err := s.hiddenRowid(table, names)
 		if err != nil {
@@ -106,8 +119,8 @@ func (s *Shell) dumpRows(table string, args arguments) error {
 		}
 		if rowid != "" {
 			selected = rowid + "," + selected
-			format.Into += "(" + selected + ")"
 		}
+		format.Into += "(" + selected + ")"
 	}
 	stmt, _, err := s.db.Compile("SELECT " + selected + " FROM main." + host.QuoteName(table))
 	if err != nil {

@@ -23,26 +23,31 @@ func refuseExtension(extension string) error {
 
 // noteMismatch warns when the name of the file promises another text format than
 // a result gets. It is no error, as scripts for sqlite3 count on the mode alone.
-func (s *Shell) noteMismatch(extension string, f display.Format, columns int) {
+func (s *Shell) noteMismatch(extension string, columns int) {
+	m := s.shownMode()
 	separatedBy := func(separators ...string) bool {
-		return (f.Mode == display.List || f.Mode == display.CSV) && slices.Contains(separators, f.Separator)
+		return m.Style == display.List && slices.Contains(separators, m.Separator)
 	}
-	// One column in list mode may be lines that the query has made.
-	fits, way := f.Mode == display.List && columns == 1, "reckon export"
+	var fits bool
+	var fitting string
 	switch extension {
 	case ".csv":
-		fits, way = fits || f.Mode == display.CSV || separatedBy(",", ";", "\t"), ".mode csv or "+way
+		fits, fitting = m.name == "csv" || separatedBy(",", ";", "\t"), "csv"
 	case ".tsv":
-		fits, way = fits || separatedBy("\t"), ".mode tabs or "+way
+		fits, fitting = separatedBy("\t"), "tabs"
 	case ".json":
-		fits, way = fits || f.Mode == display.JSON, ".mode json or "+way
-	case ".md", ".markdown":
-		fits, way = fits || f.Mode == display.Markdown, ".mode markdown or "+way
+		fits, fitting = m.Style == display.JSON, "json"
 	case ".jsonl", ".ndjson":
+		fits, fitting = m.Style == display.JSONLines, "jobject"
+	case ".md", ".markdown":
+		fits, fitting = m.Style == display.Markdown, "markdown"
 	default:
 		return
 	}
-	if !fits {
-		s.db.Note(fmt.Sprintf("the %s file is written in %s mode; for %s, use %s", extension, f.Mode, strings.ToUpper(extension[1:]), way))
+	// One column in list mode may be lines that the query has made.
+	ownLines := m.name == "list" && columns == 1
+	if !fits && !ownLines {
+		s.db.Note(fmt.Sprintf("the %s file is written in %s mode; for %s, use .mode %s or reckon export",
+			extension, m.name, strings.ToUpper(extension[1:]), fitting))
 	}
 }

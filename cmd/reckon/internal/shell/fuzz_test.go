@@ -28,8 +28,11 @@ func FuzzDotCommands(f *testing.F) {
 		f.Add("."+c.name+" t\nSELECT * FROM t;", "")
 		f.Add(c.synopsis(), "")
 	}
-	for _, mode := range modeNames {
+	for _, mode := range modeNames() {
 		f.Add(".mode "+mode+" --wrap 1\n.headers on\n.separator '' \"\\t\\101\"\nSELECT *, :p FROM v;", "")
+	}
+	for _, option := range modeOptions() {
+		f.Add(".mode line --"+option.name+" 1\nSELECT * FROM v;\n.mode split\nSELECT b FROM v;\n.mode box -v\nSELECT * FROM v;", "")
 	}
 	f.Add(".import --csv --skip 1 data u\n.dump --preserve-rowids\n.schema u*", "x\na,a,\n\"1\"\"\",,\"\r\n\"\r\n")
 	f.Add(".read data\n.parameter set :p \"1); --\"\n.parameter list", ".once o.xlsx\nSELECT 1;\n.read data")
@@ -52,7 +55,7 @@ func FuzzDotCommands(f *testing.F) {
 		}
 		// Whatever happened, the shell still works.
 		_ = s.Finish()
-		if got := s.run(".mode list\n.headers off\n.timer off\nSELECT 6 * 7;"); got != "42\n" {
+		if got := s.run(".mode batch\n.headers off\n.timer off\nSELECT 6 * 7;"); got != "42\n" {
 			t.Fatalf("afterwards got %q, want 42", got)
 		}
 	})

@@ -2,6 +2,7 @@ package shell
 
 import (
 	"bufio"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -10,7 +11,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/reckon/reckon/cmd/reckon/internal/display"
 	"github.com/reckon/reckon/internal/host"
 )
 
@@ -54,19 +54,18 @@ func (s *Shell) importFile(ctx context.Context, args arguments) error {
 
 // dialect takes the separators from an option, or else from the output mode.
 func (s *Shell) dialect(args arguments) (*records, error) {
-	separator, rowEnd := s.format.Separator, strings.Replace(s.format.RowEnd, "\r\n", "\n", 1)
+	separator, rowEnd := s.mode.Separator, strings.Replace(s.mode.RowEnd, "\r\n", "\n", 1)
 	if args.has("csv") {
 		separator, rowEnd = ",", "\n"
 	} else if args.has("ascii") {
 		separator, rowEnd = asciiSeparator, asciiRowEnd
 	}
+	quotes := rowEnd != asciiRowEnd
+	separator, rowEnd = cmp.Or(args.options["colsep"], separator), cmp.Or(args.options["rowsep"], rowEnd)
 	if len(separator) != 1 || len(rowEnd) != 1 {
 		return nil, fmt.Errorf("the separators are %q and %q, but each must be one byte; use --csv or .separator", separator, rowEnd)
 	}
-	if s.format.Mode == display.CSV && !args.has("csv") && !args.has("ascii") {
-		s.format.RowEnd = rowEnd // sqlite3 too prints LF from here on
-	}
-	return &records{separator: separator[0], rowEnd: rowEnd[0], quotes: rowEnd != asciiRowEnd}, nil
+	return &records{separator: separator[0], rowEnd: rowEnd[0], quotes: quotes}, nil
 }
 
 func (s *Shell) createFromHeader(source *records, target string, verbose bool) ([]string, error) {

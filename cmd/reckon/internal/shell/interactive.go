@@ -12,6 +12,7 @@ import (
 
 	"github.com/peterh/liner"
 
+	"github.com/reckon/reckon/internal/files/replace"
 	"github.com/reckon/reckon/internal/host"
 	"github.com/reckon/reckon/internal/host/sqlite"
 )
@@ -22,7 +23,6 @@ const prompt, morePrompt = "reckon> ", "   ...> "
 // cancels the statement being typed or run, and whatever was entered after it.
 func (s *Shell) Interact(ctx context.Context) error {
 	ctx = context.WithoutCancel(ctx)
-	signal.Reset(syscall.SIGTERM)
 	// Ctrl-C between two statements must not end the process.
 	stray := make(chan os.Signal, 1)
 	signal.Notify(stray, os.Interrupt)
@@ -33,6 +33,7 @@ func (s *Shell) Interact(ctx context.Context) error {
 		return err
 	}
 	defer func() { _ = editor.Close() }()
+	defer exitWhenKilled(editor.normal)()
 	s.greet()
 	var pending batch
 	var typed []string
@@ -61,11 +62,27 @@ func (s *Shell) Interact(ctx context.Context) error {
 		if endsInput(err) {
 			return err
 		}
-		if s.reportTyped(err); errors.Is(err, host.ErrInterrupted) {
+		s.reportTyped(err)
+		if errors.Is(err, host.ErrInterrupted) {
 			if err := editor.dropTypeAhead(); err != nil {
 				return err
 			}
 		}
+	}
+}
+
+// exitWhenKilled lets SIGTERM or a closed terminal end the process, until stop
+// is called. Nothing can cancel a prompt, so it does not wait for the shell.
+func exitWhenKilled(terminal liner.ModeApplier) (stop func()) {
+	ctx, release := signal.NotifyContext(context.Background(), syscall.SIGTERM, syscall.SIGHUP)
+	disarm := context.AfterFunc(ctx, func() {
+		replace.RemoveDrafts()
+		_ = terminal.ApplyMode()
+		os.Exit(ExitInterrupted)
+	})
+	return func() {
+		disarm()
+		release()
 	}
 }
 

@@ -49,7 +49,8 @@ func (s *Shell) load(source *records, table string, args arguments, stopReading 
 	defer insert.Close()
 
 	var current, next chunk
-	for current.read(source, table, len(columns)); ; current, next = next, current {
+	current.read(source, table, len(columns))
+	for ; ; current, next = next, current {
 		if rows == 0 && len(current.lines) > 0 && slices.EqualFunc(current.values[:len(columns)], columns, sameName) {
 			s.db.Note("the table " + table + " exists, so the header was imported as a row; .import --skip 1 leaves it out")
 		}
@@ -65,7 +66,8 @@ func (s *Shell) load(source *records, table string, args arguments, stopReading 
 			stopReading()
 		}
 		<-read
-		switch rows += len(current.lines); {
+		rows += len(current.lines)
+		switch {
 		case err != nil:
 			source.line = line
 			return 0, err
@@ -84,7 +86,8 @@ func (c *chunk) read(source *records, table string, width int) {
 	c.values, c.lines = c.values[:0], c.lines[:0]
 	for bytes := 0; len(c.values) < chunkValues && bytes < chunkBytes; bytes += len(source.text) {
 		var fields []string
-		switch fields, c.err = source.next(); {
+		fields, c.err = source.next()
+		switch {
 		case c.err != nil:
 			return
 		case width > 1 && len(fields) == 1 && fields[0] == "":

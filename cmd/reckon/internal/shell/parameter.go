@@ -30,7 +30,8 @@ func (s *Shell) parameter(_ context.Context, args arguments) error {
 		if !s.hasParameters() {
 			return nil
 		}
-		return s.printLines("SELECT printf('%!-*s %s', (SELECT min(max(length(key)), 40) FROM " + parameterTable + "), key, quote(value)) FROM " + parameterTable)
+		const keyWidth = "(SELECT min(max(length(key)), 40) FROM " + parameterTable + ")"
+		return s.printLines("SELECT printf('%!-*s %s', " + keyWidth + ", key, quote(value)) FROM " + parameterTable)
 	default:
 		return errors.New("give set NAME VALUE, unset NAME, list, clear or init")
 	}

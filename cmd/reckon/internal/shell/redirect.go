@@ -26,7 +26,7 @@ type redirect struct {
 	to        destination
 	w         *bufio.Writer
 	once      bool
-	guard     func(text string) string // for CSV, or nil
+	guarded   bool // whether it is a file in which formulas are kept from running
 	sheets    int
 	extension string             // of a file that is not --raw, in lower case
 	book      *exporter.Workbook // if the file is one
@@ -62,9 +62,7 @@ func (s *Shell) startRedirect(args arguments, once bool) error {
 		r.to = stream{io.Discard}
 	default:
 		r.to, err = replace.Create(s.db, target)
-		if !args.has("raw") && !strings.HasPrefix(target, "/dev/") {
-			r.guard = s.guardFormula
-		}
+		r.guarded = !args.has("raw") && !strings.HasPrefix(target, "/dev/")
 	}
 	if err != nil {
 		return err
@@ -82,7 +80,8 @@ func (s *Shell) startRedirect(args arguments, once bool) error {
 // endRedirect completes the file or, after a failure, leaves it as it was.
 func (s *Shell) endRedirect(failure error) error {
 	r := s.redirect
-	if s.redirect = nil; r == nil {
+	s.redirect = nil
+	if r == nil {
 		return nil
 	}
 	err := r.w.Flush()
@@ -97,17 +96,6 @@ func (s *Shell) endRedirect(failure error) error {
 		return err
 	}
 	return r.to.Commit()
-}
-
-// guardFormula passes over text that is only a signed number, since .import
-// stores numbers as text.
-func (s *Shell) guardFormula(text string) string {
-	guarded := exporter.Guard(text)
-	if len(guarded) == len(text) || (text[0] == '-' || text[0] == '+') && strings.Trim(text[1:], "0123456789.") == "" {
-		return text
-	}
-	s.db.Note("text that a spreadsheet would run as a formula starts with an apostrophe; .once --raw or .output --raw writes it as it is")
-	return guarded
 }
 
 // addSheet adds row, which may be nil, and those that follow it to the workbook.
@@ -129,8 +117,8 @@ func (s *Shell) writeWorkbook(r *redirect) error {
 		return errors.New("no query followed, so no workbook was written; put the SELECT right after .once")
 	}
 	err := r.book.Write(r.to)
-	for _, note := range r.book.Notes {
-		s.db.Note(note)
+	for _, text := range r.book.Notes {
+		s.db.Note(text)
 	}
 	return err
 }

@@ -1,14 +1,15 @@
 package shell
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/reckon/reckon/cmd/reckon/internal/display"
 	"github.com/reckon/reckon/internal/host"
+	"github.com/reckon/reckon/internal/note"
 )
 
 // column returns the first column of a query, as text.
@@ -50,8 +51,8 @@ func (s *Shell) objects(condition string, args ...host.Value) ([]object, error) 
 }
 
 func (s *Shell) objectsIn(database, condition string, args ...host.Value) ([]object, error) {
-	rows, err := host.Query(s.db, fmt.Sprintf("SELECT type, name, sql FROM (SELECT rowid AS position, %s AS database, * FROM %s.sqlite_schema) WHERE %s ORDER BY position",
-		host.QuoteText(database), host.QuoteName(database), condition), args...)
+	const query = "SELECT type, name, sql FROM (SELECT rowid AS position, %s AS database, * FROM %s.sqlite_schema) WHERE %s ORDER BY position"
+	rows, err := host.Query(s.db, fmt.Sprintf(query, host.QuoteText(database), host.QuoteName(database), condition), args...)
 	var objects []object
 	for _, row := range rows {
 		objects = append(objects, object{database, row[0].Bytes(), row[1].Bytes(), row[2].Bytes()})
@@ -64,29 +65,28 @@ func (s *Shell) listTables(_ context.Context, args arguments) error {
 }
 
 func (s *Shell) listIndexes(_ context.Context, args arguments) error {
-	return s.listNames("type = 'index' AND tbl_name LIKE ?", args.word(0, "%"))
+	// SQLite's own indexes have no SQL.
+	whose := "sql NOT NULL"
+	if args.has("all") {
+		whose = "1"
+	} else if args.has("sys") {
+		whose = "sql IS NULL"
+	}
+	return s.listNames("type = 'index' AND (name LIKE '%' || ?1 || '%' OR tbl_name LIKE ?1) AND "+whose, args.word(0, "%"))
 }
 
-// listNames prints names down as many columns as fit in 80 characters.
+// listNames prints names down as many columns as fit the screen.
 func (s *Shell) listNames(condition, pattern string) error {
 	objects, err := s.objects(condition, host.Text(pattern))
-	names, width := make([]string, len(objects)), 0
+	names := make([]string, len(objects))
 	for i, o := range objects {
-		if names[i] = o.name; o.database != "main" {
-			names[i] = o.database + "." + o.name
+		names[i] = note.Printable(o.name)
+		if o.database != "main" {
+			names[i] = o.database + "." + names[i]
 		}
-		width = max(width, utf8.RuneCountInString(names[i]))
 	}
 	slices.Sort(names)
-	across := max(80/(width+2), 1)
-	down := (len(names) + across - 1) / across
-	for row := range down {
-		var cells []string
-		for i := row; i < len(names); i += down {
-			cells = append(cells, fmt.Sprintf("%-*s", width, names[i]))
-		}
-		fmt.Fprintln(s.out(), strings.Join(cells, "  "))
-	}
+	display.PrintAcross(s.out(), names, cmp.Or(s.mode.Screen, s.screenWidth()))
 	return err
 }
 
@@ -141,23 +141,12 @@ func (s *Shell) columnComment(o object) string {
 	if len(names) == 0 {
 		return ""
 	}
-	list := o.prefix() + display.Name(o.name) + "(" + nameList(names) + ")"
+	list := o.prefix() + display.Name(o.name) + "(" + display.NameList(names) + ")"
 	return "\n/* " + strings.ReplaceAll(list, "*/", "* /") + " */"
-}
-
-func nameList(names []string) string {
-	quoted := make([]string, len(names))
-	for i, name := range names {
-		quoted[i] = display.Name(name)
-	}
-	return strings.Join(quoted, ",")
 }
 
 // printDefinition prints a CREATE statement so that it can be run again.
 func (s *Shell) printDefinition(sql string) {
-	if rest, ok := strings.CutPrefix(sql, "CREATE TABLE "); ok && strings.IndexAny(rest, `'"`) == 0 {
-		sql = "CREATE TABLE IF NOT EXISTS " + rest
-	}
 	// A comment at the end would swallow the semicolon.
 	var scanned batch
 	scanned.add(sql)

@@ -23,7 +23,8 @@ const (
 	byteOrderMark = "\xef\xbb\xbf"
 )
 
-var errLongStatement = fmt.Errorf("a statement is longer than %d MB; look for an unclosed quote, or load large values with readfile()", maxStatement>>20)
+var errLongStatement = fmt.Errorf("a statement is longer than %d MB; look for an unclosed quote, or load large values with readfile()",
+	maxStatement>>20)
 
 // placedError is an error with the line it is about.
 type placedError struct {
@@ -37,6 +38,8 @@ func (e *placedError) Error() string {
 }
 
 func (e *placedError) Unwrap() error { return e.err }
+
+func isPlaced(err error) bool { return errors.As(err, new(*placedError)) }
 
 // Script runs the statements and dot commands that r holds. It stops at the
 // first error, unless .bail is off, and places it by name and line.
@@ -67,7 +70,8 @@ func (s *Shell) Script(ctx context.Context, name string, r io.Reader) error {
 		case more:
 			err = s.feed(ctx, &pending, number, lines.Text())
 		}
-		if err = s.settle(name, err); err != nil || !more {
+		err = s.settle(name, err)
+		if err != nil || !more {
 			return err
 		}
 	}
@@ -94,7 +98,7 @@ func (s *Shell) settle(name string, err error) error {
 	if err == nil {
 		return nil
 	}
-	if place := (*placedError)(nil); errors.As(err, &place) && place.file == "" {
+	if place, ok := errors.AsType[*placedError](err); ok && place.file == "" {
 		place.file = name
 	}
 	if s.bail || endsInput(err) || errors.Is(err, host.ErrInterrupted) || errors.Is(err, errLongStatement) {
@@ -120,7 +124,7 @@ func (s *Shell) feed(ctx context.Context, pending *batch, number int, line strin
 		}
 		if line := strings.TrimLeft(line, " \t"); strings.HasPrefix(line, ".") {
 			err := s.runCommand(ctx, line)
-			if place := (*placedError)(nil); err != nil && !errors.As(err, &place) {
+			if err != nil && !isPlaced(err) {
 				return &placedError{line: number, err: err}
 			}
 			return err
@@ -133,7 +137,8 @@ func (s *Shell) feed(ctx context.Context, pending *batch, number int, line strin
 		return &placedError{line: pending.line + 1, err: errLongStatement}
 	}
 	pending.add(line)
-	if pending.add("\n"); !pending.ready() {
+	pending.add("\n")
+	if !pending.ready() {
 		return nil
 	}
 	defer func() { *pending = batch{} }()

@@ -4,6 +4,7 @@ package shell
 
 import (
 	"bufio"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -11,10 +12,13 @@ import (
 	"strings"
 
 	"github.com/reckon/reckon/cmd/reckon/internal/console"
-	"github.com/reckon/reckon/cmd/reckon/internal/display"
+	"github.com/reckon/reckon/internal/note"
 )
 
 const bufferSize = 64 << 10
+
+// ExitInterrupted is the exit status after a signal, the one that a Unix shell gives for SIGINT.
+const ExitInterrupted = 130
 
 // ErrQuit reports that .quit or .exit ended the input.
 var ErrQuit = errors.New("quit")
@@ -31,11 +35,14 @@ type Shell struct {
 	stdout io.Writer
 	stderr io.Writer
 
-	format     display.Format
-	headersSet bool // whether the user chose, so that a mode must not
-	timer      bool
-	bail       bool
-	failed     bool // whether .bail off let an error pass
+	mode        mode
+	headers     *bool // what .headers chose, which a later mode keeps
+	afterOnce   *mode // what .mode --once returns to
+	taggedModes map[string]mode
+
+	timer  bool
+	bail   bool
+	failed bool // whether .bail off let an error pass
 
 	screen   *bufio.Writer // stdout
 	terminal bool          // whether stdout is one
@@ -49,10 +56,10 @@ func New(db *console.DB, stdin io.Reader, stdout, stderr io.Writer) (*Shell, err
 	s := &Shell{
 		db: db, stdin: stdin, stdout: stdout, stderr: stderr, bail: true,
 		screen: bufio.NewWriterSize(stdout, bufferSize), terminal: console.IsTerminal(stdout),
-		format: display.Format{Mode: display.List, Separator: "|", RowEnd: "\n", Wrap: defaultWrap},
+		mode: newMode("list"), taggedModes: map[string]mode{},
 	}
 	if s.terminal {
-		s.format.Mode = display.Auto
+		s.useMode("auto")
 	}
 	return s, nil
 }
@@ -82,7 +89,7 @@ func (s *Shell) Run(ctx context.Context, text string) error {
 	b := batch{complete: s.db.Complete}
 	b.add(text)
 	err := s.runBatch(ctx, &b)
-	if place := (*placedError)(nil); errors.As(err, &place) && !strings.Contains(text, "\n") {
+	if place, ok := errors.AsType[*placedError](err); ok && !strings.Contains(text, "\n") {
 		return place.err
 	}
 	return err
@@ -113,15 +120,11 @@ func (s *Shell) step(run func() error) error {
 	waiting := s.redirect
 	err := s.db.Explain(run())
 	s.db.EndProgress()
-	if flushed := s.out().Flush(); err == nil {
-		err = flushed
-	}
+	err = cmp.Or(err, s.out().Flush())
 	if waiting != nil && waiting == s.redirect && waiting.once {
-		if ended := s.endRedirect(err); err == nil {
-			err = ended
-		}
+		err = cmp.Or(err, s.endRedirect(err))
 	}
 	return err
 }
 
-func (s *Shell) report(err error) { fmt.Fprintln(s.stderr, "Error:", err) }
+func (s *Shell) report(err error) { fmt.Fprintln(s.stderr, "Error:", note.Printable(err.Error())) }

@@ -65,7 +65,8 @@ func (s *testShell) expect(want []host.Value) {
 }
 
 func awkwardText(extra ...string) *rapid.Generator[host.Value] {
-	parts := rapid.SampledFrom(append(extra, "a", "é", " ", ",", "'", `"`, "\n", "\r", `\`, "n", `\n`, `\012`, `\r`, "(", ";", "--", "/*", "\n.quit\n", "\ngo\n"))
+	parts := rapid.SampledFrom(append(extra, "a", "é", " ", ",", "'", `"`, "\n", "\r", `\`, "n", `\n`, `\012`, `\r`,
+		"(", ";", "--", "/*", "\n.quit\n", "\ngo\n"))
 	return rapid.Map(rapid.SliceOfN(parts, 0, 6), func(parts []string) host.Value { return host.Text(strings.Join(parts, "")) })
 }
 
@@ -148,17 +149,17 @@ func TestCancellingEndsOnlyTheStatement(t *testing.T) {
 func TestAutoModeFitsTheScreen(t *testing.T) {
 	s := openShell(t)
 	defer s.Close()
-	s.format.Screen = 30
-	got := s.run(".mode auto\nSELECT 5 AS n, '日本語 and words that need room' AS note UNION ALL SELECT 1234, char(27) || '[2J';\nSELECT 'one' || char(10) || 'two';")
-	want := `┌──────┬─────────────────────┐
+	s.mode.Screen = 30
+	got := s.run(".mode auto\nSELECT 5 AS n, '日本語 and words that need room' AS note UNION ALL SELECT 1234, char(27) || '[2J';\n" +
+		"SELECT 'one' || char(10) || 'two';")
+	want := `╭──────┬─────────────────────╮
 │  n   │        note         │
-├──────┼─────────────────────┤
+╞══════╪═════════════════════╡
 │    5 │ 日本語 and words    │
 │      │ that need room      │
 ├──────┼─────────────────────┤
-│ 1234 │                     │
-│      │ [2J                 │
-└──────┴─────────────────────┘
+│ 1234 │ ^[[2J               │
+╰──────┴─────────────────────╯
 one
 two
 `
@@ -170,7 +171,7 @@ two
 func TestAutoModeShowsRecordsWhenColumnsCannotFit(t *testing.T) {
 	s := openShell(t)
 	defer s.Close()
-	s.format.Screen = 30
+	s.mode.Screen = 30
 	got := s.run(`.mode auto
 		SELECT value AS id, NULL AS "a name that needs two lines", 1.5 AS effort, iif(value = 1, '日本語 and more words', 'short') AS note
 		FROM generate_series(1, 2);`)
@@ -211,7 +212,7 @@ func TestLongResultKeepsItsOrderAndItsError(t *testing.T) {
 	const rows = 30_000
 	var want strings.Builder
 	for i := 1; i <= rows; i++ {
-		fmt.Fprintf(&want, "%d,'row %[1]d',X'41'\n", i)
+		fmt.Fprintf(&want, "%d,'row %[1]d',x'41'\n", i)
 	}
 	s.run(".mode quote")
 	err := s.Run(context.Background(), fmt.Sprintf("SELECT value, iif(value > %d, json('{'), 'row ' || value), x'41' FROM generate_series(1)", rows))

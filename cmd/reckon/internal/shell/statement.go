@@ -1,17 +1,12 @@
 package shell
 
 import (
-	"bufio"
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
-	"os"
 	"strings"
 	"time"
 	"unicode/utf8"
-
-	"golang.org/x/term"
 
 	"github.com/reckon/reckon/cmd/reckon/internal/display"
 	"github.com/reckon/reckon/internal/host"
@@ -23,6 +18,9 @@ import (
 func (s *Shell) runBatch(ctx context.Context, b *batch) error {
 	if s.timer {
 		defer s.startTimer()()
+	}
+	if s.afterOnce != nil {
+		defer func() { s.mode, s.afterOnce = *s.afterOnce, nil }()
 	}
 	text, failedAt := b.text.String(), 0
 	err := s.step(func() error {
@@ -96,11 +94,15 @@ func (s *Shell) runStatement(stmt *sqlite.Stmt) error {
 	case stmt.IsQueryPlan():
 		return s.printRows(stmt, row, display.NewPlanPrinter(s.out()))
 	default:
-		format := s.currentFormat()
 		if s.redirect != nil {
-			s.noteMismatch(s.redirect.extension, format, len(names))
+			s.noteMismatch(s.redirect.extension, len(names))
 		}
-		return s.printRows(stmt, row, format.NewPrinter(s.out(), names))
+		printer := s.currentFormat().NewPrinter(s.out(), names)
+		if s.mode.textJSONB {
+			readable := jsonbAsText{stmt, s.db}
+			return s.printRows(readable, readable.convert(row), printer)
+		}
+		return s.printRows(stmt, row, printer)
 	}
 }
 
@@ -112,52 +114,13 @@ func columnNames(stmt host.Stmt) []string {
 	return names
 }
 
-// currentFormat fits the chosen format to where results now go.
-func (s *Shell) currentFormat() display.Format {
-	format := s.format
-	if s.redirect != nil {
-		if format.Mode == display.Auto {
-			format.Mode = display.List
-		}
-		if format.Mode == display.CSV || format.Mode == display.List && (s.redirect.extension == ".csv" || s.redirect.extension == ".tsv") {
-			format.Guard = s.redirect.guard
-		}
-	} else if file, ok := s.stdout.(*os.File); ok && s.terminal {
-		format.Screen, _, _ = term.GetSize(int(file.Fd()))
-	}
-	return format
-}
-
-// printRows prints row, which may be nil, and those that follow it.
-func (s *Shell) printRows(stmt host.Stmt, row []host.Value, printer display.Printer) error {
-	if s.terminal && s.redirect == nil {
-		printer = livePrinter{printer, s.screen}
-	}
-	err := display.PrintAll(printer, stmt, row)
-	if !errors.Is(err, host.ErrInterrupted) {
-		printer.End()
-	}
-	if err != nil {
-		return err
-	}
-	return s.out().Flush()
-}
-
-// livePrinter shows each row as soon as it is printed.
-type livePrinter struct {
-	display.Printer
-	w *bufio.Writer
-}
-
-func (p livePrinter) Row(row []host.Value) error { return errors.Join(p.Printer.Row(row), p.w.Flush()) }
-
 // startTimer returns a function that prints the time taken since.
 func (s *Shell) startTimer() (stop func()) {
 	started := time.Now()
 	user, system := processTimes()
 	return func() {
 		userNow, systemNow := processTimes()
-		fmt.Fprintf(s.stdout, "Run Time: real %.3f user %f sys %f\n",
+		fmt.Fprintf(s.stdout, "Run Time: real %f user %f sys %f\n",
 			time.Since(started).Seconds(), (userNow - user).Seconds(), (systemNow - system).Seconds())
 	}
 }

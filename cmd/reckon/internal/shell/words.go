@@ -7,13 +7,14 @@ import (
 	"strings"
 )
 
-// splitWords splits a dot command as sqlite3 does. Single quotes keep their
-// text as it is; elsewhere a backslash starts an escape, as in C.
+// splitWords splits a dot command as sqlite3 does. Within double quotes, a
+// backslash starts an escape, as in C.
 func splitWords(line string) []string {
 	const space = " \t\r\n"
 	var words []string
 	for {
-		if line = strings.TrimLeft(line, space); line == "" {
+		line = strings.TrimLeft(line, space)
+		if line == "" {
 			return words
 		}
 		enders, quote := space, line[0]
@@ -27,7 +28,7 @@ func splitWords(line string) []string {
 			}
 		}
 		word := line[:end]
-		if quote != '\'' {
+		if quote == '"' {
 			word = unescape(word)
 		}
 		words, line = append(words, word), line[min(end+1, len(line)):]
@@ -36,21 +37,33 @@ func splitWords(line string) []string {
 
 func unescape(word string) string {
 	var text []byte
-	for i := 0; i < len(word); i++ {
-		c := word[i]
-		if c == '\\' && i+1 < len(word) {
-			i++
-			c = word[i]
-			if letter := strings.IndexByte("abtnvfr", c); letter >= 0 {
-				c = '\a' + byte(letter)
-			} else if octal := len(word[i:]) - len(strings.TrimLeft(word[i:], "01234567")); octal > 0 {
-				code, _ := strconv.ParseUint(word[i:i+min(octal, 3)], 8, 16)
-				c, i = byte(code), i+min(octal, 3)-1
-			}
+	for {
+		before, rest, _ := strings.Cut(word, `\`)
+		if rest == "" {
+			return string(text) + word
 		}
-		text = append(text, c)
+		c, size := escaped(rest)
+		text, word = append(append(text, before...), c), rest[size:]
 	}
-	return string(text)
+}
+
+// escaped returns the byte that follows a backslash, and how many bytes of text spell it.
+func escaped(text string) (c byte, size int) {
+	digits := func(text, allowed string, most int) string {
+		return text[:min(len(text)-len(strings.TrimLeft(text, allowed)), most)]
+	}
+	if letter := strings.IndexByte("abtnvfr", text[0]); letter >= 0 {
+		return '\a' + byte(letter), 1
+	}
+	if octal := digits(text, "01234567", 3); octal != "" {
+		code, _ := strconv.ParseUint(octal, 8, 16)
+		return byte(code), len(octal)
+	}
+	if hex := digits(text[1:], "0123456789abcdefABCDEF", 2); text[0] == 'x' && hex != "" {
+		code, _ := strconv.ParseUint(hex, 16, 8)
+		return byte(code), 1 + len(hex)
+	}
+	return text[0], 1
 }
 
 // arguments are the words after a dot command's name.

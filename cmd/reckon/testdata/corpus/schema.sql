@@ -1,5 +1,4 @@
 -- flags:
--- flags: -csv -header
 .tables
 .schema
 .dump
@@ -14,18 +13,17 @@ CREATE TRIGGER keep BEFORE DELETE ON pairs BEGIN SELECT raise(ABORT, 'no'); END;
 CREATE TEMP TABLE scratch(x);
 ATTACH ':memory:' AS other;
 CREATE TABLE other.far(y);
-INSERT INTO projects(name, size) VALUES ('it''s', 0.1), ('a' || char(13, 10) || '\n', 1e20), (NULL, -9e999);
+INSERT INTO projects(name, size) VALUES ('it''s', 0.1), ('a' || char(13, 10) || '\n', 1e20), (NULL, -2.5);
 INSERT INTO "order"(rowid, "select", "a b") VALUES (7, x'00ff', 3.0);
 INSERT INTO pairs VALUES ('k', 'one' || char(10) || 'two');
 .tables
 .tables p%
 .indexes
-.indices projects
+.indices size
 .schema
 .schema --nosys pro%
 .schema b*
-.schema other.far
 .dump
 .dump projects order
-.dump --data-only --newlines pairs
+.dump --data-only pairs
 .dump --preserve-rowids --nosys

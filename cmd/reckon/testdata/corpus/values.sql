@@ -4,17 +4,21 @@
 -- flags: -header -nullvalue NULL
 -- flags: -header -csv -separator ;
 -- flags: -separator ; -csv -nullvalue n/a
--- flags: -csv -separator . -newline |
+-- flags: -csv -separator : -newline |
+-- flags: -quote -header
+-- flags: -box
+-- flags: -header -column -nullvalue -
 -- flags: -header -tabs
 -- flags: -header -ascii
 -- flags: -line
--- flags: -header -html
+-- flags: -noheader -html
+.mode --escape ascii
 CREATE TABLE t(id INTEGER PRIMARY KEY, "a b", "it's");
 INSERT INTO t("a b", "it's") VALUES
   ('plain', 0), ('', -1), (NULL, 9223372036854775807), ('x,y', -9223372036854775808),
   ('say "hi"', 1.5), ('it''s', 0.1), (' padded ', 100.0), ('Zoë 日本語', 1.0 / 3), ('semi;colon', -2.0 / 3),
-  ('two' || char(10) || 'lines', 1e15), ('cr' || char(13, 10), 1e14), ('tab' || char(9), 1e-4), (char(1, 8, 12, 127), 1e-5),
-  ('back\slash/', 123456789012345678.0), ('=1+2', 1e100), ('007', -0.0), ('<b>&', 9e999), ('a|b', -9e999),
+  ('two' || char(10) || 'lines', 1e15), ('cr' || char(13, 10), 1e14), ('tab' || char(9), 1e-4), (char(1, 8, 12), 1e-5),
+  ('back\slash/', 123456789012345678.0), ('=1+2', 1e100), ('007', -0.0), ('<b>&', 1.7976931348623157e308), ('a|b', -5e-324),
   (x'414243', 0.1 + 0.2), (x'', 999999999999999.9), ('1.0', 1234567890123.125), ('-', 2.5e20);
 SELECT * FROM t;
 SELECT * FROM t WHERE 0;
