@@ -93,7 +93,8 @@ func IsUnit(text string) bool {
 
 // shortUnit gives the spellings of one unit, such as h, hr and Hours, the same name.
 func shortUnit(text string) string {
-	if text = strings.ToLower(text); len(text) > len("ms") {
+	text = strings.ToLower(text)
+	if len(text) > len("ms") {
 		text = strings.TrimSuffix(text, "s")
 	}
 	switch text {

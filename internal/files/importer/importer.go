@@ -235,7 +235,8 @@ func nameTables(file *tabular.File, options Options, prefix bool) ([]target, err
 		case prefix:
 			name = file.Stem() + "_" + t.Sheet
 		}
-		if name = cell.CleanName(name); name == "" {
+		name = cell.CleanName(name)
+		if name == "" {
 			return nil, note.Refuse(errors.New("its name gives the table none"), "pass {}", note.OptTable.Set())
 		}
 		targets[i] = target{table: t, name: name}

@@ -36,7 +36,10 @@ func TestWorkbookAsPeopleLeaveIt(t *testing.T) {
 		t.Fatalf("got %v, %v, want one table", results, err)
 	}
 	got := results[0].String() + "\n" + fmt.Sprint(results[0].Notes)
-	for _, want := range []string{"2 rows", "integer: Effort_Plan, Effort_Actual", "text: Project", "Notes has one cell", "sheet is hidden", "rows, as row 4", "columns, as that of C2"} {
+	for _, want := range []string{
+		"2 rows", "integer: Effort_Plan, Effort_Actual", "text: Project",
+		"Notes has one cell", "sheet is hidden", "rows, as row 4", "columns, as that of C2",
+	} {
 		if !strings.Contains(got, want) {
 			t.Errorf("got %s\nwant it to mention %q", got, want)
 		}

@@ -71,6 +71,9 @@ func findLevels(head []gridRow) []int {
 	if outer < 0 {
 		outer = slices.IndexFunc(head[0].Cells, isName)
 	}
+	if outer < 0 {
+		return nil
+	}
 	levels := []int{outer}
 	for i, row := range head[:len(head)-1] {
 		inner := newName(head[i+1], row)
@@ -80,18 +83,22 @@ func findLevels(head []gridRow) []int {
 		}
 		levels = append(levels, inner)
 	}
-	if outer < 0 || len(levels) == 1 {
-		return nil
-	}
 	return levels
 }
 
 // findOutline returns a reader for the rows if their first ones are such a report, and otherwise nil.
 func findOutline(head []gridRow, whole bool) *outline {
-	trial := &outline{levels: findLevels(head)}
-	if trial.levels == nil {
-		return nil
+	// What seems the innermost level may be a column of remarks.
+	for levels := findLevels(head); len(levels) > 1; levels = levels[:len(levels)-1] {
+		if isOutline(head, whole, levels) {
+			return &outline{levels: levels}
+		}
 	}
+	return nil
+}
+
+func isOutline(head []gridRow, whole bool, levels []int) bool {
+	trial := &outline{levels: levels}
 	for _, row := range head {
 		trial.take(row.clone())
 	}
@@ -106,18 +113,18 @@ func findOutline(head []gridRow, whole bool) *outline {
 	}
 	// The first group may be longer than the head.
 	unchecked := !whole && trial.headings < len(trial.levels)
-	if !likely || !trial.checked && !unchecked {
-		return nil
-	}
-	return &outline{levels: trial.levels}
+	return likely && (trial.checked || unchecked)
 }
 
-// levelOf returns the innermost level at which a row has a label. A row with none is data.
+// levelOf returns the innermost level at which a row has a label. A row with none is data, unless it is a footnote.
 func (o *outline) levelOf(row gridRow) int {
 	for level, column := range slices.Backward(o.levels) {
 		if !cellAt(row, column).Blank() {
 			return level
 		}
+	}
+	if len(row.Cells) == 1 {
+		return 0
 	}
 	return len(o.levels) - 1
 }

@@ -15,7 +15,9 @@ func fuzzFormat(f *testing.F, name string, seeds ...string) {
 		rows, err := read(t, name, content, options{})
 		if err != nil {
 			// Read turns a panic into an error, and no guess may contradict itself.
-			if text := err.Error(); strings.Contains(text, "runtime error") || strings.Contains(text, "every row") || name != "x.arff" && strings.Contains(text, "; correct it, or pass") {
+			text := err.Error()
+			misfit := name != "x.arff" && (strings.Contains(text, "; correct it, or pass") || strings.Contains(text, "if it is a mistake"))
+			if misfit || strings.Contains(text, "runtime error") || strings.Contains(text, "every row") {
 				t.Fatal(err)
 			}
 			return
@@ -34,11 +36,14 @@ func fuzzFormat(f *testing.F, name string, seeds ...string) {
 }
 
 func FuzzCSV(f *testing.F) {
-	fuzzFormat(f, "x.csv", "a,b\n1,\"x\"\"\ny\"\n", "Title\r\n\r\na;b;c\r\n;h;€\r\nx;1,5;25/1/24\r\nTotal;1,5;\r\n", "sep=|\na|b\rNA|inf\r$1|2\r", "a\tb\n01.02.03\t1.234\n")
+	fuzzFormat(f, "x.csv", "a,b\n1,\"x\"\"\ny\"\n", "Title\r\n\r\na;b;c\r\n;h;€\r\nx;1,5;25/1/24\r\nTotal;1,5;\r\n",
+		"sep=|\na|b\rNA|inf\r$1|2\r", "a\tb\n01.02.03\t1.234\n",
+		"u,p,spent\nKim,,1:30\n,A,1h\n,B,30m\n", "d,e\n31/lis/24,2/sij/24 9:00 PM\n")
 }
 
 func FuzzARFF(f *testing.F) {
-	fuzzFormat(f, "x.arff", "@relation r\n@attribute a real\n@attribute b {x,'y z'}\n@data\n1,'y z'\n{0 2},{3}\n", "@attribute d date \"yy-MMM-dd'T'hh:mm a Z\"\n@data\n'24-Jan-31T01:05 PM +0100'\n")
+	fuzzFormat(f, "x.arff", "@relation r\n@attribute a real\n@attribute b {x,'y z'}\n@data\n1,'y z'\n{0 2},{3}\n",
+		"@attribute d date \"yy-MMM-dd'T'hh:mm a Z\"\n@data\n'24-Jan-31T01:05 PM +0100'\n")
 }
 
 func FuzzJSON(f *testing.F) {

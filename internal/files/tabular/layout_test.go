@@ -11,7 +11,10 @@ func TestRowsBelowTheHeader(t *testing.T) {
 	const head, body, want = "name,size,cost\n", "Birch,3,4\nCedar,5,6\n", "name|size|cost / 'Birch'|3|4 / 'Cedar'|5|6"
 	check(t, "x.csv", map[string]example{
 		"a name beside a unit": {content: head + "Aster,M,-\n" + body, want: "error: line 2…[drop line 2…[keep line 2"},
-		"kept":                 {content: head + "Aster,M,-\nBirch,3,4\n", options: options{KeepLines: []int{2}}, want: "name|size|cost / 'Aster'|'M'|NULL / 'Birch'|'3'|4"},
+		"kept": {
+			content: head + "Aster,M,-\nBirch,3,4\n", options: options{KeepLines: []int{2}},
+			want: "name|size|cost / 'Aster'|'M'|NULL / 'Birch'|'3'|4",
+		},
 		"a size alone":         {content: head + ",M,\n" + body, want: "error: line 2"},
 		"units and dashes":     {content: head + "-,kloc,h\n" + body, want: want, note: "units"},
 		"dashes":               {content: head + "-,-,–\n" + body, want: want, note: "dashes"},
@@ -35,21 +38,31 @@ func TestHeaders(t *testing.T) {
 		"one pair above words":   {content: "Owner,Kim\n\nTask,Status\nLogin,Done\n", want: "error: [header line 3"},
 		"one date above words":   {content: "Stand,2024-03-01\n\nModul,Status\nLogin,Done\n", want: "error: [header line 3"},
 		"a gap below the header": {content: "Task,Owner\n\nTask 1,Kim\nTask 2,Lee\n", want: "Task|Owner / 'Task 1'|'Kim' / 'Task 2'|'Lee'"},
-		"a glossary":             {content: "Field,Meaning\nOwner,Who\n\nSize,Points\nTeam,People\n", want: "Field|Meaning / 'Owner'|'Who' / 'Size'|'Points' / 'Team'|'People'"},
-		"a dated title":          {content: "Effort,,Printed 2024-03-01\nProject,Owner,Status\nA,Kim,Done\n", want: "Project|Owner|Status / 'A'|'Kim'|'Done'"},
-		"a gap among words":      {content: "project,owner\nAster,Kim\n\nBirch,Lee\nCedar,Kim\n", want: "project|owner / 'Aster'|'Kim' / 'Birch'|'Lee' / 'Cedar'|'Kim'"},
-		"infinity is no name":    {content: "a,b\nx,inf\ny,2\n", want: "a|b / 'x'|9.0e+999 / 'y'|2.0"},
-		"a stray word":           {content: "a,b\nx,1\ny,tbd\nz,2\n", want: "a|b / 'x'|'1' / 'y'|'tbd' / 'z'|'2'"},
-		"two rows":               {content: "Project,Effort,,Cost,\n,Plan,Actual,Plan,Actual\na,1,2,3,4\n", want: joined, note: "join"},
-		"two rows and a title":   {content: "Report,,,,\n,Effort,,Cost,\nProject,Plan,Actual,Plan,Actual\na,1,2,3,4\n", want: joined},
-		"groups written in all":  {content: "Project,Effort,Effort,Cost,Cost\nProject,Plan,Actual,Plan,Actual\na,1,2,3,4\n", want: joined},
-		"years below groups":     {content: "Team,Effort,\n,2023,2024\na,1,2\n", want: "Team|Effort_2023|Effort_2024 / 'a'|1|2"},
+		"a glossary": {
+			content: "Field,Meaning\nOwner,Who\n\nSize,Points\nTeam,People\n",
+			want:    "Field|Meaning / 'Owner'|'Who' / 'Size'|'Points' / 'Team'|'People'",
+		},
+		"a dated title": {
+			content: "Effort,,Printed 2024-03-01\nProject,Owner,Status\nA,Kim,Done\n",
+			want:    "Project|Owner|Status / 'A'|'Kim'|'Done'",
+		},
+		"a gap among words": {
+			content: "project,owner\nAster,Kim\n\nBirch,Lee\nCedar,Kim\n",
+			want:    "project|owner / 'Aster'|'Kim' / 'Birch'|'Lee' / 'Cedar'|'Kim'",
+		},
+		"infinity is no name":   {content: "a,b\nx,inf\ny,2\n", want: "a|b / 'x'|9.0e+999 / 'y'|2.0"},
+		"a stray word":          {content: "a,b\nx,1\ny,tbd\nz,2\n", want: "a|b / 'x'|'1' / 'y'|'tbd' / 'z'|'2'"},
+		"two rows":              {content: "Project,Effort,,Cost,\n,Plan,Actual,Plan,Actual\na,1,2,3,4\n", want: joined, note: "join"},
+		"two rows and a title":  {content: "Report,,,,\n,Effort,,Cost,\nProject,Plan,Actual,Plan,Actual\na,1,2,3,4\n", want: joined},
+		"groups written in all": {content: "Project,Effort,Effort,Cost,Cost\nProject,Plan,Actual,Plan,Actual\na,1,2,3,4\n", want: joined},
+		"years below groups":    {content: "Team,Effort,\n,2023,2024\na,1,2\n", want: "Team|Effort_2023|Effort_2024 / 'a'|1|2"},
 	})
 }
 
 func TestTotals(t *testing.T) {
 	const levels, rows = "level,weight\nSimple,5\nComplex,15\n", "level|weight / 'Simple'|5 / 'Complex'|15"
-	const groups, grouped = "team,task,h\nR,a,1\nR,b,2\nR Total,,3\nGo,c,4\nGo Total,,4\nGrand Total,,7\n", "team|task|h / 'R'|'a'|1 / 'R'|'b'|2 / 'Go'|'c'|4"
+	const groups = "team,task,h\nR,a,1\nR,b,2\nR Total,,3\nGo,c,4\nGo Total,,4\nGrand Total,,7\n"
+	const grouped = "team|task|h / 'R'|'a'|1 / 'R'|'b'|2 / 'Go'|'c'|4"
 	check(t, "x.csv", map[string]example{
 		"a level or a mean":    {content: levels + "Average,10\n", want: "error: line 4…[drop line 4…[keep line 4"},
 		"a level, as told":     {content: levels + "Average,10\nTotal,30\n", options: options{KeepLines: []int{4}}, want: rows + " / 'Average'|10"},
@@ -67,11 +80,18 @@ func TestTotals(t *testing.T) {
 		"subtotals":            {content: groups, want: grouped, note: "subtotals are left out (2 rows"},
 		"plain subtotals":      {content: strings.NewReplacer("R Total", "Subtotal", "Go Total", "Subtotal").Replace(groups), want: grouped},
 		"stale subtotal":       {content: strings.Replace(groups, ",,3", ",,9", 1), want: "error: line 4…R Total"},
-		"group means":          {content: "year,h\n2023,1\n2023,2\n2023 Average,1.5\n2024,4\n2024 Average,4\nGrand Average,2.33\n", want: "year|h / 2023|1 / 2023|2 / 2024|4"},
-		"nested subtotals": {content: "a,b,h\nE,R,1\n,R Total,1\nE,Go,2\n,Go Total,2\nE Total,,3\nW,R,4\n,R Total,4\nW,C,1\n,C Total,1\nW Total,,5\nGrand Total,,8\n",
+		"group means": {
+			content: "year,h\n2023,1\n2023,2\n2023 Average,1.5\n2024,4\n2024 Average,4\nGrand Average,2.33\n",
+			want:    "year|h / 2023|1 / 2023|2 / 2024|4",
+		},
+		"nested subtotals": {content: "a,b,h\nE,R,1\n,R Total,1\nE,Go,2\n,Go Total,2\nE Total,,3\n" +
+			"W,R,4\n,R Total,4\nW,C,1\n,C Total,1\nW Total,,5\nGrand Total,,8\n",
 			want: "a|b|h / 'E'|'R'|1 / 'E'|'Go'|2 / 'W'|'R'|4 / 'W'|'C'|1"},
-		"a group called Average": {content: "a,h\nSimple,1\nSimple Total,1\nAverage,1\nAverage,3\nAverage Total,4\nGrand Total,5\n", want: "a|h / 'Simple'|1 / 'Average'|1 / 'Average'|3"},
-		"sums without a label":   {content: "a,b\nx,1\ny,2\nz,4\n,7\n", want: "error: line 5…[drop line 5"},
+		"a group called Average": {
+			content: "a,h\nSimple,1\nSimple Total,1\nAverage,1\nAverage,3\nAverage Total,4\nGrand Total,5\n",
+			want:    "a|h / 'Simple'|1 / 'Average'|1 / 'Average'|3",
+		},
+		"sums without a label": {content: "a,b\nx,1\ny,2\nz,4\n,7\n", want: "error: line 5…[drop line 5"},
 	})
 }
 

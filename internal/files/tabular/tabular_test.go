@@ -36,7 +36,9 @@ func show(rows *tabular.Rows) string {
 	for _, row := range rows.Values {
 		var cells []string
 		for _, v := range row {
-			cells = append(cells, [...]string{"NULL", v.String(), string(cell.AppendReal(nil, v.Float())), "'" + v.Bytes() + "'", fmt.Sprintf("x'%x'", v.Bytes())}[v.Kind])
+			cells = append(cells, [...]string{
+				"NULL", v.String(), string(cell.AppendReal(nil, v.Float())), "'" + v.Bytes() + "'", fmt.Sprintf("x'%x'", v.Bytes()),
+			}[v.Kind])
 		}
 		lines = append(lines, strings.Join(cells, "|"))
 	}
@@ -156,30 +158,33 @@ func TestColumnTypes(t *testing.T) {
 	column := func(cells ...string) string { return "x\n\"" + strings.Join(cells, "\"\n\"") + "\"\n" }
 	demand := func(kind cell.Type) options { return options{Types: map[string]cell.Type{"x": kind}} }
 	check(t, "x.csv", map[string]example{
-		"codes":                      {content: column("12", "007"), want: "x / '12' / '007'", note: "code"},
-		"past int64":                 {content: column("1", "9223372036854775808"), want: "x / '1' / '9223372036854775808'"},
-		"wide among reals":           {content: column("0.5", "9007199254740993"), want: "x / 0.5 / 9007199254740993"},
-		"missing":                    {content: column("1", "NA", "?", `\N`, "#N/A"), want: "x / 1 / NULL / NULL / NULL / NULL"},
-		"region":                     {content: column("EU", "NA"), want: "x / 'EU' / 'NA'"},
-		"own null":                   {content: column("-1", "-1.0", "-10"), options: options{Nulls: []string{"-1"}}, want: "x / NULL / NULL / -10"},
-		"thousands":                  {content: column("1,200", "1,234,567.5", "(3,000)"), want: "x / 1200.0 / 1234567.5 / -3000.0"},
-		"decimal commas":             {content: column("1.200", "1\u00a0234,5", "−2e3"), want: "x / 1200.0 / 1234.5 / -2000.0"},
-		"three places":               {content: column("1.125", "2.250"), want: "x / 1.125 / 2.25"},
-		"ambiguous comma":            {content: column("1,200", "85"), want: "error: \"1,200\" in line 2…[decimal"},
-		"ambiguous point":            {content: "a;x\nb;1.200\n", want: "error: [decimal"},
-		"settled by flag":            {content: column("1,200"), options: options{Decimal: ','}, want: "x / 1.2"},
-		"settled by others":          {content: "a;x\n0,5;1.200\n", want: "a|x / 0.5|1200", note: "follows"},
-		"mixed marks":                {content: column("1.5", "2,5"), want: "error: line 2…line 3"},
-		"percent":                    {content: column("12.5%", "7 %"), want: "x / 0.125 / 0.07"},
-		"money":                      {content: column("$1,200.50", "-$3"), want: "x / 1200.5 / -3.0", note: "$"},
-		"mixed units":                {content: column("3 h", "2 days"), want: "error: line 3…how long a day is…[day hours 8]"},
-		"generations":                {content: column("3GL", "4GL"), want: "x / '3GL' / '4GL'"},
-		"stray word":                 {content: column("1", "2", "tbd"), want: "x / '1' / '2' / 'tbd'", note: "\"tbd\" in line 4"},
-		"versions":                   {content: column("1.2.10", "1.10.12"), want: "x / '1.2.10' / '1.10.12'"},
-		"day first":                  {content: column("04/03/2021", "25/10/2021", "NA"), want: "x / '2021-03-04' / '2021-10-25' / NULL"},
-		"month first":                {content: column("4/3/21 1:05 PM", "10/25/21 12:00 AM"), want: "x / '2021-04-03 13:05:00' / '2021-10-25 00:00:00'"},
-		"named months":               {content: column("02-Nov-04", "Monday, March 1st, 1999"), want: "x / '2004-11-02' / '1999-03-01'"},
-		"zones":                      {content: column("2024-01-31T10:00:00.250+0100", "2024-02-29T00:00Z"), want: "x / '2024-01-31 10:00:00.25+01:00' / '2024-02-29 00:00:00Z'"},
+		"codes":             {content: column("12", "007"), want: "x / '12' / '007'", note: "code"},
+		"past int64":        {content: column("1", "9223372036854775808"), want: "x / '1' / '9223372036854775808'"},
+		"wide among reals":  {content: column("0.5", "9007199254740993"), want: "x / 0.5 / 9007199254740993"},
+		"missing":           {content: column("1", "NA", "?", `\N`, "#N/A"), want: "x / 1 / NULL / NULL / NULL / NULL"},
+		"region":            {content: column("EU", "NA"), want: "x / 'EU' / 'NA'"},
+		"own null":          {content: column("-1", "-1.0", "-10"), options: options{Nulls: []string{"-1"}}, want: "x / NULL / NULL / -10"},
+		"thousands":         {content: column("1,200", "1,234,567.5", "(3,000)"), want: "x / 1200.0 / 1234567.5 / -3000.0"},
+		"decimal commas":    {content: column("1.200", "1\u00a0234,5", "−2e3"), want: "x / 1200.0 / 1234.5 / -2000.0"},
+		"three places":      {content: column("1.125", "2.250"), want: "x / 1.125 / 2.25"},
+		"ambiguous comma":   {content: column("1,200", "85"), want: "error: \"1,200\" in line 2…[decimal"},
+		"ambiguous point":   {content: "a;x\nb;1.200\n", want: "error: [decimal"},
+		"settled by flag":   {content: column("1,200"), options: options{Decimal: ','}, want: "x / 1.2"},
+		"settled by others": {content: "a;x\n0,5;1.200\n", want: "a|x / 0.5|1200", note: "follows"},
+		"mixed marks":       {content: column("1.5", "2,5"), want: "error: line 2…line 3"},
+		"percent":           {content: column("12.5%", "7 %"), want: "x / 0.125 / 0.07"},
+		"money":             {content: column("$1,200.50", "-$3"), want: "x / 1200.5 / -3.0", note: "$"},
+		"mixed units":       {content: column("3 h", "2 days"), want: "error: line 3…how long a day is…[day hours 8]"},
+		"generations":       {content: column("3GL", "4GL"), want: "x / '3GL' / '4GL'"},
+		"stray word":        {content: column("1", "2", "tbd"), want: "x / '1' / '2' / 'tbd'", note: "\"tbd\" in line 4"},
+		"versions":          {content: column("1.2.10", "1.10.12"), want: "x / '1.2.10' / '1.10.12'"},
+		"day first":         {content: column("04/03/2021", "25/10/2021", "NA"), want: "x / '2021-03-04' / '2021-10-25' / NULL"},
+		"month first":       {content: column("4/3/21 1:05 PM", "10/25/21 12:00 AM"), want: "x / '2021-04-03 13:05:00' / '2021-10-25 00:00:00'"},
+		"named months":      {content: column("02-Nov-04", "Monday, March 1st, 1999"), want: "x / '2004-11-02' / '1999-03-01'"},
+		"zones": {
+			content: column("2024-01-31T10:00:00.250+0100", "2024-02-29T00:00Z"),
+			want:    "x / '2024-01-31 10:00:00.25+01:00' / '2024-02-29 00:00:00Z'",
+		},
 		"ambiguous date":             {content: column("04/03/2021"), want: "error: line 2…[dates dmy or mdy"},
 		"date by flag":               {content: column("04/03/2021"), options: options{Order: cell.MDY}, want: "x / '2021-04-03'"},
 		"against the flag":           {content: column("25/03/2021"), options: options{Order: cell.MDY}, want: "error: line 2…mdy"},
@@ -206,17 +211,20 @@ func TestColumnTypes(t *testing.T) {
 		"typed decimals":             {content: column("2.5", "2.50", "1.10"), want: "x / 2.5 / 2.5 / 1.1"},
 		"addresses":                  {content: "x,y\n192.168.100.200,1.125\n", want: "x|y / '192.168.100.200'|1.125", note: "code"},
 		"billions":                   {content: column("1.200.100.200", "3.500.000"), want: "x / 1200100200 / 3500000"},
-		"accounting":                 {content: column(" $1,200.00 ", " $-   ", " $(300.00)", "($5.00)", "$ (7)"), want: "x / 1200.0 / 0.0 / -300.0 / -5.0 / -7.0"},
-		"accounting in euros":        {content: column(" 1.200,00 € ", " -   € ", "-  300,00 € "), want: "x / 1200.0 / 0.0 / -300.0"},
-		"currency names":             {content: "a;b;c;d\nCHF 1'200.50;1 200 kr.;12,50 zł;Fr. 5\n", want: "a|b|c|d / 1200.5|1200|12.5|5", note: "zł"},
-		"unknown currency":           {content: column("KES 1,200.50"), want: "x / 'KES 1,200.50'", note: "unit"},
-		"no amounts":                 {content: "a,b,c,d\nINR204,(1),($),PHP 7\n", want: "a|b|c|d / 'INR204'|'(1)'|'($)'|'PHP 7'"},
-		"one unit spelled twice":     {content: column("1 day", "2 Days", "3 d"), want: "x / 1 / 2 / 3"},
-		"whole dollars":              {content: column("$1,200", "$950"), want: "x / 1200 / 950", note: "[decimal"},
-		"euros a litre":              {content: column("1,659 €"), want: "error: [decimal"},
-		"zeros among units":          {content: "a,b\n0,50%\n8h,0\n2.5h,100%\n", want: "a|b / 0.0|0.5 / 8.0|0.0 / 2.5|1.0"},
-		"a number among units":       {content: column("0", "3", "8h"), want: "x / '0' / '3' / '8h'", note: "[type x hours]"},
-		"demand not met":             {content: column("1", "1.5"), options: demand(cell.Integer), want: "error: line 3…not an integer"},
+		"accounting": {
+			content: column(" $1,200.00 ", " $-   ", " $(300.00)", "($5.00)", "$ (7)"),
+			want:    "x / 1200.0 / 0.0 / -300.0 / -5.0 / -7.0",
+		},
+		"accounting in euros":    {content: column(" 1.200,00 € ", " -   € ", "-  300,00 € "), want: "x / 1200.0 / 0.0 / -300.0"},
+		"currency names":         {content: "a;b;c;d\nCHF 1'200.50;1 200 kr.;12,50 zł;Fr. 5\n", want: "a|b|c|d / 1200.5|1200|12.5|5", note: "zł"},
+		"unknown currency":       {content: column("KES 1,200.50"), want: "x / 'KES 1,200.50'", note: "unit"},
+		"no amounts":             {content: "a,b,c,d\nINR204,(1),($),PHP 7\n", want: "a|b|c|d / 'INR204'|'(1)'|'($)'|'PHP 7'"},
+		"one unit spelled twice": {content: column("1 day", "2 Days", "3 d"), want: "x / 1 / 2 / 3"},
+		"whole dollars":          {content: column("$1,200", "$950"), want: "x / 1200 / 950", note: "[decimal"},
+		"euros a litre":          {content: column("1,659 €"), want: "error: [decimal"},
+		"zeros among units":      {content: "a,b\n0,50%\n8h,0\n2.5h,100%\n", want: "a|b / 0.0|0.5 / 8.0|0.0 / 2.5|1.0"},
+		"a number among units":   {content: column("0", "3", "8h"), want: "x / '0' / '3' / '8h'", note: "[type x hours]"},
+		"demand not met":         {content: column("1", "1.5"), options: demand(cell.Integer), want: "error: line 3…not an integer"},
 	})
 }
 
@@ -281,10 +289,16 @@ func TestJSON(t *testing.T) {
 func TestARFF(t *testing.T) {
 	const head = "% about\n@RELATION r\n@attribute 'n n' real % size\n@attribute c{a,'b, c',03}\n@attribute s string\n@data\n"
 	check(t, "stdin", map[string]example{
-		"dense":   {content: head + "1,'b, c','it\\'s 5%' % remark\n?, 03 ,'?',{2}\n", want: "n n|c|s / 1|'b, c'|'it's 5%' / NULL|'03'|'?'", note: "weights"},
-		"spaces":  {content: head + "1.5\ta 'x, y'\n", want: "n n|c|s / 1.5|'a'|'x, y'"},
-		"sparse":  {content: head + "{}\n{0 2, 1 ?, 2 'x'}\n", want: "n n|c|s / 0|'a'|NULL / 2|NULL|'x'"},
-		"dates":   {content: "@attribute a date\n@attribute b date 'YYYY-MM-DD'\n@attribute c date ddMMMyy\n@data\n2024-01-31T10:00:05,1997-06-16,02Nov04\n", want: "a|b|c / '2024-01-31 10:00:05'|'1997-06-16'|'2004-11-02'"},
+		"dense": {
+			content: head + "1,'b, c','it\\'s 5%' % remark\n?, 03 ,'?',{2}\n",
+			want:    "n n|c|s / 1|'b, c'|'it's 5%' / NULL|'03'|'?'", note: "weights",
+		},
+		"spaces": {content: head + "1.5\ta 'x, y'\n", want: "n n|c|s / 1.5|'a'|'x, y'"},
+		"sparse": {content: head + "{}\n{0 2, 1 ?, 2 'x'}\n", want: "n n|c|s / 0|'a'|NULL / 2|NULL|'x'"},
+		"dates": {
+			content: "@attribute a date\n@attribute b date 'YYYY-MM-DD'\n@attribute c date ddMMMyy\n@data\n2024-01-31T10:00:05,1997-06-16,02Nov04\n",
+			want:    "a|b|c / '2024-01-31 10:00:05'|'1997-06-16'|'2004-11-02'",
+		},
 		"no date": {content: "@attribute a date yyyy-MM-dd\n@data\n2023-02-29\n", want: "error: line 3…not a date"},
 		"label":   {content: head + "1,z,x\n", want: "error: line 7…labels"},
 		"word":    {content: head + "big,a,x\n", want: "error: line 7…not a number"},

@@ -48,14 +48,20 @@ func TestWorkbooks(t *testing.T) {
 	head := []any{"a", "b", "c"}
 	whole := workbook(t, false, nil, head)
 	check(t, "x.xlsx", map[string]example{
-		"1900":    {content: workbook(t, false, dates, head, []any{45322, 45322.5, 45322}), want: days},
-		"1904":    {content: workbook(t, true, dates, head, []any{43860, 43860.5, 43860}), want: days},
-		"formats": {content: workbook(t, false, map[string]string{"B": `0 "days"`, "C": "0000", "D": "[h]:mm"}, head, []any{12.625, 42, 1.5}), want: "a|b|c / 12.625|'0042'|36.0"},
-		"typed":   {content: workbook(t, false, nil, head, []any{" 12", "007", true}, []any{3, 100, "n/a"}), want: "a|b|c / 12|'007'|1 / 3|'100'|NULL"},
-		"layout":  {content: workbook(t, false, nil, []any{"Plan"}, nil, head, []any{"x", 1}, nil, []any{"y", 2, 3}, []any{"Total", 3}), want: "a|b|c / 'x'|1|NULL / 'y'|2|3"},
-		"sheet":   {content: whole, options: options{Sheets: []string{"Plan"}}, want: "error: the sheets are Sheet1"},
-		"cut":     {content: whole[:len(whole)/2], want: "error: cut short"},
-		"bomb":    {content: declaring(t, "xl/worksheets/sheet1.xml", xlsx.MaxUnpacked+1), want: "error: limit of 4 GB"},
-		"part":    {content: declaring(t, "_rels/.rels", 1<<30), want: "error: limit of 32 MB"},
+		"1900": {content: workbook(t, false, dates, head, []any{45322, 45322.5, 45322}), want: days},
+		"1904": {content: workbook(t, true, dates, head, []any{43860, 43860.5, 43860}), want: days},
+		"formats": {
+			content: workbook(t, false, map[string]string{"B": `0 "days"`, "C": "0000", "D": "[h]:mm"}, head, []any{12.625, 42, 1.5}),
+			want:    "a|b|c / 12.625|'0042'|36.0",
+		},
+		"typed": {content: workbook(t, false, nil, head, []any{" 12", "007", true}, []any{3, 100, "n/a"}), want: "a|b|c / 12|'007'|1 / 3|'100'|NULL"},
+		"layout": {
+			content: workbook(t, false, nil, []any{"Plan"}, nil, head, []any{"x", 1}, nil, []any{"y", 2, 3}, []any{"Total", 3}),
+			want:    "a|b|c / 'x'|1|NULL / 'y'|2|3",
+		},
+		"sheet": {content: whole, options: options{Sheets: []string{"Plan"}}, want: "error: the sheets are Sheet1"},
+		"cut":   {content: whole[:len(whole)/2], want: "error: cut short"},
+		"bomb":  {content: declaring(t, "xl/worksheets/sheet1.xml", xlsx.MaxUnpacked+1), want: "error: limit of 4 GB"},
+		"part":  {content: declaring(t, "_rels/.rels", 1<<30), want: "error: limit of 32 MB"},
 	})
 }
