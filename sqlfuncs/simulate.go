@@ -55,9 +55,9 @@ func simulateFunctions() []*Function {
 func glossary(columns []simulator.Column) string {
 	var meanings []string
 	for _, column := range columns {
-		meanings = append(meanings, column.Name+" ("+column.Label+")")
+		meanings = append(meanings, column.Name+" is "+column.Label)
 	}
-	return "The columns are " + strings.Join(meanings, ", ") + "."
+	return "Column " + strings.Join(meanings, "; ") + "."
 }
 
 // project returns the base project with the changes in argument 0, if any.

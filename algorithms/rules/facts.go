@@ -60,17 +60,9 @@ func (m *Model) UsedCuts(j int) []float64 {
 	return slices.Compact(cuts)
 }
 
-// Prose returns one side of a rule as Words does, with no symbols.
-func (m *Model) Prose(side []Condition) string {
-	parts := make([]string, len(side))
-	for i, c := range side {
-		a := &m.Attributes[c.Attribute]
-		parts[i] = a.Name + " is " + c.prose(a)
-	}
-	return strings.Join(parts, " and ")
-}
-
-func (c *Condition) prose(a *Attribute) string {
+// Prose returns a condition as Words does, with no symbols.
+func (m *Model) Prose(c Condition) string {
+	a := &m.Attributes[c.Attribute]
 	var choices []string
 	value, single := c.only(a)
 	switch {
@@ -88,5 +80,5 @@ func (c *Condition) prose(a *Attribute) string {
 	if c.Missing {
 		choices = append(choices, "unknown")
 	}
-	return strings.Join(choices, " or ")
+	return a.Name + " is " + strings.Join(choices, " or ")
 }

@@ -9,15 +9,15 @@ type Column struct {
 
 // PolicyColumns are the first of the Inputs.
 var PolicyColumns = []Column{
-	{"asimdy", "days for a newcomer to settle in"},
-	{"hiredy", "days to hire"},
-	{"trnsdy", "days to transfer people out"},
+	{"asimdy", "settling-in time (days)"},
+	{"hiredy", "hiring delay (days)"},
+	{"trnsdy", "transfer delay (days)"},
 	{"mxscdx", "tolerated duration ÷ planned"},
 }
 
 // OutcomeColumns are the fields of an Outcome.
 var OutcomeColumns = []Column{
-	{"jbszmd", "effort in person-days"},
-	{"schcdt", "duration in working days"},
+	{"jbszmd", "effort (person-days)"},
+	{"schcdt", "duration (working days)"},
 	{"anerpt", "errors per task"},
 }

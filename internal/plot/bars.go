@@ -117,7 +117,6 @@ func (d *drawing) bars() (*chart.Figure, error) {
 // spanRows adds a row for each name, with its value and range. The axis starts
 // from zero, unless it may be logarithmic and the values are skewed.
 func spanRows(f *chart.Figure, label string, names []string, spans []chart.Span, mayLog bool) {
-	spans = spans[:len(names)]
 	var ends []float64
 	for _, s := range spans {
 		ends = append(ends, s.Low, s.Value, s.High)

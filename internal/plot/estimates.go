@@ -1,6 +1,7 @@
 package plot
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/reckon/reckon/algorithms/frame"
@@ -65,7 +66,13 @@ func skewed(values []float64) bool {
 func Estimates(target string, names []string, spans []chart.Span) Picture {
 	return Picture{"estimates", func(l Look) *chart.Figure {
 		f := l.figure("Estimated " + target + ", with ranges")
-		spanRows(f, target, head(f, names, 30, "first rows"), spans, true)
+		const most = 30
+		rows := frame.Sequence(len(spans))
+		if len(rows) > most {
+			slices.SortStableFunc(rows, func(a, b int) int { return cmp.Compare(spans[b].Value, spans[a].Value) })
+		}
+		rows = head(f, rows, most, "largest estimates")
+		spanRows(f, target, frame.Take(names, rows), frame.Take(spans, rows), true)
 		return f
 	}}
 }

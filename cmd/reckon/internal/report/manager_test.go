@@ -140,7 +140,7 @@ func TestClustersAndRulesAreInWords(t *testing.T) {
 	}
 	r, _ = build(t, db, report.Request{Model: "r"})
 	says(t, opening(r), "not real projects", "jbszmd")
-	says(t, opening(r), ", then effort in person-days is ", "<")
+	says(t, opening(r), ", then effort (person-days) is ", "<")
 }
 
 func TestLearningCurvesDoNotPassForAccuracy(t *testing.T) {

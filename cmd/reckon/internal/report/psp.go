@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/reckon/reckon/algorithms/frame"
+	"github.com/reckon/reckon/algorithms/metrics"
 	"github.com/reckon/reckon/algorithms/psp"
 	"github.com/reckon/reckon/cmd/reckon/internal/document"
 	"github.com/reckon/reckon/internal/host"
@@ -121,6 +122,9 @@ func (p process) validate() error {
 	if b.planned.Actual != nil {
 		scores.Add(b.planned.scores("The authors' own plans")...)
 		p.record = append(p.record, b.matched.against(&b.planned, "the authors' own plans"))
+		if compare(b.matched.measure(metrics.MAE), b.planned.measure(metrics.MAE)) >= 0 {
+			p.judge(document.Doubtful, "Of little help: it does no better than the authors' own plans, though it adds ranges.")
+		}
 	}
 	if b.planned.Actual != nil && len(b.planned.Actual) < len(total.Actual) {
 		scores.Add(b.matched.scores("This method, where there was a plan")...)

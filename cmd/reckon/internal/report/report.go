@@ -69,7 +69,7 @@ type builder struct {
 	changed bool
 
 	// The sections, in order. The last two are folded.
-	estimates, listing, accuracy, about, notes, details, reproduce document.Section
+	findings, estimates, listing, accuracy, about, notes, details, reproduce document.Section
 	// record and pastFigures say how the method did on past rows, and discredited that this is no guide.
 	record      []string
 	pastFigures []document.Figure
@@ -236,7 +236,7 @@ func (b *builder) finish() {
 		b.notes.Say("What the fit skipped, guessed or found doubtful:")
 		b.notes.Bullets = note.Strings(b.fit.Notes)
 	}
-	b.Sections = []*document.Section{&b.estimates, &b.listing, &b.accuracy, &b.about, &b.notes, &b.details, &b.reproduce}
+	b.Sections = []*document.Section{&b.findings, &b.estimates, &b.listing, &b.accuracy, &b.about, &b.notes, &b.details, &b.reproduce}
 }
 
 func sourceName(text string) string {

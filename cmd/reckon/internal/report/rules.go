@@ -31,38 +31,47 @@ func newRuleSet(b *builder) chapter {
 	return r
 }
 
-// sentence words rule k, counted from 0.
-func (r ruleSet) sentence(k int) string {
-	rule := r.m.Rules[k]
-	return fmt.Sprintf("Rule %d. If %s, then %s. That was so in %s of the %s where it applies (%s), against %s of all rows.",
-		k+1, r.labelled.Prose(rule.If), r.labelled.Prose(rule.Then), chart.Number(float64(rule.N)), chart.Count(rule.Applies, "row"),
-		chart.Share(rule.Confidence()), chart.Share(rule.Expected()))
+// conditions words each condition of a rule's side.
+func (r ruleSet) conditions(side []rules.Condition) []string {
+	all := make([]string, len(side))
+	for i := range side {
+		all[i] = r.labelled.Prose(side[i])
+	}
+	return all
+}
+
+// lines gives each condition a line of its own.
+func (r ruleSet) lines(side []rules.Condition) host.Value {
+	return host.Text(strings.Join(r.conditions(side), "\nand "))
 }
 
 func (r ruleSet) describe() {
-	const atTheTop = 3
 	r.placePictures(nil, []string{"rules", "intervals", "profiles", "elbow"})
+	unlisted := func(c document.Column) document.Column {
+		c.SheetOnly = true
+		return c
+	}
 	t := document.NewTable("Rules", document.Label.Named("Rule"), document.Words.Named("If"), document.Words.Named("Then"),
-		document.Amount.Named("Rows"), document.Share.Named("Confidence"), document.Share.Named("Support"), document.Amount.Named("Lift"))
-	t.Chart, t.SheetOnly = document.Bars("Rule", "Confidence", "Support"), true
-	t.Key = "Rows meet both sides. Confidence is their share of the rows where the rule applies, and support their share of all rows. " +
-		"Lift is how many times likelier the outcome is under the rule than overall."
+		unlisted(document.Amount.Named("Rows")), document.Share.Named("Confidence"),
+		unlisted(document.Share.Named("Support")), unlisted(document.Amount.Named("Lift")), document.Detail.Named("Evidence"))
+	t.Chart = document.Bars("Rule", "Confidence", "Support")
+	t.Key = "Confidence is how often the outcome followed, in the rows where the rule applies."
 	for k, rule := range r.m.Rules {
-		t.Add(host.Integer(k+1), host.Text(r.labelled.Words(rule.If)), host.Text(r.labelled.Words(rule.Then)), host.Integer(rule.N),
-			host.Real(rule.Confidence()), host.Real(rule.Support()), host.Real(rule.Lift()))
-		if k < atTheTop {
-			r.answer("%s", r.sentence(k))
-		} else {
-			r.about.Bullets = append(r.about.Bullets, r.sentence(k))
+		evidence := fmt.Sprintf("true in %s of the %s where it applies, against %s of all rows",
+			chart.Number(float64(rule.N)), chart.Count(rule.Applies, "row"), chart.Share(rule.Expected()))
+		t.Add(host.Integer(k+1), r.lines(rule.If), r.lines(rule.Then), host.Integer(rule.N),
+			host.Real(rule.Confidence()), host.Real(rule.Support()), host.Real(rule.Lift()), host.Text(evidence))
+		if k == 0 {
+			r.answer("It found %s. The first: if %s, then %s. That is %s.", chart.Count(len(r.m.Rules), "rule"),
+				chart.List(r.conditions(rule.If)), chart.List(r.conditions(rule.Then)), evidence)
 		}
 	}
 	if len(r.m.Rules) == 0 {
 		r.answer("No rule passed the thresholds. The notes say how near the best one came.")
+		r.about.Tables = []*document.Table{t, r.intervals()}
+		return
 	}
-	if more := len(r.about.Bullets); more > 0 {
-		r.answer("See below for %s.", chart.Count(more, "more rule"))
-	}
-	r.about.Tables = []*document.Table{t, r.intervals()}
+	r.findings = document.Section{Heading: "The rules", Tables: []*document.Table{t, r.intervals()}}
 }
 
 func (r ruleSet) intervals() *document.Table {
@@ -164,7 +173,7 @@ func (r ruleSet) estimate() error {
 		}
 		if applies {
 			rule := r.m.Rules[int(row.prediction)-1]
-			l.add(host.Integer(int(row.prediction)), host.Text(r.labelled.Prose(rule.Then)), host.Real(rule.Confidence()))
+			l.add(host.Integer(int(row.prediction)), r.lines(rule.Then), host.Real(rule.Confidence()))
 		} else {
 			l.add(host.Null, host.Text("no rule applies"), host.Null)
 		}
