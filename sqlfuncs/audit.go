@@ -170,8 +170,13 @@ func wholeNote(r audit.Result) string {
 	if r.Equal == 0 {
 		return text
 	}
-	return text + fmt.Sprintf("; %d of %d actuals (%s) merely equal their estimate, and may have been copied from it",
-		r.Equal, r.N, chart.Share(float64(r.Equal)/float64(r.N)))
+	share := float64(r.Equal) / float64(r.N)
+	text += fmt.Sprintf("; the actual merely equals the estimate in %d of %s (%s)", r.Equal, note.Count(r.N, "row"), chart.Share(share))
+	// A few are coincidence.
+	if share >= 0.1 {
+		text += ", and may have been copied from it"
+	}
+	return text
 }
 
 func groupNote(r, whole audit.Result) string {

@@ -21,7 +21,7 @@ func TestAuditOfTheWholeByHand(t *testing.T) {
 			t.Errorf("column %d: got %v, want %v", k, got[k], want)
 		}
 	}
-	db.Want("SELECT label, note LIKE 'no sure sign%1 of 3 actuals (33%' FROM audit_estimates('w', 'took', 'guess')", "(all)|1")
+	db.Want("SELECT label, note LIKE 'no sure sign%1 of 3 rows (33%' FROM audit_estimates('w', 'took', 'guess')", "(all)|1")
 	if notes := strings.Join(db.Notes, "\n"); !strings.Contains(notes, "skipped 3 rows") {
 		t.Errorf("the notes are %q", notes)
 	}
