@@ -5,7 +5,6 @@ go 1.27.0
 require (
 	github.com/chromedp/chromedp v0.25.0
 	github.com/go-playground/locales v0.14.2
-	github.com/jedib0t/go-pretty/v6 v6.10.0
 	github.com/klauspost/compress v1.21.0
 	github.com/mattn/go-runewidth v0.0.34
 	github.com/parquet-go/parquet-go v0.34.1

@@ -132,7 +132,7 @@ func (s *Survey) explainText(c *Column) {
 			c.staysText(s.cite(s.word)+" is not a number", correct(s.word.text))
 		}
 	case s.words > 0:
-		if isAmount(s.word.text) {
+		if !s.Incidental && !s.Nested && isAmount(s.word.text) {
 			c.staysText("its numbers have words beside them, as "+s.cite(s.word), note.Advise("remove the unit to compute with them"))
 		}
 	case s.dates > 0 && s.numbers > 0:

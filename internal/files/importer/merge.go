@@ -45,8 +45,8 @@ func (w *writer) planMerge(export *tracker.Export, all []string) (*merge, error)
 		}
 		m.key = append(m.key, column)
 	}
-	if m.key == nil && !w.options.NoKey && w.sameTracker(export) {
-		m.key, m.created = []string{spelling(export.Column(tracker.ID))}, spelling(export.Column(tracker.Created))
+	if m.key == nil && !w.options.NoKey && export != nil && w.existing != nil && w.existing.column(export.Key()) != nil {
+		m.key, m.created = []string{spelling(export.Key())}, spelling(export.Column(tracker.Created))
 	}
 	if m.key == nil || m.key[0] == "" {
 		return nil, nil

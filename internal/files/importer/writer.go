@@ -155,12 +155,18 @@ func (w *writer) match(export *tracker.Export) error {
 	for i, column := range w.columns {
 		var err error
 		switch in := w.existing.column(column.Name); {
+		case in != nil && export != nil && export.IsTime(column.Name):
+			w.columns[i].Name = in.Name
+			err = export.CheckUnit(column, in.Field)
 		case in != nil:
 			w.columns[i].Name = in.Name
 			err = in.checkUnit(column, w.options.Types[strings.ToLower(column.Name)])
 		case w.mayAdd(column, export):
 			added = append(added, column.Name)
 			err = host.Exec(w.db, "ALTER TABLE "+quoteTable(w.table)+" ADD COLUMN "+define(column))
+		case export != nil && export.Recognised():
+			cause := fmt.Errorf("it has no column %s, so this export is of another tracker, format or language", export.Key())
+			err = note.Refuse(cause, "export it as the earlier ones were, or import it apart with {}", note.OptTable.Set())
 		default:
 			err = fmt.Errorf("it has no column %s, only %s; rename the file's column, or add one with ALTER TABLE",
 				column.Name, note.List(w.existing.names))

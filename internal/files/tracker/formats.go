@@ -3,8 +3,16 @@ package tracker
 // formats lists the known exports.
 var formats = []*format{jiraCSV, jiraJSON, linear, azure, redmine, github, githubProject}
 
-// otherFormat stands for a file that only a Mapping describes.
-var otherFormat = &format{separators: ",;"}
+// otherFormat stands for a file that a Mapping describes. Its other fields come from columns of their own names.
+var otherFormat = &format{separators: ",;", headers: ownNames()}
+
+func ownNames() map[Field]words {
+	headers := map[Field]words{}
+	for _, field := range Fields {
+		headers[field] = words(field)
+	}
+	return headers
+}
 
 const jiraKeys = "Issue key|Work item key|Vorgangsschlüssel|Clave de incidencia|Clé de ticket|Chave da item|Chave do item|" +
 	"Klucz zgłoszenia|Ключ проблемы"

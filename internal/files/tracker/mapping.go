@@ -63,7 +63,13 @@ func (m *Mapping) Over(earlier Mapping) Mapping {
 func (m *Mapping) check(columns []string) error {
 	for _, field := range slices.Sorted(maps.Keys(m.Columns)) {
 		for _, name := range m.Columns[field] {
-			if column, _ := splitUnit(name, columns); !hasColumn(columns, column) {
+			column, _ := splitUnit(name, columns)
+			before, _, _ := strings.CutLast(name, ":")
+			switch {
+			case hasColumn(columns, column):
+			case hasColumn(columns, before):
+				return note.Refuse(nil, "the unit in {} must be seconds, minutes or hours", mapTo(string(field), name))
+			default:
 				return note.Refuse(nil, "{} names no column; the columns are "+note.List(columns), mapTo(string(field), name))
 			}
 		}
@@ -88,24 +94,4 @@ func parseMark(createView string) (m Mapping, ok bool) {
 	text, _, _ := strings.Cut(rest, markClose)
 	ok = marked && json.Unmarshal([]byte(text), &m) == nil
 	return m, ok
-}
-
-// Unit is a unit of time.
-type Unit string
-
-// The units.
-const (
-	Hours   Unit = "hours"
-	Minutes Unit = "minutes"
-	Seconds Unit = "seconds"
-)
-
-// splitUnit parts a name such as Logged:minutes, unless a column has the whole of it.
-func splitUnit(name string, columns []string) (column string, unit Unit) {
-	column, suffix, _ := strings.CutLast(name, ":")
-	unit = Unit(strings.ToLower(suffix))
-	if hasColumn(columns, name) || unit != Hours && unit != Minutes && unit != Seconds {
-		return name, ""
-	}
-	return column, unit
 }

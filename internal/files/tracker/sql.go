@@ -66,7 +66,7 @@ func (v *view) finished() string {
 // value reads a field from the first of its columns that holds something, or a list from all of them.
 func (v *view) value(field Field) string {
 	if field.isList() && v.has(field) {
-		return v.list(v.sources[field])
+		return v.list(field)
 	}
 	var values []string
 	for _, column := range v.sources[field] {
@@ -108,10 +108,10 @@ func (v *view) scalar(field Field, column string) string {
 	return text
 }
 
-// number reads a column that a stray word may have left as text.
+// number gives reals, lest a ratio be cut to a whole number, from a column that a stray word may have left as text.
 func number(column string) string {
-	return fmt.Sprintf("CASE WHEN typeof(%s) <> 'text' THEN %[1]s WHEN %[1]s GLOB '[0-9]*' AND %[1]s NOT GLOB '*[^0-9.]*' THEN %[1]s + 0 END",
-		reference(column))
+	const form = "CASE WHEN typeof(%s) <> 'text' OR %[1]s GLOB '[0-9]*' AND %[1]s NOT GLOB '*[^0-9.]*' THEN CAST(%[1]s AS REAL) END"
+	return fmt.Sprintf(form, reference(column))
 }
 
 func perHour(unit Unit) string {
@@ -122,19 +122,23 @@ func isArray(x string) string { return x + " GLOB '[[]*' AND json_valid(" + x + 
 
 // list gathers the columns' values in a JSON array. A cell holds one value, several
 // between separators, or a JSON array of names or of objects with a name.
-func (v *view) list(columns []string) string {
+func (v *view) list(field Field) string {
+	separators := v.format.separators
+	if field == Components && v.Recognised() && v.mapping.Columns[field] == nil {
+		separators = "" // a category or an area is one name, whatever it holds
+	}
 	var rows []string
-	for _, column := range columns {
+	for _, column := range v.sources[field] {
 		rows = append(rows, "(CAST("+reference(column)+" AS TEXT))")
 	}
 	cells := "(VALUES " + strings.Join(rows, ", ") + ")"
-	if v.format.separators == "" && !v.format.nested {
+	if separators == "" && !v.format.nested {
 		return "(SELECT json_group_array(column1) FROM " + cells + " WHERE column1 <> '')"
 	}
 	// json_quote writes no separator of its own, so each can become the gap between two strings.
 	// Commas go first, because the gap holds one.
 	split := "json_quote(column1)"
-	for _, separator := range v.format.separators {
+	for _, separator := range separators {
 		split = fmt.Sprintf(`replace(%s, '%c', '","')`, split, separator)
 	}
 	array := fmt.Sprintf("CASE WHEN %s THEN column1 ELSE '[' || %s || ']' END", isArray("column1"), split)

@@ -29,8 +29,11 @@ func (v *view) findWords() error {
 	selection := fmt.Sprintf("DISTINCT %s, %s, %s", v.value(State), v.value(category), v.value(resolution))
 	rows, err := v.query(selection, v.where())
 	unknown := map[Field]map[string]bool{State: {}, resolution: {}}
+	unused := maps.Clone(v.mapping.Stages)
 	for _, row := range rows {
 		of := func(field Field) string { return row[slices.Index(fields, field)].Bytes() }
+		delete(unused, fold(of(State)))
+		delete(unused, fold(of(resolution)))
 		group := v.categories.learn(of(category), knownStatuses)
 		status := v.statuses.learn(of(State), knownStatuses)
 		reason := v.resolutions.learn(of(resolution), knownResolutions)
@@ -41,7 +44,15 @@ func (v *view) findWords() error {
 			unknown[resolution][of(resolution)] = true
 		}
 	}
-	v.noteUnknown(State, unknown[State], "status", "count as done if they have a finish date, and otherwise as open", Done)
+	open := "doing"
+	if v.has(Started) {
+		open = "doing if they have started, or todo"
+	}
+	for _, word := range slices.Sorted(maps.Keys(unused)) {
+		text := fmt.Sprintf("no item has the status or resolution %s, which is placed at %s", cell.Quote(word), unused[word])
+		v.notes = append(v.notes, note.Hint{Kind: note.Guess, Text: text})
+	}
+	v.noteUnknown(State, unknown[State], "status", "count as done if they have a finish date, and otherwise as "+open, Doing)
 	v.noteUnknown(resolution, unknown[resolution], "resolution", "count as done", Dropped)
 	return err
 }

@@ -29,7 +29,8 @@ var commonStates = map[Stage]words{
 	Done: "Done|Closed|Resolved|Complete|Completed|Fixed|Finished|Released|Deployed|Shipped|Delivered|Merged|Implemented|" +
 		"Verified|Work finished|Acceptance tests pass|Fixed and verified",
 	Dropped: "Dropped|Canceled|Cancelled|Removed|Rejected|Declined|Abandoned|Withdrawn|Obsolete|Cut|Duplicate|Won't Do|Won't Fix|Wontfix|" +
-		"not_planned|Not Planned|Cannot Reproduce|Invalid|Not a Bug|Works as Designed|As Designed",
+		"not_planned|Not Planned|Cannot Reproduce|Invalid|Not a Bug|Works as Designed|As Designed|" +
+		"Out of Scope|Superseded|Not Needed|No Longer Needed|Not Required|Not Reproducible|Won't Implement",
 }
 
 // translatedStates continues commonStates in the languages of the headers.
@@ -40,7 +41,8 @@ var translatedStates = map[Stage]words{
 		"Commenti|In uitvoering|Terugkoppeling|W toku|Odpowiedź|Ve vývoji|Čeká se|В работе|Нужен отклик|進行中|フィードバック|进行中|反馈",
 	Done: "Fertig|Erledigt|Geschlossen|Behoben|Finalizada|Listo|Hecho|Resuelta|Cerrada|Terminé|Terminé(e)|Fini|Résolu|Fermé|Fermée|Corrigé|" +
 		"Concluído|Itens concluídos|Resolvido|Fechada|Chiuso|Gesloten|Gotowe|Zamknięty|Uzavřený|Готово|Выполнено|Закрыта|終了|已关闭",
-	Dropped: "Abgewiesen|Abgelehnt|Abgebrochen|Duplikat|Wird nicht gemacht|Wird nicht behoben|Rechazada|Cancelada|Cancelado|Duplicado|" +
+	Dropped: "Abgewiesen|Abgelehnt|Abgebrochen|Duplikat|Wird nicht gemacht|Wird nicht erledigt|" +
+		"Wird nicht behoben|Rechazada|Cancelada|Cancelado|Duplicado|" +
 		"Duplicada|No se hará|Rejeté|Annulé|Doublon|Ne sera pas fait|Rejeitada|Não vai ser feito|Rifiutato|Afgewezen|Odrzucony|Odmítnutý|" +
 		"Отклонена|Отменено|Дубликат|却下|已拒绝",
 }

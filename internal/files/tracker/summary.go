@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"github.com/reckon/reckon/internal/host"
 	"github.com/reckon/reckon/internal/note"
@@ -23,7 +25,11 @@ type Summary struct {
 
 // String says what was recognised, how many items are in each state, and which column fills each field.
 func (s *Summary) String() string {
-	text := s.View + ": a view of " + note.Count(s.Items, "item")
+	name := s.View
+	if !plainName(name) {
+		name = host.QuoteName(name) // as it must be typed in SQL
+	}
+	text := name + ": a view of " + note.Count(s.Items, "item")
 	if s.Tracker != "" {
 		text += " from " + s.Tracker
 	}
@@ -50,6 +56,11 @@ func (s *Summary) String() string {
 		text += "\n  no column for: " + join(lacking)
 	}
 	return text
+}
+
+func plainName(name string) bool {
+	isOdd := func(r rune) bool { return r < utf8.RuneSelf && r != '_' && !unicode.IsLetter(r) && !unicode.IsDigit(r) }
+	return !strings.ContainsFunc(name, isOdd) && !unicode.IsDigit(rune(name[0]))
 }
 
 // describe names a field's columns, leaving out the repeats of each.

@@ -81,7 +81,7 @@ type format struct {
 	headers map[Field]words
 	// unit is that of its times, if not hours.
 	unit Unit
-	// separators are the characters between the values of a list in one cell.
+	// separators are the characters between the labels in one cell.
 	separators string
 	// nested is set if lists and people are JSON.
 	nested bool
@@ -146,6 +146,8 @@ type Export struct {
 	format  *format
 	mapping Mapping
 	sources map[Field][]string
+	// mappedUnits holds the units that the mapping gives to columns.
+	mappedUnits map[string]Unit
 }
 
 // Find returns the export that has these columns, as the mapping corrects it. It
@@ -158,14 +160,15 @@ func Find(columns []string, mapping Mapping) *Export {
 	if f == nil {
 		f = otherFormat
 	}
-	e := &Export{format: f, mapping: mapping, sources: f.sources(columns)}
+	e := &Export{format: f, mapping: mapping, sources: f.sources(columns), mappedUnits: map[string]Unit{}}
 	for field, names := range mapping.Columns {
 		e.sources[field] = nil
 		for _, name := range names {
-			wanted, _ := splitUnit(name, columns)
+			wanted, unit := splitUnit(name, columns)
 			for _, column := range columns {
 				if strings.EqualFold(column, wanted) || field.isList() && Header(column) == fold(wanted) {
 					e.sources[field] = append(e.sources[field], column)
+					e.mappedUnits[column] = unit
 				}
 			}
 		}
@@ -178,6 +181,14 @@ func Find(columns []string, mapping Mapping) *Export {
 
 // Recognised reports whether the columns are those of a known tracker, and so hold each item once.
 func (e *Export) Recognised() bool { return e.format != otherFormat }
+
+// Key returns the column of ids if a tracker or the user vouches for it, and otherwise "".
+func (e *Export) Key() string {
+	if !e.Recognised() && e.mapping.Columns[ID] == nil {
+		return ""
+	}
+	return e.Column(ID)
+}
 
 // Column returns the best column for a field, or "".
 func (e *Export) Column(field Field) string {

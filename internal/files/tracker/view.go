@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/reckon/reckon/internal/files/cell"
 	"github.com/reckon/reckon/internal/host"
@@ -140,24 +139,17 @@ func (v *view) checkValues() error {
 	return nil
 }
 
-// unitOf goes by the user's word, the unit beside the file's numbers and the tracker's habit, in that order.
+// unitOf goes by the unit that the file wrote beside its numbers, and otherwise by the user's word or the tracker's habit.
 func (v *view) unitOf(field Field, column string) (Unit, error) {
-	names := cell.Names(v.table.Columns)
-	written := v.table.Columns[slices.Index(names, column)].Unit
-	for _, name := range v.mapping.Columns[field] {
-		if mapped, unit := splitUnit(name, names); unit != "" && strings.EqualFold(mapped, column) {
-			return unit, nil
-		}
-	}
-	if unit, known := map[string]Unit{"h": Hours, "min": Minutes, "s": Seconds}[written]; known {
+	written := v.table.Columns[slices.Index(cell.Names(v.table.Columns), column)].Unit
+	if unit, known := writtenUnits[written]; known {
 		return unit, nil
 	} else if written != "" {
 		cause := fmt.Errorf("column %s is in %s, but the view needs %s in hours", column, written, field)
 		return "", note.Refuse(cause, "convert it with {}, or leave it out with {}", cell.Field{Name: column}.As("hours"), mapTo(string(field), ""))
 	}
-	own := v.format.sources([]string{column})
-	if v.format.unit != Seconds || own[Estimate] == nil && own[Actual] == nil && own[otherTime] == nil {
-		return Hours, nil
+	if v.mappedUnits[column] != "" || v.plainUnit(column) != Seconds {
+		return v.plainUnit(column), nil
 	}
 	// People also type hours under Jira's headers, and nobody logs under a minute.
 	times, err := v.query(number(column), "WHERE "+number(column)+" > 0 LIMIT 1000")
