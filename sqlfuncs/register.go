@@ -38,7 +38,11 @@ type session struct {
 func Register(h host.Host, hooks Hooks) error {
 	s := &session{conn: h, hooks: hooks}
 	var failures []error
+	own := ownStatistics(h)
 	for _, f := range catalog {
+		if slices.Contains(own, f) {
+			continue
+		}
 		if err := errors.Join(s.register(h, f), registerHint(h, f)); err != nil {
 			failures = append(failures, fmt.Errorf("register %s: %w", f.Name, err))
 		}
@@ -48,8 +52,6 @@ func Register(h host.Host, hooks Hooks) error {
 
 func (s *session) register(h host.Host, f *Function) error {
 	switch {
-	case hostHas(h, f):
-		return nil
 	case f.aggregate != nil:
 		return h.CreateAggregate(host.Aggregate{Name: f.Name, Flags: f.flags, New: f.aggregate})
 	case f.scalar != nil:

@@ -36,16 +36,19 @@ func statistic(signature, text, example string, create func() runningStatistic) 
 	return f
 }
 
-// hostHas reports whether f is one of the statistics, and the connection has it already.
-func hostHas(conn host.Conn, f *Function) bool {
-	if !slices.Contains(statistics, f) {
-		return false
-	}
-	stmt, _, err := conn.Prepare("SELECT " + f.Name + "(0" + strings.Repeat(", 0", len(f.Args)-1) + ")")
-	if err == nil {
-		stmt.Close()
-	}
-	return err == nil
+// ownStatistics returns those of the statistics that the connection has already.
+// Compiling a call would tell too, but would wait for a locked database.
+func ownStatistics(conn host.Conn) (own []*Function) {
+	// If the host's authorizer denies this, it gets them all.
+	_ = host.Each(conn, "PRAGMA function_list", nil, func(row []host.Value) error {
+		for _, f := range statistics {
+			if strings.EqualFold(f.Name, row[0].Bytes()) {
+				own = append(own, f)
+			}
+		}
+		return nil
+	})
+	return own
 }
 
 // runningStatistic is a statistic of a queue of numbers.

@@ -144,7 +144,8 @@ func TestLockedFileIsWaitedFor(t *testing.T) {
 		p := start(t, command)
 		time.Sleep(100 * time.Millisecond)
 		release()
-		if <-p.done; !p.ProcessState.Success() || contents(t) == before {
+		<-p.done
+		if !p.ProcessState.Success() || contents(t) == before {
 			t.Errorf("%s did not wait: %s", op.name, p.Stderr)
 		}
 	}
@@ -233,14 +234,15 @@ func TestWritersAtOnceLoseNothing(t *testing.T) {
 		}
 	}
 	for _, p := range writers {
-		if <-p.done; !p.ProcessState.Success() {
+		<-p.done
+		if !p.ProcessState.Success() {
 			t.Errorf("%q: %s", p.Args, p.Stderr)
 		}
 	}
 	contents(t)
 	got := mustRun(t, faultDB, "SELECT count(*), max(version) FROM reckon_models", "SELECT count(*) FROM t",
 		"SELECT count(*) FROM reckon_psp_entries", ".open new.db", "SELECT count(*) FROM t0", ".tables")
-	if want := fmt.Sprintf("%d|%[1]d\n%d\n%[1]d\n300\nt0  t1  t2  t3\n", each, 300*(each+1)); got != want {
+	if want := fmt.Sprintf("%d|%[1]d\n%d\n%[1]d\n300\nt0     t1     t2     t3\n", each, 300*(each+1)); got != want {
 		t.Errorf("got %q, want %q", got, want)
 	}
 }
