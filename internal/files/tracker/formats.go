@@ -18,6 +18,8 @@ const jiraKeys = "Issue key|Work item key|Vorgangsschlüssel|Clave de incidencia
 	"Klucz zgłoszenia|Ключ проблемы"
 
 // jiraCSV has its headers in English, German, Spanish, French, Portuguese, Polish and Russian.
+//
+//nolint:misspell // the headers are not all English
 var jiraCSV = &format{
 	name:  "Jira",
 	signs: jiraKeys + "|Key+Issue Type+Summary|Key+Work type+Summary",

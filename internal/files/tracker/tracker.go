@@ -57,8 +57,6 @@ var Fields = []Field{
 
 func (f Field) isTime() bool { return f == Estimate || f == Actual }
 
-func (f Field) isNumber() bool { return f == Points || f.isTime() }
-
 func (f Field) isDate() bool {
 	return slices.Contains([]Field{Created, Started, Finished, Updated, categoryChanged, cancelled}, f)
 }
