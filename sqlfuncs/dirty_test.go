@@ -112,3 +112,26 @@ func TestATreeDividesAnInputOnlyAtItsCuts(t *testing.T) {
 		WHERE side.type = 'object' AND side.value ->> 'attribute' = 0 AND bound.key IN ('low', 'high') ORDER BY 1`, "0.25\n0.5\n0.75")
 	wantRecount(t, db, "m", "d")
 }
+
+func TestAnIdentifierThatRepeatsIsNoted(t *testing.T) {
+	db := openTasks(t, 40)
+	db.Exec("CREATE TABLE d AS SELECT 7 * min(rowid, 35) AS TaskNumber, estimate, hours FROM t")
+	for use, noted := range map[string]bool{
+		"SELECT linear_fit('d', 'hours')":                                                                         true,
+		"SELECT linear_fit('d', 'hours', '{features: [estimate], id: TaskNumber}')":                               true,
+		"SELECT * FROM predict_rows(linear_fit('t', 'hours', '{features: [estimate]}'), 'd', '{id: TaskNumber}')": true,
+		"SELECT * FROM cross_validate('linear', 'd', 'hours', '{fold_by: TaskNumber}')":                           false,
+	} {
+		db.Notes = nil
+		db.Exec(use)
+		if notes := strings.Join(db.Notes, "\n"); strings.Contains(notes, "TaskNumber repeats (35 values in 40 rows)") != noted {
+			t.Errorf("%s noted %s", use, notes)
+		}
+	}
+}
+
+func TestAWrongNameListsAttachedTablesToo(t *testing.T) {
+	db := openTasks(t, 3)
+	db.Exec("ATTACH ':memory:' AS old; CREATE TABLE old.tasks (x); CREATE TEMP TABLE drafts (x)")
+	db.WantError("SELECT kmeans_fit('task')", "the tables are drafts, t, old.tasks")
+}

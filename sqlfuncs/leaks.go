@@ -29,6 +29,7 @@ func (c *call) withholdLeaks(inputs frame.Frame, targets []frame.Column, wanted 
 	if err != nil {
 		return nil, err
 	}
+	areAll := withheld == nil
 	wanted = slices.Concat(wanted, c.opts.Names("features"))
 	withheld = slices.DeleteFunc(withheld, func(j int) bool {
 		return slices.ContainsFunc(wanted, func(name string) bool { return strings.EqualFold(name, inputs.Columns[j].Name) })
@@ -38,10 +39,13 @@ func (c *call) withholdLeaks(inputs frame.Frame, targets []frame.Column, wanted 
 		name := inputs.Columns[leak.Column].Name
 		switch {
 		case !slices.Contains(withheld, leak.Column):
-			findings.Add(note.Finding{
-				Kind: note.Leak, One: "%s " + leak.Reason, Many: "each of %s " + leak.Reason,
-				Advice: "unless it is known beforehand, name it in ignore",
-			}, name)
+			advice := "it stays because an option names it, so unless it is known beforehand, take it out there"
+			if !leak.Certain {
+				advice = "it stays as it may only be a good estimate, so unless it is known beforehand, name it in ignore"
+			} else if areAll {
+				advice = "it stays as there is no other input, so unless it is known beforehand, name it in ignore"
+			}
+			findings.Add(note.Finding{Kind: note.Leak, One: "%s " + leak.Reason, Many: "each of %s " + leak.Reason, Advice: advice}, name)
 		case leak.Certain:
 			findings.Add(note.Finding{
 				Kind: note.Withheld, One: "left out %s: it " + leak.Reason, Many: "left out %s: each " + leak.Reason,

@@ -118,3 +118,18 @@ func TestAWideExportGetsFewNotesWithTheLeakFirst(t *testing.T) {
 	}
 	db.Want("SELECT json_array_length(kmeans_fit('d'), '$.notes')", "2")
 }
+
+func TestAShareOfTheTargetIsToldFromAnEstimateByItsName(t *testing.T) {
+	db := openTasks(t, 120)
+	fit := func(name string) string {
+		db.Exec(`DROP VIEW IF EXISTS d; CREATE VIEW d AS SELECT team, estimate, share AS ` + name + `, estimate - share AS gap, hours
+			FROM (SELECT *, iif(u < 0.7, hours, round(hours * v, 2)) AS share FROM t)`)
+		return "linear_fit('d', 'hours')"
+	}
+	if got := notedColumns(db, fit("own_hours_spent"), "withheld"); got != "own_hours_spent,gap" {
+		t.Errorf("left out %q, want own_hours_spent and gap", got)
+	}
+	if got := notedColumns(db, fit("planned_hours"), "leak"); got != "planned_hours" {
+		t.Errorf("warned of %q, want planned_hours", got)
+	}
+}

@@ -66,7 +66,7 @@ func newTrial(formula func(a, b float64) float64, a, b, y *series, limit int) *t
 	t := &trial{formula: formula, a: a, b: b, y: y}
 	for i := 0; i < len(y.values) && len(t.rows) < limit; i++ {
 		result := formula(a.values[i], b.values[i])
-		if finite(result) && y.values[i] != 0 {
+		if finite(result+y.values[i]) && y.values[i] != 0 {
 			t.rows, t.results, t.targets = append(t.rows, i), append(t.results, result), append(t.targets, y.values[i])
 		}
 	}
@@ -196,12 +196,26 @@ func copying(s *suspect, y *series) (reason string, certain bool) {
 	// A total with subtasks is never less than the task's own time.
 	case hardlyAny(below) && 2*equal > n:
 		return equals + ", and is above it in the rest", true
-	// One person's share of the time looks like this, but so does an estimate that people log unless they overrun.
+	// One person's share of the time looks like this, but so does an estimate that
+	// people log unless they overrun. Only its name can tell.
 	case hardlyAny(above) && 2*equal > n:
-		return equals + ", and is below it in the rest", false
+		return equals + ", and is below it in the rest", namedAsOutcome(s.name, y.name)
 	default:
 		return "", false
 	}
+}
+
+// namedAsOutcome reports whether a column is named as time that was really spent, or
+// as the target with more words, and not as a plan.
+func namedAsOutcome(name, target string) bool {
+	words := frame.Words(name)
+	has := func(word string) bool { return slices.Contains(words, word) }
+	if slices.ContainsFunc(words, func(word string) bool { return derivedWords[word] < 0 }) {
+		return false
+	}
+	targetWords := frame.Words(target)
+	extendsTarget := len(targetWords) > 1 && !slices.ContainsFunc(targetWords, func(word string) bool { return !has(word) })
+	return extendsTarget || slices.ContainsFunc([]string{"actual", "spent", "logged", "worked", "completed"}, has)
 }
 
 // padded reports whether a column is the target itself in over a quarter of the rows,

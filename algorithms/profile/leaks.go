@@ -45,7 +45,7 @@ func Leaks(ctx context.Context, inputs frame.Frame, target frame.Column) ([]Leak
 	}
 	y := newSeries(target.Name, frame.Take(target.Values, rows))
 	var leaks []Leak
-	var suspects []*suspect
+	var suspects, nearCopies []*suspect
 	for j, column := range inputs.Columns {
 		if column.Categorical {
 			continue
@@ -59,13 +59,41 @@ func Leaks(ctx context.Context, inputs frame.Frame, target frame.Column) ([]Leak
 			leaks = append(leaks, Leak{Column: j, Reason: reason, Certain: certain})
 		}
 		s.copies = certain
+		if certain && !newTrial(first, s.nonZero, s.nonZero, y, sampleRows).holds() {
+			nearCopies = append(nearCopies, s)
+		}
 		// A copy with zeros may be half of a formula, as an amount billed is, and that says more.
 		if s.alone > 0 && (!s.copies || s.nonZero != s.series) {
 			suspects = append(suspects, s)
 		}
 	}
 	pairs, err := pairLeaks(ctx, suspects, y)
-	return bestOfEach(slices.Concat(partLeaks(inputs, target, rows), pairs, leaks)), err
+	if err != nil {
+		return nil, err
+	}
+	indirect, err := indirectLeaks(ctx, suspects, nearCopies, y)
+	return bestOfEach(slices.Concat(partLeaks(inputs, target, rows), pairs, leaks, indirect)), err
+}
+
+// indirectLeaks finds the columns that were computed from a column which is the
+// target in most rows, such as one developer's overrun from that developer's hours.
+func indirectLeaks(ctx context.Context, suspects, nearCopies []*suspect, y *series) ([]Leak, error) {
+	const most = 3 // each takes a search through every pair
+	suspects = slices.DeleteFunc(slices.Clone(suspects), func(s *suspect) bool { return s.copies })
+	var leaks []Leak
+	for _, near := range nearCopies[:min(len(nearCopies), most)] {
+		found, err := pairLeaks(ctx, suspects, near.series)
+		if err != nil {
+			return nil, err
+		}
+		for _, leak := range found {
+			if leak.Certain {
+				leak.Reason += ", and that is often " + y.name + " itself"
+				leaks = append(leaks, leak)
+			}
+		}
+	}
+	return leaks, nil
 }
 
 // bestOfEach keeps each column's first certain leak, or else its first, in the

@@ -95,17 +95,35 @@ func unquote(name string) string {
 	return name
 }
 
+// listTables names the tables and views that a source could be, those of attached files too.
 func listTables(conn host.Conn) string {
-	rows, err := host.Query(conn, `SELECT name FROM (SELECT name, type FROM sqlite_master UNION ALL SELECT name, type FROM sqlite_temp_master)
-		WHERE type IN ('table', 'view') AND name NOT GLOB 'sqlite_*' AND name NOT GLOB 'reckon_*' ORDER BY name`)
-	if err != nil || len(rows) == 0 {
+	names := slices.Concat(tablesOf(conn, "main"), tablesOf(conn, "temp"))
+	slices.Sort(names)
+	const schemaName = 1                                   // of database_list's columns
+	schemas, _ := host.Query(conn, "PRAGMA database_list") // a shorter list is still advice
+	for _, row := range schemas {
+		schema := row[schemaName].String()
+		if schema == "main" || schema == "temp" {
+			continue
+		}
+		for _, name := range tablesOf(conn, schema) {
+			names = append(names, schema+"."+name)
+		}
+	}
+	if len(names) == 0 {
 		return "the database has no tables yet; check its path, or import one"
 	}
-	names := make([]string, len(rows))
-	for i, row := range rows {
-		names[i] = row[0].String()
-	}
 	return "the tables are " + note.List(names)
+}
+
+func tablesOf(conn host.Conn, schema string) (names []string) {
+	// One that cannot be read has none to suggest.
+	rows, _ := host.Query(conn, "SELECT name FROM "+host.QuoteName(schema)+`.sqlite_master
+		WHERE type IN ('table', 'view') AND name NOT GLOB 'sqlite_*' AND name NOT GLOB 'reckon_*' ORDER BY name`)
+	for _, row := range rows {
+		names = append(names, row[0].String())
+	}
+	return names
 }
 
 // primaryKey returns the position of the one-column primary key of the table

@@ -22,7 +22,7 @@ type identity struct{ one, many string }
 
 var (
 	isPrimaryKey = identity{"it is the primary key", "they are primary keys"}
-	isNamedID    = identity{"it is named as an id, and its values differ", "they are named as ids, and their values differ"}
+	isNamedID    = identity{"it is named as an id, and most of its values differ", "they are named as ids, and most of their values differ"}
 	isIndex      = identity{"it is a data frame's index", "they are a data frame's indexes"}
 	isRowNumber  = identity{"it just numbers the rows", "they just number the rows"}
 	isName       = identity{"nearly all its values differ, as names do", "nearly all their values differ, as names do"}

@@ -60,6 +60,11 @@ func (p *placer) place(b *builder, declared declaration) error {
 	case isIdentifier:
 		p.findings.Add(leftOut(column, why), b.name)
 		wanted = false
+		// An id that many rows lack is that of something else, such as a parent task.
+		if why == isNamedID && frame.CountKnown(column.Values) == len(column.Values) {
+			v := varietyOf(column)
+			p.Notes = append(p.Notes, repeatNotes(b.name, v.distinct, v.known)...)
+		}
 	case coded:
 		p.findings.Add(codeFinding, b.name)
 		column = asLabels(column, b.reals)

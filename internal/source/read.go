@@ -125,6 +125,10 @@ func Read(conn host.Conn, source string, request Request) (*Table, error) {
 			return nil, err
 		}
 	}
+	// Whoever orders or groups by a column expects it to repeat.
+	table.Notes = slices.DeleteFunc(table.Notes, func(n note.Note) bool {
+		return n.Kind == note.Suspect && (request.AsIs || named(request.Extras, n.Column) || named(request.Targets, n.Column))
+	})
 	p.findings.Condense(manyLeftOut)
 	table.Notes = append(table.Notes, p.findings.Notes()...)
 	return table, nil
@@ -210,9 +214,11 @@ func (t *Table) fill(cursor *Cursor, positions []int, builders []*builder, ident
 	if rows == 0 {
 		return failure("check its WHERE clause, or import the data first", "the source has no rows")
 	}
-	t.All.Rows, t.Features.Rows, t.IDs = rows, rows, ids.ids
+	t.All.Rows, t.Features.Rows = rows, rows
 	if identify {
 		t.IDs, t.Notes = ids.Finish()
+	} else {
+		t.IDs, t.Notes = ids.ids, ids.repeated()
 	}
 	return nil
 }

@@ -1,6 +1,8 @@
 package source
 
 import (
+	"fmt"
+	"hash/maphash"
 	"slices"
 
 	"github.com/reckon/reckon/algorithms/frame"
@@ -66,14 +68,14 @@ func (r *Identifier) Add(columns, bytes int) error {
 	return r.ids.Check(columns, bytes)
 }
 
-// Finish returns the ids, with a note if they are a guess or only positions.
+// Finish returns the ids, with a note if they repeat, are a guess or are only positions.
 func (r *Identifier) Finish() (IDs, []note.Note) {
 	if r.cursor.idColumn >= 0 || r.ids.count == 0 {
-		return r.ids, nil
+		return r.ids, r.repeated()
 	}
 	best, fewest := -1, r.ids.count/10+1
 	for k := 0; k < len(r.candidates) && fewest > 0; k++ {
-		if repeats := r.candidates[k].ids.repeats(fewest); repeats < fewest {
+		if repeats := r.candidates[k].ids.repeats(); repeats < fewest {
 			best, fewest = k, repeats
 		}
 	}
@@ -86,24 +88,38 @@ func (r *Identifier) Finish() (IDs, []note.Note) {
 	c := r.candidates[best]
 	name := r.cursor.Columns[c.position].Name
 	n := note.Note{Kind: note.Guess, Column: name, Text: "id holds the source's " + name, Advice: "join on that, or name another column in option id"}
-	if fewest > 0 {
-		n.Text += ", which repeats in " + note.Count(fewest, "row")
-	}
-	return c.ids, []note.Note{n}
+	return c.ids, append(repeatNotes(name, r.ids.count-fewest, r.ids.count), n)
 }
 
-// repeats counts the ids that equal an earlier one, up to limit.
-func (ids *IDs) repeats(limit int) int {
-	if ids.others == nil {
-		sorted := slices.Sorted(slices.Values(ids.integers))
-		return len(sorted) - len(slices.Compact(sorted))
+// repeated notes the repeats in the column that the cursor takes its ids from, if it has one.
+func (r *Identifier) repeated() []note.Note {
+	c := r.cursor
+	if c.idColumn < 0 || c.idColumn >= len(c.Columns) {
+		return nil
 	}
-	seen, repeats := map[host.Value]bool{}, 0
-	for i := 0; i < ids.count && repeats < limit; i++ {
-		if seen[ids.others[i]] {
-			repeats++
+	return repeatNotes(c.Columns[c.idColumn].Name, r.ids.count-r.ids.repeats(), r.ids.count)
+}
+
+// repeatNotes warns of an identifier that has fewer values than rows.
+func repeatNotes(name string, values, rows int) []note.Note {
+	if values == rows {
+		return nil
+	}
+	return []note.Note{{
+		Kind: note.Suspect, Column: name,
+		Text:   fmt.Sprintf("%s repeats (%s in %d rows), so fits, joins and totals count some more than once", name, note.Count(values, "value"), rows),
+		Advice: "keep one row for each, or in a validation name it in fold_by",
+	}}
+}
+
+// repeats counts the ids that equal an earlier one. NULL equals nothing.
+func (ids *IDs) repeats() int {
+	keys, seed := slices.Clone(ids.integers), maphash.MakeSeed()
+	for _, id := range ids.others {
+		if !id.IsNull() {
+			keys = append(keys, int64(maphash.String(seed, id.String())))
 		}
-		seen[ids.others[i]] = true
 	}
-	return repeats
+	slices.Sort(keys)
+	return len(keys) - len(slices.Compact(keys))
 }
