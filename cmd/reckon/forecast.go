@@ -64,7 +64,7 @@ func checkDate(flag, text string) error {
 func forecastRequest(c *cli.Context) (forecast.Request, error) {
 	r := forecast.Request{
 		Where: c.String("where"), By: c.String("by"), FixedScope: c.Bool("fixed-scope"), AsOf: c.String("as-of"), Since: c.String("since"),
-		Pace: c.Float64("pace"), Itemise: c.IsSet("out") || c.Bool("sql"),
+		Pace: c.Float64("pace"), Itemise: c.IsSet("out") || c.Bool("sql"), SkipRecord: c.Bool("json") && !c.IsSet("out"),
 	}
 	for _, flag := range []string{"by", "as-of", "since"} {
 		if err := checkDate(flag, c.String(flag)); err != nil && c.IsSet(flag) {

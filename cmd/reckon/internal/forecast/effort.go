@@ -135,7 +135,7 @@ func (b *builder) itemise() (err error) {
 func (b *builder) try(settings string) error {
 	const fewest = 20
 	n := min(max(b.Backlog.Items, fewest), b.Effort.Learnt/4)
-	if n < fewest/2 {
+	if n < fewest/2 || b.SkipRecord {
 		return nil
 	}
 	columns := strings.Join(append([]string{"id"}, b.Effort.Inputs...), ", ")

@@ -33,6 +33,8 @@ type Request struct {
 	DaysOff [][]string
 	// Itemise estimates each item too, for a page or a workbook.
 	Itemise bool
+	// SkipRecord saves the time of replaying the history, where only the figures are wanted.
+	SkipRecord bool
 	// Doubts are what reading the items left in doubt.
 	Doubts []note.Note
 }

@@ -3,8 +3,6 @@ package forecast
 import (
 	"slices"
 
-	"gonum.org/v1/gonum/stat/distuv"
-
 	"github.com/reckon/reckon/cmd/reckon/internal/document"
 	"github.com/reckon/reckon/internal/host"
 	"github.com/reckon/reckon/internal/note"
@@ -106,8 +104,8 @@ func (a *Answer) addSchedule(d *document.Document) {
 
 func (a *Answer) datesTable() *document.Table {
 	s := a.Schedule
-	t := document.NewTable("Dates", document.Share.Named("Chance"), document.Label.Named("All done by"),
-		document.Label.Named(chart.Count(mostOf(a.Backlog.Items), "item")+" done by"), document.Label.Named("All, with no new work"))
+	t := document.NewTable("Dates", document.Share.Named("Chance"), document.Amount.Named("All done by"),
+		document.Amount.Named(chart.Count(mostOf(a.Backlog.Items), "item")+" done by"), document.Amount.Named("All, with no new work"))
 	for i, finish := range s.Finishes {
 		row := []host.Value{host.Real(finish.Chance)}
 		for _, finishes := range [][]Finish{s.Finishes, s.Most, s.Alone} {
@@ -152,52 +150,11 @@ func (a *Answer) recordSection() *document.Section {
 	for _, r := range a.Schedule.Record {
 		method := "usual"
 		if r.Own {
-			method = "this one"
+			method = "reckon"
 		}
 		t.Add(host.Integer(r.Days), host.Text(method), host.Integer(r.N), host.Real(r.Kept), host.Real(r.Coverage))
 	}
 	t.Key = "The usual method of forecasting tools adds up days drawn at random from the last twelve weeks, and makes no allowance for new work."
 	section.Tables = append(section.Tables, t)
 	return section
-}
-
-// broken reports whether fewer promises were kept than bad luck explains. Forecasts
-// that overlap share their luck, and count as fewer.
-func (r *Record) broken() bool {
-	const apart, unlucky = 28, 0.02 // one time in twenty, over three horizons
-	n := max(r.N*apart/max(r.Days, apart), 1)
-	return distuv.Binomial{N: float64(n), P: promised}.CDF(r.Kept*float64(n)+0.5) < unlucky
-}
-
-func (a *Answer) verdict() document.Verdict {
-	v := document.Verdict{Trust: document.Sound, Headline: "Such forecasts have held on this history."}
-	for _, record := range a.records() {
-		v.Reasons = append(v.Reasons, sentence(record))
-	}
-	var record *Record
-	var trial *Trial
-	if a.Schedule != nil {
-		record = a.Schedule.judged()
-	}
-	if a.Effort != nil {
-		trial = a.Effort.Trial
-	}
-	suspect := false
-	for _, n := range a.Notes {
-		if n.Kind == note.Suspect {
-			suspect, v.Reasons = true, append(v.Reasons, sentence(n.String()))
-		}
-	}
-	untested := a.Schedule != nil && record == nil || a.Effort != nil && trial == nil
-	switch {
-	case record != nil && record.broken():
-		v.Trust, v.Headline = document.Unsound, "Such promises have been missed too often on this history: allow more time."
-	case trial != nil && !trial.held():
-		v.Trust, v.Headline = document.Doubtful, "Treat the hours with care: their range missed when it was last tried."
-	case suspect:
-		v.Trust, v.Headline = document.Doubtful, "Use this forecast with care."
-	case untested:
-		v.Trust, v.Headline = document.Doubtful, "The history is too short to test all of this forecast, so treat it as a first guess."
-	}
-	return v
 }

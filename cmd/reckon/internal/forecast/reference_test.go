@@ -29,7 +29,7 @@ func openReference(t *testing.T, encoding string, files map[string]string) *sqlt
 
 func forecast(t *testing.T, db *sqltest.DB, request Request) *Answer {
 	t.Helper()
-	request.Pace = 1
+	request.Pace, request.SkipRecord = 1, true
 	db.Exec("BEGIN")
 	defer db.Exec("ROLLBACK")
 	answer, err := Make(db, request)

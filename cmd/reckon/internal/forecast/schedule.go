@@ -260,6 +260,9 @@ func (b *builder) compare(q question) (err error) {
 }
 
 func (b *builder) replay(q question) error {
+	if b.SkipRecord {
+		return nil
+	}
 	rows, err := b.run("How such forecasts have fared on this history.",
 		"SELECT method, days, n, coverage, kept FROM forecast_backtest('forecast_items', "+host.QuoteText(object(q.history...))+") WHERE n > 0")
 	for _, row := range rows {

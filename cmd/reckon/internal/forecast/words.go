@@ -109,36 +109,13 @@ func (a *Answer) aloneWords() string {
 	return "if no new work were taken on, all would be 85% likely by " + promise(a.Schedule.Alone)
 }
 
-// judged returns the record of a horizon whose promises were broken, or else of the
-// one that is nearest to the promise's. It is nil if none was tested enough.
-func (s *Schedule) judged() *Record {
-	const fewest = 5
-	days := math.MaxInt
-	if day, ok := s.Outlook.Plan.Date(s.Outlook.Work, promised); ok {
-		days = int(day - s.Outlook.Plan.AsOf)
-	}
-	var best *Record
-	for i, r := range s.Record {
-		switch {
-		case !r.Own || r.N < fewest:
-		case r.broken():
-			return &s.Record[i]
-		case best == nil || days > (best.Days+r.Days)/2:
-			best = &s.Record[i]
-		}
-	}
-	return best
-}
-
-func (r *Record) times(share float64) int { return int(math.Round(share * float64(r.N))) }
-
 func (s *Schedule) recordWords() string {
-	r := s.judged()
-	if r == nil {
+	r, tested := s.overall()
+	if !tested {
 		return "the history is too short or too sparse to test such dates"
 	}
-	return fmt.Sprintf("of %d past forecasts %d days ahead, %d kept an 85%% promise and %d fell in their 80%% range",
-		r.N, r.Days, r.times(r.Kept), r.times(r.Coverage))
+	return fmt.Sprintf("of %d past forecasts, up to %d days ahead, %.0f kept their 85%% promise and %.0f fell in their 80%% range",
+		r.N, r.Days, r.Kept*float64(r.N), r.Coverage*float64(r.N))
 }
 
 func (t *Trial) words() string {
