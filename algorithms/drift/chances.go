@@ -43,7 +43,7 @@ func (r ChanceRecord) Checks(outcomes []Outcome) []Check {
 	}
 	bias.Value = said - happened
 	gap := proportion{min(happened, 1), n}.exceeds(proportion{said, r.Rows})
-	if math.Abs(bias.Value) > leastRateGap && math.Abs(gap) > critical(biasRisk/2) {
+	if math.Abs(bias.Value) > leastRateGap && isBiased(gap) {
 		bias.fail("the model expected %s to be %s in %s of these rows, and it was in %s; fit again on newer rows",
 			r.Target, r.Event, percent(said), percent(happened))
 	}

@@ -51,16 +51,22 @@ func (c *Check) fail(format string, args ...any) {
 }
 
 // How often rows from the model's own population may fail by chance, at most.
-// Bias gets most of the allowance, since it is what spoils a plan.
+// Estimates that run low get most of the allowance, since they are what spoils a plan.
 const (
-	biasRisk     = 0.016
-	coverageRisk = 0.004
-	errorRisk    = 0.004
+	runLowRisk   = 0.016
+	runHighRisk  = 0.003
+	coverageRisk = 0.003
+	errorRisk    = 0.003
 	inputsRisk   = 0.006 // shared by all the checks of inputs
 )
 
 // critical is the normal score that chance exceeds with the given probability.
 func critical(risk float64) float64 { return -distuv.UnitNormal.Quantile(risk) }
+
+// isBiased judges a normal score, which is positive where outcomes exceed their estimates.
+func isBiased(score float64) bool {
+	return score > critical(runLowRisk) || -score > critical(runHighRisk)
+}
 
 // proportion is a share of some rows.
 type proportion struct {
@@ -100,7 +106,9 @@ const (
 	distanceVariance = 1.0 / 48
 )
 
-func percent(share float64) string { return strconv.FormatFloat(math.Round(100*share), 'f', 0, 64) + "%" }
+func percent(share float64) string {
+	return strconv.FormatFloat(math.Round(100*share), 'f', 0, 64) + "%"
+}
 
 // brief writes a number to three significant digits, or whole from 100 up.
 func brief(x float64) string {

@@ -76,12 +76,10 @@ func (r Record) Checks(outcomes []Outcome) []Check {
 	if n == 0 {
 		return unjudged("no row has a value of "+r.Target+" yet", bias, coverage, miss)
 	}
-	// NaN, where every actual value is zero, is no reason to pass.
-	exact := math.Abs(now.bias-then.bias) < leastMiss && math.Abs(now.size-then.size) < leastMiss
-	if exact && now.size < leastMiss {
+	if exact := now.size < leastMiss && then.size < leastMiss && covered.share >= r.Level-leastCoverage; exact {
 		return []Check{bias, coverage, miss}
 	}
-	if math.Abs(lean) > leastRankBias && score(math.Abs(lean), rankVariance, n, held) > critical(biasRisk/2) {
+	if math.Abs(lean) > leastRankBias && isBiased(score(lean, rankVariance, n, held)) {
 		bias.Verdict, bias.Note = Failed, r.wordBias(now.bias, lean)
 	}
 	if covered.share < r.Level-leastCoverage && (proportion{r.Level, held}).exceeds(covered) > critical(coverageRisk) {
