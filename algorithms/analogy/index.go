@@ -1,8 +1,10 @@
 package analogy
 
 import (
+	"cmp"
 	"math"
 	"slices"
+	"sort"
 
 	"github.com/reckon/reckon/algorithms/frame"
 	"github.com/reckon/reckon/algorithms/moments"
@@ -45,50 +47,59 @@ func NewIndex(x frame.Frame, weights []float64) *Index {
 			index.columns = append(index.columns, c)
 		}
 	}
+	// The weightiest columns come first, and rule most rows out by themselves.
+	slices.SortStableFunc(index.columns, func(a, b indexed) int { return cmp.Compare(b.weight, a.weight) })
 	return index
 }
 
-// Nearest returns up to k rows, the nearest first and, of equals, the later.
+// Nearest returns up to k > 0 rows, the nearest first and, of equals, the later.
 // Columns that the query lacks are not compared; if that is all of them, no row is near.
 func (index *Index) Nearest(query []float64, k int) []int {
-	var distances []float64
+	var asked []comparison
 	for _, c := range index.columns {
-		if frame.Missing(query[c.input]) {
-			continue
+		switch x := query[c.input]; {
+		case frame.Missing(x):
+		case c.categorical:
+			asked = append(asked, comparison{c.values, x, c.weight, true})
+		default:
+			asked = append(asked, comparison{c.values, c.term.Value(x) * c.scale, c.weight, false})
 		}
-		if distances == nil {
-			distances = make([]float64, index.rows)
-		}
-		c.add(distances, query[c.input])
+	}
+	if asked == nil {
+		return nil
 	}
 	var nearest []int
-	for i, distance := range slices.Backward(distances) {
-		at := len(nearest)
-		for at > 0 && distance < distances[nearest[at-1]] {
-			at--
+	var distances []float64
+	limit := math.Inf(1)
+	for i := index.rows - 1; i >= 0; i-- {
+		distance := 0.0
+		for j := 0; j < len(asked) && distance < limit; j++ {
+			distance += asked[j].gap(i)
 		}
-		if at < k {
-			nearest = slices.Insert(nearest[:min(len(nearest), k-1)], at, i)
+		if distance >= limit {
+			continue
+		}
+		at := sort.Search(len(distances), func(at int) bool { return distances[at] > distance })
+		nearest, distances = slices.Insert(nearest, at, i), slices.Insert(distances, at, distance)
+		if len(nearest) >= k {
+			nearest, distances, limit = nearest[:k], distances[:k], distances[k-1]
 		}
 	}
 	return nearest
 }
 
-func (c *indexed) add(distances []float64, wanted float64) {
-	if c.categorical {
-		for i, level := range c.values {
-			if level != wanted {
-				distances[i] += c.weight
-			}
-		}
-		return
+// comparison is one column beside a query's value.
+type comparison struct {
+	values         []float64
+	wanted, weight float64
+	categorical    bool
+}
+
+// gap is what the column adds to row i's squared distance.
+func (c *comparison) gap(i int) float64 {
+	value := c.values[i]
+	if c.categorical && value != c.wanted || frame.Missing(value) {
+		return c.weight
 	}
-	wanted = c.term.Value(wanted) * c.scale
-	for i, value := range c.values {
-		square := (value - wanted) * (value - wanted)
-		if frame.Missing(value) {
-			square = 1
-		}
-		distances[i] += c.weight * square
-	}
+	return c.weight * (value - c.wanted) * (value - c.wanted)
 }

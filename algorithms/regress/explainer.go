@@ -20,6 +20,9 @@ type Explainer struct {
 	reveals []bitset
 	steps   []reveal
 	orders  int
+	// origins holds what each tree of an estimator gives a blank row. Most coalitions
+	// end in that leaf, so a leaf counts only as its gap from it.
+	origins map[*Estimator][]float64
 }
 
 // reveal is a step from one coalition to the one with an input more.
@@ -32,7 +35,7 @@ func (m *Model) Explainer() *Explainer {
 	// Wide models get fewer orders, which keeps the work for a row in proportion.
 	const mostSteps, leastOrders = 5000, 4
 	inputs := len(m.Fields)
-	x := &Explainer{model: m, coalitions: 1, reveals: make([]bitset, inputs)}
+	x := &Explainer{model: m, coalitions: 1, reveals: make([]bitset, inputs), origins: map[*Estimator][]float64{}}
 	// A coalition is known by the exclusive or of its inputs' random keys.
 	keys, random := make([]uint64, inputs), rand.New(rand.NewPCG(1, 1))
 	for j := range keys {
@@ -57,6 +60,12 @@ func (m *Model) Explainer() *Explainer {
 	}
 	for j := range x.reveals {
 		x.reveals[j] = append(x.reveals[j], make(bitset, x.words()-len(x.reveals[j]))...)
+	}
+	blank := slices.Repeat([]float64{math.NaN()}, inputs)
+	for _, e := range m.Estimators {
+		for _, tree := range e.Trees {
+			x.origins[e] = append(x.origins[e], blankValue(&tree.Leaf(blank).Equation, e.Terms))
+		}
 	}
 	return x
 }
@@ -91,7 +100,9 @@ func (x *Explainer) Explain(row []float64) Reasons {
 			}
 		}
 	}
-	r := Reasons{Baseline: estimates[0], Contributions: make([]float64, len(row)), Floor: own.Predict(row) - own.unbounded(row)}
+	raw := own.unbounded(row)
+	bounded, _ := own.bound(raw)
+	r := Reasons{Baseline: estimates[0], Contributions: make([]float64, len(row)), Floor: bounded - raw}
 	for _, step := range x.steps {
 		if !frame.Missing(row[step.input]) {
 			r.Contributions[step.input] += (estimates[step.after] - estimates[step.before]) / float64(x.orders)
@@ -107,12 +118,15 @@ func (x *Explainer) estimates(e *Estimator, row []float64) []float64 {
 		w.gains[k] = e.Terms[k].Value(row[e.Terms[k].Input]) - e.Terms[k].Fill
 	}
 	all := slices.Repeat(bitset{math.MaxUint64}, x.words())
-	for _, tree := range e.Trees {
+	origins, blank := x.origins[e], 0.0
+	for k, tree := range e.Trees {
+		w.origin = origins[k]
+		blank += w.origin
 		w.descend(tree, 0, all, 0)
 	}
 	w.addUnits(e.Units, all)
 	for at, sum := range w.sums {
-		w.sums[at] = e.raw(sum)
+		w.sums[at] = e.raw(blank + sum)
 	}
 	return w.sums[:x.coalitions]
 }
@@ -124,6 +138,8 @@ type coalitionWalk struct {
 	row   []float64
 	// gains hold how far each term moves when its input is revealed.
 	gains, sums []float64
+	// origin is what the current tree gives a blank row.
+	origin float64
 	// spare holds a set for each depth of parting.
 	spare []bitset
 }
@@ -141,7 +157,7 @@ func (w *coalitionWalk) descend(tree Tree, at int, here bitset, depth int) {
 	}
 	node := &tree[at]
 	if node.Right == 0 {
-		w.addEquation(w.sums, &node.Equation, here)
+		w.addEquation(w.sums, &node.Equation, w.origin, here)
 		return
 	}
 	if depth == len(w.spare) {
@@ -173,23 +189,31 @@ func (w *coalitionWalk) addUnits(units []Unit, all bitset) {
 	levels := make([]float64, len(w.sums))
 	for k := range units {
 		clear(levels)
-		w.addEquation(levels, &units[k].Equation, all)
+		w.addEquation(levels, &units[k].Equation, 0, all)
 		for at, level := range levels {
 			w.sums[at] += units[k].Weight * max(level, 0)
 		}
 	}
 }
 
-// addEquation adds an equation's value to the sums of some coalitions.
-func (w *coalitionWalk) addEquation(sums []float64, e *Equation, here bitset) {
-	blank := e.Intercept
+func blankValue(e *Equation, terms []Term) float64 {
+	value := e.Intercept
 	for k, term := range e.Terms {
-		blank += e.Coefficients[k] * w.terms[term].Fill
+		value += e.Coefficients[k] * terms[term].Fill
+	}
+	return value
+}
+
+// addEquation adds an equation's value, less an origin, to the sums of some coalitions.
+func (w *coalitionWalk) addEquation(sums []float64, e *Equation, origin float64, here bitset) {
+	for k, term := range e.Terms {
 		if w.gains[term] != 0 {
 			addTo(sums, here, w.reveals[w.terms[term].Input], e.Coefficients[k]*w.gains[term])
 		}
 	}
-	addTo(sums, here, here, blank)
+	if gap := blankValue(e, w.terms) - origin; gap != 0 {
+		addTo(sums, here, here, gap)
+	}
 }
 
 // addTo adds a value to the sums of the coalitions that are in both sets.

@@ -48,9 +48,6 @@ type Report struct {
 	Name string
 }
 
-// IsPage reports whether the file at path is a page that reckon wrote.
-func IsPage(path string) bool { return document.IsPage(path) }
-
 // builder fills a report.
 type builder struct {
 	*Report

@@ -12,8 +12,12 @@ import (
 	"github.com/reckon/reckon/internal/plot/chart"
 )
 
-// Above this many rows a method is refitted fewer times to test it.
-const manyRows = 50_000
+// The more rows, the fewer times a method is refitted to test it.
+const (
+	fewRows  = 1000
+	someRows = 5000
+	manyRows = 50_000
+)
 
 // trial is how a regression is tested.
 type trial struct {
@@ -27,21 +31,23 @@ type trial struct {
 // planTrial tests in time order if a column is given. The first fifth of the rows is
 // then only learnt from, since a model of a handful of rows says little about this one.
 func (r regression) planTrial(time string) *trial {
-	const leastHistory, fewRows = 10, 1000
+	const leastHistory = 10
 	rows := frame.CountKnown(r.rows.Column(r.m.Target).Values)
 	t := &trial{options: r.trialOptions(), time: time, folds: min(10, rows)}
 	delete(t.options, "order_by")
-	if time != "" && rows <= fewRows {
-		t.folds = 20
-	}
-	if rows > manyRows {
+	switch {
+	case rows > manyRows:
 		t.folds = 3
+	case rows > someRows:
+		t.folds = 4
+	case time != "" && rows <= fewRows:
+		t.folds = 20
 	}
 	if time != "" {
 		t.options.set("order_by", time)
 		t.options.set("min_history", max(leastHistory, rows/5))
 	}
-	if time != "" || rows > manyRows {
+	if time != "" || rows > someRows {
 		t.options.set("folds", t.folds)
 	}
 	return t
