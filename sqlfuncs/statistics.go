@@ -28,7 +28,7 @@ var statistics = []*Function{
 func statistic(signature, text, example string, create func() runningStatistic) *Function {
 	name, args, _ := strings.Cut(strings.TrimSuffix(signature, ")"), "(")
 	f := &Function{
-		Name: name, Group: Errors, Args: strings.Split(args, ", "), flags: pure,
+		Name: name, Group: Statistics, Args: strings.Split(args, ", "), flags: pure,
 		Summary: text + " An aggregate, also over windows. It skips NULL, and is NULL for no rows.",
 		Example: "SELECT " + example + " FROM projects",
 	}

@@ -41,7 +41,8 @@ func (d Dialect) Render(e formula.Expr) (string, error) { return d.RenderOver(""
 // RenderOver is Render with every column qualified by a table's name, unless
 // that is empty.
 func (d Dialect) RenderOver(table string, e formula.Expr) (string, error) {
-	if e = formula.MergeLookups(e); d == Excel {
+	e = formula.MergeLookups(e)
+	if d == Excel {
 		return renderExcel(table, e)
 	}
 	return renderSQL(d, table, e)

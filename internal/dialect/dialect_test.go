@@ -19,10 +19,11 @@ func TestSpelling(t *testing.T) {
 	for d, want := range map[dialect.Dialect]string{
 		dialect.SQLite: `CASE WHEN nullif([x y], '') <> CAST([x y] AS NUMERIC) THEN json_extract('{}', 'not a number in x y: ' || [x y]) ELSE ` +
 			`CASE WHEN [os] COLLATE BINARY = 'a\''b' THEN 1 ELSE (2 - 0.5 * coalesce(CAST(nullif([x y], '') AS REAL), 3)) END END`,
-		dialect.Postgres: `CASE WHEN CAST("os" AS text) = E'a\\''b' THEN 1 ELSE (2.0 - 0.5 * coalesce(nullif(CAST("x y" AS float8), 'NaN'), 3.0)) END`,
-		dialect.DuckDB:   `CASE WHEN CAST("os" AS VARCHAR) = 'a\''b' THEN 1 ELSE (2E0 - 0.5E0 * coalesce(nullif(CAST("x y" AS DOUBLE), 'NaN'), 3E0)) END`,
-		dialect.Spark:    "CASE WHEN CAST(`os` AS STRING) = 'a\\\\\\'b' THEN 1 ELSE (2E0 - 0.5E0 * coalesce(nanvl(CAST(`x y` AS DOUBLE), NULL), 3E0)) END",
-		dialect.Excel:    `=IF(EXACT([@[os]],"a\'b"),1,2-0.5*IF([@[x y]]="",3,0+[@[x y]]))`,
+		dialect.Postgres: `CASE WHEN CAST("os" AS text) = E'a\\''b' THEN 1 ELSE (2.0 - 0.5 * ` +
+			`coalesce(nullif(CAST(replace(replace(CAST("x y" AS text), 'true', '1'), 'false', '0') AS float8), 'NaN'), 3.0)) END`,
+		dialect.DuckDB: `CASE WHEN CAST("os" AS VARCHAR) = 'a\''b' THEN 1 ELSE (2E0 - 0.5E0 * coalesce(nullif(CAST("x y" AS DOUBLE), 'NaN'), 3E0)) END`,
+		dialect.Spark:  "CASE WHEN CAST(`os` AS STRING) = 'a\\\\\\'b' THEN 1 ELSE (2E0 - 0.5E0 * coalesce(nanvl(CAST(`x y` AS DOUBLE), NULL), 3E0)) END",
+		dialect.Excel:  `=IF(EXACT([@[os]],"a\'b"),1,2-0.5*IF([@[x y]]="",3,0+[@[x y]]))`,
 	} {
 		if got, err := d.Render(e); got != want {
 			t.Errorf("%s: %v\ngot  %s\nwant %s", d, err, got, want)

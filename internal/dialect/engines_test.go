@@ -1,9 +1,11 @@
 package dialect_test
 
 import (
+	"bytes"
 	"context"
 	"encoding/csv"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"math"
 	"os"
@@ -17,6 +19,7 @@ import (
 	"github.com/xuri/excelize/v2"
 
 	"github.com/reckon/reckon/internal/dialect"
+	"github.com/reckon/reckon/internal/files/exporter"
 	"github.com/reckon/reckon/internal/host"
 	"github.com/reckon/reckon/sqlfuncs/sqltest"
 )
@@ -62,6 +65,8 @@ func (e engine) ready(t *testing.T) {
 type table struct {
 	names []string
 	kinds []host.Kind
+	// types, where not empty, name the columns' types in SQL.
+	types []string
 	rows  [][]host.Value
 }
 
@@ -107,12 +112,16 @@ func (data table) values(fromHex string) string {
 		var cells []string
 		for j, v := range row {
 			cell := "'" + v.String() + "'"
+			sqlType, typed := types[data.kinds[j]], data.types != nil && data.types[j] != ""
+			if typed {
+				sqlType = data.types[j]
+			}
 			if v.IsNull() {
 				cell = "NULL"
-			} else if data.kinds[j] == host.KindText {
+			} else if data.kinds[j] == host.KindText && !typed {
 				cell = fmt.Sprintf(fromHex, v.Bytes())
 			}
-			cells = append(cells, "CAST("+cell+" AS "+types[data.kinds[j]]+")")
+			cells = append(cells, "CAST("+cell+" AS "+sqlType+")")
 		}
 		rows = append(rows, "("+strings.Join(cells, ", ")+")")
 	}
@@ -209,10 +218,27 @@ func runSpark(t *testing.T, data table, expressions []string) (results [][]strin
 	return readCSV(t, filepath.Join(dir, "results.csv"))
 }
 
+// exported returns the data as reckon's own export writes it.
+func (data table) exported(t *testing.T, sheet string) *excelize.File {
+	book := exporter.NewWorkbook()
+	defer book.Close()
+	err := book.StartSheet(sheet, data.names)
+	for _, row := range data.rows {
+		err = errors.Join(err, book.Row(row))
+	}
+	var file bytes.Buffer
+	err = errors.Join(err, book.Write(&file))
+	opened, openErr := excelize.OpenReader(&file)
+	if err != nil || openErr != nil {
+		t.Fatal(err, openErr)
+	}
+	return opened
+}
+
 // runLibreOffice puts the formulas beside the data in a workbook's table.
 func runLibreOffice(t *testing.T, data table, expressions []string) [][]string {
 	const sheet = "Sheet1"
-	dir, book := t.TempDir(), excelize.NewFile()
+	dir, book := t.TempDir(), data.exported(t, sheet)
 	must := func(err error) {
 		if err != nil {
 			t.Fatal(err)
@@ -228,7 +254,6 @@ func runLibreOffice(t *testing.T, data table, expressions []string) [][]string {
 			switch k := j - len(data.names); {
 			case err != nil:
 			case i == 0 && k < 0:
-				err = book.SetCellStr(sheet, cell, data.names[j])
 			case i == 0:
 				err = book.SetCellStr(sheet, cell, "result"+strconv.Itoa(k))
 			case k >= 0:
@@ -236,10 +261,6 @@ func runLibreOffice(t *testing.T, data table, expressions []string) [][]string {
 				err = book.SetCellFormula(sheet, cell, strings.TrimPrefix(expressions[k], "="))
 			case data.kinds[j] == booleanKind && !data.rows[i-1][j].IsNull():
 				err = book.SetCellBool(sheet, cell, data.rows[i-1][j].Bytes() == "true")
-			case data.rows[i-1][j].IsNumber():
-				err = book.SetCellFloat(sheet, cell, data.rows[i-1][j].Float(), -1, 64)
-			case !data.rows[i-1][j].IsNull():
-				err = book.SetCellStr(sheet, cell, data.rows[i-1][j].Bytes())
 			}
 			must(err)
 		}

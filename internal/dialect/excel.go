@@ -2,14 +2,17 @@ package dialect
 
 import (
 	"fmt"
+	"math"
 	"reflect"
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 	"unicode"
 	"unicode/utf16"
 
 	"github.com/reckon/reckon/algorithms/formula"
+	"github.com/reckon/reckon/internal/host"
 )
 
 // Excel's limits: a formula's characters and nested calls, and the characters
@@ -196,7 +199,8 @@ func (w *excelWriter) positiveOr(e formula.Expr) {
 	}
 	w.form(2, "IFERROR(1/(1/MAX(@,0)),@", e.Args[0], formula.Number(e.Value))
 	for _, use := range e.Columns(formula.OpColumn, formula.OpIn, formula.OpTagged) {
-		if w.put("+0*"); use.Op == formula.OpColumn {
+		w.put("+0*")
+		if use.Op == formula.OpColumn {
 			w.cellOr(use.Column, "0", "")
 		} else {
 			w.put("LEN(", w.cell(use.Column), ")")
@@ -230,10 +234,7 @@ func (w *excelWriter) in(cell string, labels []string) {
 	var tests, short []string
 	labels = withTwins(labels)
 	for _, label := range labels {
-		// A spreadsheet reads these words, in any letter case, as logical values.
-		if word := strings.ToUpper(label); word == "TRUE" || word == "FALSE" {
-			tests = append(tests, "AND(ISLOGICAL("+cell+"),"+cell+"="+word+")")
-		}
+		tests = append(tests, w.typedTests(cell, label)...)
 		pieces := w.pieces(label)
 		if len(pieces) == 1 && len(labels) > 1 {
 			short = append(short, pieces[0])
@@ -249,6 +250,26 @@ func (w *excelWriter) in(cell string, labels []string) {
 	} else {
 		w.put("OR(", strings.Join(tests, ","), ")")
 	}
+}
+
+// typedTests returns the test for a cell that holds a label as a logical value,
+// a date or a number, whose text is not the label's or depends on the locale.
+func (w *excelWriter) typedTests(cell, label string) []string {
+	if word, ok := map[string]string{"TRUE": "TRUE", "1": "TRUE", "FALSE": "FALSE", "0": "FALSE"}[strings.ToUpper(label)]; ok {
+		return []string{"AND(ISLOGICAL(" + cell + ")," + cell + "=" + word + ")"}
+	}
+	if t, ok := moment(label); ok && t.Year() >= 1900 {
+		day := fmt.Sprintf("DATE(%d,%d,%d)", t.Year(), t.Month(), t.Day())
+		if seconds := t.Sub(t.Truncate(24 * time.Hour)).Seconds(); seconds > 0 {
+			return []string{fmt.Sprintf("ROUND((N(%s)-%s)*86400,0)=%.0f", cell, day, seconds)}
+		}
+		return []string{cell + "=" + day}
+	}
+	x, err := strconv.ParseFloat(label, 64)
+	if err == nil && x != math.Trunc(x) && host.Real(x).String() == label {
+		return []string{cell + "=" + w.decimal(x)}
+	}
+	return nil
 }
 
 func (w *excelWriter) logic(e formula.Expr, name, empty string) {

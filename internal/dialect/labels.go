@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/reckon/reckon/algorithms/frame"
 	"github.com/reckon/reckon/internal/host"
@@ -13,7 +14,8 @@ import (
 // withTwins adds the other spelling of each label that has one.
 func withTwins(labels []string) (all []string) {
 	for _, label := range labels {
-		if all = append(all, label); frame.Twin(label) != "" {
+		all = append(all, label)
+		if frame.Twin(label) != "" {
 			all = append(all, frame.Twin(label))
 		}
 	}
@@ -33,6 +35,26 @@ func truths(labels []string) (values []string) {
 	}
 	slices.Sort(values)
 	return slices.Compact(values)
+}
+
+// moment returns the time that a label spells as import stores it, with or without a time of day.
+func moment(label string) (time.Time, bool) {
+	layout := time.DateOnly
+	if len(label) > len(layout) {
+		layout = time.DateTime
+	}
+	t, err := time.Parse(layout, label)
+	return t, err == nil && len(label) == len(layout)
+}
+
+// timestamps returns, as SQL text, the labels that an engine would load as a date or a timestamp.
+func timestamps(labels []string) (values []string) {
+	for _, label := range labels {
+		if t, ok := moment(label); ok {
+			values = append(values, "'"+t.Format(time.DateTime)+"'")
+		}
+	}
+	return values
 }
 
 // in writes the test of a column's label. Text must match exactly, and a
@@ -67,10 +89,14 @@ func (w *sqlWriter) in(column string, labels []string) {
 	}
 	asText, byType := w.asText(column), ""
 	if numbers != nil {
-		byType += " WHEN " + strings.Replace(w.fractional, "@", column, 1) + " THEN " + w.among("CAST("+asText+" AS "+w.float+")", numbers)
+		byType += " WHEN " + of(w.fractional, column) + " THEN " + w.among("CAST("+asText+" AS "+w.float+")", numbers)
 	}
 	if values := truths(labels); values != nil {
-		byType += " WHEN " + strings.Replace(w.boolean, "@", column, 1) + " THEN " + w.among(asText, values)
+		byType += " WHEN " + of(w.boolean, column) + " THEN " + w.among(asText, values)
+	}
+	if values := timestamps(labels); values != nil {
+		// Cutting it short drops a time zone.
+		byType += " WHEN " + of(w.dated, column) + " THEN " + w.among("left("+asText+" || ' 00:00:00', 19)", values)
 	}
 	if byType == "" {
 		w.put(w.among(asText, texts))
@@ -82,7 +108,8 @@ func (w *sqlWriter) in(column string, labels []string) {
 func (w *sqlWriter) asText(column string) string { return "CAST(" + column + " AS " + w.varchar + ")" }
 
 func (w *sqlWriter) among(x string, literals []string) string {
-	switch list := strings.Join(literals, ", "); {
+	list := strings.Join(literals, ", ")
+	switch {
 	case len(literals) == 1:
 		return x + " = " + list
 	case len(literals) > 4 && w.dialect == DuckDB:
@@ -96,9 +123,10 @@ func (w *sqlWriter) among(x string, literals []string) string {
 // isMissing writes the test for no value. SQLite stores no NaN.
 func (w *sqlWriter) isMissing(column string) {
 	defer w.descend(8)()
-	if empty := "coalesce(" + w.asText(column) + ", '') = ''"; w.dialect == SQLite {
+	empty := "coalesce(" + w.asText(column) + ", '') = ''"
+	if w.dialect == SQLite {
 		w.put(empty)
 	} else {
-		w.put("(", empty, " OR ", strings.Replace(w.fractional, "@", column, 1), " AND lower(", w.asText(column), ") IN ('nan', '-nan'))")
+		w.put("(", empty, " OR ", of(w.fractional, column), " AND lower(", w.asText(column), ") IN ('nan', '-nan'))")
 	}
 }

@@ -1,6 +1,7 @@
 package dialect
 
 import (
+	"cmp"
 	"math"
 	"math/big"
 	"slices"
@@ -16,6 +17,8 @@ type sqlWriter struct {
 	table string
 	// A case within a case that has at most spread leaves joins the outer one.
 	spread int
+	// atEdge is set while writing what is compared with a bound that a 32-bit float could miss.
+	atEdge bool
 }
 
 // renderSQL trades length for depth only as far as the dialect makes it.
@@ -23,7 +26,8 @@ func renderSQL(d Dialect, table string, e formula.Expr) (string, error) {
 	for spread := 0; ; spread = 16 * max(spread, 1) {
 		w := &sqlWriter{dialect: d, gap: " ", tokenCost: 1, engine: d.engine(), table: table, spread: spread}
 		w.expr = w.write
-		if w.guarded(e); w.writer.deepest <= w.engine.deepest || w.Len() > w.longest || spread >= 4096 {
+		w.guarded(e)
+		if w.writer.deepest <= w.engine.deepest || w.Len() > w.longest || spread >= 4096 {
 			return w.finish(w.Len(), w.longest, w.engine.deepest)
 		}
 	}
@@ -70,12 +74,7 @@ func (w *sqlWriter) write(e formula.Expr) {
 	case formula.OpNull:
 		w.put("CAST(NULL AS ", w.float, ")")
 	case formula.OpColumn:
-		defer w.descend(8)()
-		if w.dialect == SQLite {
-			w.put("CAST(nullif(", w.column(e.Column), ", '') AS REAL)")
-		} else {
-			w.put(strings.Replace(w.notNaN, "@", "CAST("+w.column(e.Column)+" AS "+w.float+")", 1))
-		}
+		w.numberIn(w.column(e.Column))
 	case formula.OpFill:
 		w.form(3, "coalesce(@, @)", e.Args[0], formula.Number(e.Value))
 	case formula.OpSum, formula.OpProduct:
@@ -107,6 +106,25 @@ func (w *sqlWriter) write(e formula.Expr) {
 	case formula.OpAny:
 		w.logic(e, " OR ", "1 = 0")
 	}
+}
+
+// numberIn writes a column's number.
+func (w *sqlWriter) numberIn(column string) {
+	defer w.descend(8)()
+	number := of(w.asFloat, column)
+	if w.atEdge && w.single != "" {
+		number = "CASE WHEN " + of(w.single, column) + " THEN " + of(w.asFloat, w.asText(column)) + " ELSE " + number + " END"
+	}
+	w.put(of(w.notNaN, number))
+}
+
+// singleMisses reports whether a 32-bit float can fall on another side of the
+// bound than the decimal that it shows, which is what import reads. Its 0.7,
+// for one, widens to 0.699999988.
+func singleMisses(bound float64) bool {
+	widened := float64(float32(bound))
+	shown, _ := strconv.ParseFloat(strconv.FormatFloat(widened, 'g', -1, 32), 64)
+	return cmp.Compare(shown, bound) != cmp.Compare(widened, bound)
 }
 
 func (w *sqlWriter) column(name string) string {
@@ -207,7 +225,10 @@ func (w *sqlWriter) compare(e formula.Expr) {
 	if e.Op == formula.OpAtMost {
 		operator += "="
 	}
+	outer := w.atEdge
+	w.atEdge = bound.Op == formula.OpNumber && singleMisses(bound.Value)
 	w.operand(0, x)
+	w.atEdge = outer
 	w.put(operator, " ")
 	if w.dialect == SQLite && bound.Op == formula.OpNumber {
 		w.put(sqliteBound(w.decimal(bound.Value), bound.Value, above))

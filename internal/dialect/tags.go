@@ -35,6 +35,8 @@ func (w *excelWriter) tagged(cell string, spellings []string) {
 	var found []string
 	for _, spelling := range spellings {
 		found = append(found, "ISNUMBER(FIND("+strings.Join(w.pieces(spelling), "&")+`,","&`+list+`&","))`)
+		// A list of one tag may have become a date or a number.
+		found = append(found, w.typedTests(cell, strings.Trim(spelling, ","))...)
 	}
 	w.put("OR(", strings.Join(found, ","), ")")
 }

@@ -32,9 +32,11 @@ func TestTypesThatSQLiteLacks(t *testing.T) {
 				}
 				checks = append(checks, check{name: "types", expression: text, want: want})
 			}
-			if add(either("True", "False"), 1, 2, 3); e.dialect != dialect.Excel {
+			add(either("True", "False"), 1, 2, 3)
+			add(either("1", "0"), 1, 2, 3)
+			add(f.Column("flag"), 1, 0, math.NaN())
+			if e.dialect != dialect.Excel {
 				add(either("yes", "no"), 1, 2, 3)
-				add(either("1", "0"), 1, 2, 3)
 				add(f.Column("x"), math.NaN(), 2, math.NaN())
 				add(f.Case(f.IsMissing("x"), f.Number(1), f.Number(0)), 1, 0, 1)
 			}

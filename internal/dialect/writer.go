@@ -75,7 +75,8 @@ func (w *writer) operand(i int, e formula.Expr, loose ...formula.Op) {
 // arithmetic writes a sum or a product, keeping its order of evaluation.
 func (w *writer) arithmetic(e formula.Expr) {
 	for i, arg := range grouped(e) {
-		switch positive, negative := negated(arg); {
+		positive, negative := negated(arg)
+		switch {
 		case i == 0:
 		case e.Op == formula.OpProduct:
 			w.put(w.gap, "*", w.gap)
