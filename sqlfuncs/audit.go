@@ -25,7 +25,8 @@ func auditFunctions() []*Function {
 		Summary: "Says whether people's estimates run high or low. The first row, (all), is the whole source. ratio is the typical " +
 			"actual ÷ estimate, so above 1 means that work overran; low and high bound it with 95% confidence. A group's ratio is drawn " +
 			"toward the others' as far as chance could explain the gap, and it has a note only if it surely differs from the whole. " +
-			"n_equal counts actuals that merely equal their estimate. Rows without both values above zero are skipped.",
+			"n_equal counts actuals that merely equal their estimate. Rows without both values above zero are skipped, " +
+			"as are a tracker's items whose state is not done.",
 		Example: "SELECT label, n, round(ratio, 2), round(low, 2), round(high, 2), note\n" +
 			"  FROM audit_estimates('projects', 'effort', 'expert', '{by: platform}')",
 	}}
@@ -74,7 +75,7 @@ func (c *call) estimatedItems() (items audit.Items, by frame.Column, err error) 
 		return items, by, fmt.Errorf("by names %s, and work that took long overran by that very fact; group by %s, or by another column", byName, estimateName)
 	}
 	bySize := strings.EqualFold(byName, estimateName)
-	request := source.Request{Targets: []string{actualName, estimateName}, Optional: []string{}}
+	request := source.Request{Targets: []string{actualName, estimateName}, Optional: []string{"state"}}
 	if byName != "" && !bySize {
 		request.Extras, request.Categorical = []string{byName}, []string{byName}
 	}
@@ -90,11 +91,12 @@ func (c *call) estimatedItems() (items audit.Items, by frame.Column, err error) 
 	if err != nil {
 		return items, by, err
 	}
-	kept := slices.DeleteFunc(frame.Sequence(len(actual)), func(i int) bool { return !(actual[i] > 0 && estimate[i] > 0) })
+	finished := c.finishedRows(table)
+	kept := slices.DeleteFunc(slices.Clone(finished), func(i int) bool { return !(actual[i] > 0 && estimate[i] > 0) })
 	if len(kept) == 0 {
 		return items, by, fmt.Errorf("no row has both %s and %s above zero; select finished work that was estimated", actualName, estimateName)
 	}
-	if skipped := len(actual) - len(kept); skipped > 0 {
+	if skipped := len(finished) - len(kept); skipped > 0 {
 		text := fmt.Sprintf("skipped %s where %s or %s is NULL or not above zero", note.Count(skipped, "row"), actualName, estimateName)
 		c.note(note.Note{Kind: note.Skipped, Text: text})
 	}
@@ -107,6 +109,22 @@ func (c *call) estimatedItems() (items audit.Items, by frame.Column, err error) 
 		by.Values = frame.Take(by.Values, kept)
 	}
 	return items, by, nil
+}
+
+// finishedRows leaves out what a tracker's view of items marks as not done, whose
+// actual value is only the time so far. In any other source, every row is finished.
+func (c *call) finishedRows(table *source.Table) []int {
+	rows, state := frame.Sequence(table.All.Rows), table.Column("state")
+	isOther := func(label string) bool { return !slices.Contains([]string{"todo", "doing", "done", "dropped"}, label) }
+	done := slices.Index(state.Levels, "done")
+	if done < 0 || slices.ContainsFunc(state.Levels, isOther) {
+		return rows
+	}
+	rows = slices.DeleteFunc(rows, func(i int) bool { return state.Values[i] != float64(done) })
+	if skipped := table.All.Rows - len(rows); skipped > 0 {
+		c.note(note.Note{Kind: note.Skipped, Column: state.Name, Text: "skipped " + note.Count(skipped, "row") + " whose state is not done"})
+	}
+	return rows
 }
 
 // sizeBands sorts estimates into up to five bands of about equal count. Equal estimates share a band.
@@ -183,10 +201,13 @@ func groupNote(r, whole audit.Result) string {
 	if !r.Differs(whole.Ratio) {
 		return ""
 	}
-	way := "higher"
-	if r.Ratio > whole.Ratio {
-		way = "lower"
+	own := "are not clearly high or low"
+	switch {
+	case r.Differs(1) && r.Ratio > 1:
+		own = "run low"
+	case r.Differs(1):
+		own = "run high"
 	}
-	return fmt.Sprintf("these estimates run %s than the rest: work typically took %s times the estimate, against %s overall",
-		way, chart.Number(r.Ratio), chart.Number(whole.Ratio))
+	return fmt.Sprintf("unlike the rest: these estimates %s, as work typically took %s times as much, against %s overall",
+		own, chart.Number(r.Ratio), chart.Number(whole.Ratio))
 }

@@ -186,3 +186,15 @@ func TestCheckOfTwoClasses(t *testing.T) {
 		}
 	}
 }
+
+// What is left of an estimate is 0 for most finished work, and never for work that has not begun.
+func TestCheckFindsAnInputThatCountsDown(t *testing.T) {
+	db := openPopulation(t, 340, 0.5)
+	db.Exec(`CREATE TABLE done AS SELECT size, 3600 * max(3 * size - hours, 0) AS remaining, hours FROM tasks WHERE rowid <= 300;
+		SELECT model_save('m', auto_fit('done', 'hours', '{features: [size, remaining], trees: 9}'))`)
+	const todo = "SELECT size, 3600 * 3 * size AS remaining FROM tasks WHERE rowid > 300"
+	want := db.Text("SELECT 'remaining', 'zero', 0, round(avg(remaining = 0), 6) FROM done")
+	if got := db.Text("SELECT subject, measure, value, round(expected, 6) FROM model_check('m', ?) WHERE NOT ok LIMIT 1", todo); got != want {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}

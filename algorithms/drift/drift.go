@@ -20,6 +20,7 @@ const (
 	Coverage Measure = "coverage"
 	Error    Measure = "error"
 	Missing  Measure = "missing"
+	Zero     Measure = "zero"
 	Unseen   Measure = "unseen"
 	Outside  Measure = "outside"
 	Shift    Measure = "shift"

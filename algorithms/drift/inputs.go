@@ -33,7 +33,7 @@ type Inputs struct {
 type input struct {
 	frame.Field
 	Profile
-	missing, unseen, outside int
+	missing, unseen, outside, zeros int
 	// unlearnt counts labels that only rows with no outcome had.
 	unlearnt int
 }
@@ -61,6 +61,9 @@ func (in *Inputs) Add(row []float64) {
 		case !f.Categorical && (x < f.Min || x > f.Max):
 			f.outside++
 		}
+		if x == 0 {
+			in.inputs[j].zeros++
+		}
 	}
 	in.rows++
 	if len(in.sample) < keptRows {
@@ -75,7 +78,7 @@ func (in *Inputs) AddUnseen(field int) { in.inputs[field].unseen++ }
 
 // Checks returns each field's checks. There must be a row.
 func (in *Inputs) Checks() [][]Check {
-	const testsOfAField = 5
+	const testsOfAField = 6
 	risk := inputsRisk / float64(testsOfAField*len(in.inputs))
 	checks := make([][]Check, len(in.inputs))
 	for j := range in.inputs {
@@ -93,6 +96,7 @@ func (in *Inputs) Checks() [][]Check {
 		case f.Words != nil || f.Tag != "":
 			checks[j] = append(checks[j], f.checkNumbers(values, risk))
 		default:
+			checks[j] = append(checks[j], f.checkZeros(in.rows, risk)...)
 			checks[j] = append(checks[j], f.checkOutside(in.rows, risk), f.checkNumbers(values, risk))
 		}
 	}
@@ -120,6 +124,25 @@ func (f *input) checkMissing(rows int, risk float64) Check {
 			f.Name, percent(filledNow), percent(filledThen))
 	}
 	return c
+}
+
+// checkZeros looks for an amount that counts down to zero as work is done, as the time
+// remaining does, or up from it, as the comments do. A flag of 0 or 1 has no such check.
+func (f *input) checkZeros(rows int, risk float64) []Check {
+	isFlag := f.Min == 0 && f.Max == 1
+	if isFlag || f.Zeros+f.zeros == 0 || len(f.Quantiles) == 0 || f.known() == 0 || f.missing == rows {
+		return nil
+	}
+	now, then := shareOf(f.zeros, rows-f.missing), shareOf(f.Zeros, f.known())
+	c := f.check(Zero, now.share, then.share)
+	const common = 0.2
+	countsDown := then.share > common && now.share < then.share/4
+	countsUp := 1-then.share > common && 1-now.share < (1-then.share)/4
+	if (countsDown || countsUp) && math.Abs(now.exceeds(then)) > critical(risk) {
+		c.fail("%s is 0 in %s of the history but in %s of these rows, so it probably changes as the work is done, "+
+			"and the estimates lean on it; fit again without it", f.Name, percent(then.share), percent(now.share))
+	}
+	return []Check{c}
 }
 
 func (f *input) checkUnseen(rows int, risk float64) Check {

@@ -21,6 +21,8 @@ const (
 type Profile struct {
 	Rows    int `json:"rows"`
 	Missing int `json:"missing,omitzero"`
+	// Zeros counts the rows where a number is 0.
+	Zeros int `json:"zeros,omitzero"`
 	// Min and Max bound a number, and Quantiles are evenly spaced among its values.
 	Min       float64   `json:"min,omitzero"`
 	Max       float64   `json:"max,omitzero"`
@@ -46,6 +48,11 @@ func Describe(column frame.Column) Profile {
 		return p
 	}
 	p.Min, p.Max = frame.Span(column.Values)
+	for _, x := range column.Values {
+		if x == 0 {
+			p.Zeros++
+		}
+	}
 	sample := column.Values
 	if p.Missing > 0 {
 		sample = frame.Known(sample)
@@ -68,7 +75,7 @@ func Describe(column frame.Column) Profile {
 func (p *Profile) Validate(field frame.Field) error {
 	countsFit := len(p.Counts) == 0 || len(p.Counts) == len(field.Levels)
 	isNegative := func(n int) bool { return n < 0 }
-	if p.Rows < 1 || p.Missing < 0 || p.Missing > p.Rows || !countsFit || slices.ContainsFunc(p.Counts, isNegative) {
+	if p.Rows < 1 || min(p.Missing, p.Zeros) < 0 || p.Missing > p.Rows || p.Zeros > p.known() || !countsFit || slices.ContainsFunc(p.Counts, isNegative) {
 		return errors.New("its record of " + field.Name + " does not add up")
 	}
 	return nil

@@ -4,24 +4,11 @@ import (
 	_ "embed"
 	"html/template"
 	"io"
-	"os"
 	"slices"
-	"strings"
 
 	"github.com/reckon/reckon/internal/host"
 	"github.com/reckon/reckon/internal/plot"
 )
-
-// IsPage reports whether the file at path was written by WritePage.
-func IsPage(path string) bool {
-	file, err := os.Open(path)
-	if err != nil {
-		return false
-	}
-	defer func() { _ = file.Close() }()
-	start, _ := io.ReadAll(io.LimitReader(file, 200))
-	return strings.Contains(string(start), `<meta name="generator" content="reckon report">`)
-}
 
 // A phone gets its own drawing of each picture, since shrunken text is unreadable.
 const phoneWidth = 350

@@ -3,6 +3,7 @@ package report
 import (
 	"fmt"
 	"math"
+	"strings"
 
 	"github.com/reckon/reckon/algorithms/frame"
 	"github.com/reckon/reckon/algorithms/metrics"
@@ -84,6 +85,14 @@ func (r regression) remarkOnRow(l *listing, it item, e regress.Estimate) {
 	}
 }
 
+// totalName is "total effort", or just "total" where the unit says the same.
+func (r regression) totalName() string {
+	if target := r.label(r.m.Target); !strings.EqualFold(target, r.Unit) {
+		return "total " + target
+	}
+	return "total"
+}
+
 // addUp gives the answer for all the rows together.
 func (r regression) addUp(l *listing, all []predicted) error {
 	var added, actual float64
@@ -103,15 +112,15 @@ func (r regression) addUp(l *listing, all []predicted) error {
 		return nil
 	}
 	l.total("Total to expect", expected, p10, p90)
-	target, span := r.label(r.m.Target), chart.Number(p10.Float())+" to "+r.amount(p90.Float())
+	total, span := r.totalName(), chart.Number(p10.Float())+" to "+r.amount(p90.Float())
 	if r.discredited {
-		r.answer("Taken at face value, the model gives %s a total %s of %s, in a range from %s.",
-			r.scope(l.items), target, r.amount(expected.Float()), span)
+		r.answer("Taken at face value, the model gives %s a %s of %s, in a range from %s.",
+			r.scope(l.items), total, r.amount(expected.Float()), span)
 	} else {
-		r.figure(r.amount(expected.Float()), "total "+target+" to expect")
+		r.figure(r.amount(expected.Float()), total+" to expect")
 		r.figure(span, "where the total should fall, 8 times in 10")
-		r.answer("For %s, expect a total %s of %s. Eight times in ten it should lie between %s and %s. "+
-			"A budget of %s should be enough four times in five.", r.scope(l.items), target,
+		r.answer("For %s, expect a %s of %s. Eight times in ten it should lie between %s and %s. "+
+			"A budget of %s should be enough four times in five.", r.scope(l.items), total,
 			r.amount(expected.Float()), chart.Number(p10.Float()), r.amount(p90.Float()), r.amount(p80.Float()))
 	}
 	if !math.IsNaN(actual) {

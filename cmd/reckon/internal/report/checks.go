@@ -21,7 +21,7 @@ type finding struct {
 func (f finding) undermines() bool {
 	emptied := f.measure == drift.Missing && 1-f.value < (1-f.expected)/2
 	unknown := (f.measure == drift.Outside || f.measure == drift.Unseen) && f.value > 0.5
-	return emptied || unknown
+	return emptied || unknown || f.measure == drift.Zero
 }
 
 // check compares the new rows with the training rows, and puts what it finds

@@ -34,7 +34,7 @@ func TestItOpensWithTheTotalAndAVerdict(t *testing.T) {
 	const backlog = "SELECT ref, what, size, kind, rework FROM new"
 	r, page := build(t, db, report.Request{Model: "m", Source: backlog, Unit: "hours"})
 	total := db.Floats("SELECT expected, p10, p90 FROM predict_total('m', ?)", backlog)
-	says(t, opening(r), chart.Number(total[0])+" hours", "(hours)")
+	says(t, opening(r), "a total of "+chart.Number(total[0])+" hours", "(hours)")
 	says(t, opening(r), "between "+chart.Number(total[1])+" and "+chart.Number(total[2])+" hours", "SELECT")
 	if r.Verdict.Trust != document.Sound || r.Alerts != nil {
 		t.Errorf("a sound model opens with %q", opening(r))
@@ -53,6 +53,9 @@ func TestFindingsOnTheNewRowsComeFirst(t *testing.T) {
 	held := chart.Share(db.Float("SELECT avg(actual BETWEEN low AND high) FROM predict_rows('m', ?)", tripled))
 	says(t, r.Alerts[:1], "run low", "unlike")
 	says(t, opening(r), "held "+held+" of those", "each estimated from earlier ones")
+
+	r, _ = build(t, db, report.Request{Model: "m", Source: "SELECT size, kind, 0 AS rework FROM new"})
+	says(t, opening(r), "rework is 0 in 20% of the history but in 100% of these rows", "should be enough")
 
 	r, _ = build(t, db, report.Request{Model: "m", Source: "SELECT size, kind, NULL AS rework FROM new"})
 	says(t, r.Alerts[:1], "rework is filled in 100% of the history but in 0% of these rows", "run low")

@@ -61,7 +61,7 @@ func (b *builder) label(column string) string {
 
 // heading is a column's label and, for the target, its unit.
 func (b *builder) heading(column string) string {
-	if column != b.fit.Target || strings.Contains(b.label(column), b.Unit) {
+	if column != b.fit.Target || strings.Contains(strings.ToLower(b.label(column)), strings.ToLower(b.Unit)) {
 		return b.label(column)
 	}
 	return b.withUnit(b.label(column))

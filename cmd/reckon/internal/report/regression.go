@@ -75,7 +75,7 @@ func (r regression) showZones(misses [][]float64) {
 }
 
 // mostPast is how many of the training rows, from the last, the report looks at one by one.
-const mostPast = 20_000
+const mostPast = 10_000
 
 // readPast returns the training rows that have a target, and a value of each further column.
 func (r regression) readPast(further ...string) (*items, error) {

@@ -38,7 +38,7 @@ type Request struct {
 // How many estimates a page and a workbook list.
 const (
 	PageRows  = 1000
-	SheetRows = 20_000
+	SheetRows = 10_000
 )
 
 // Report is a document about one model.
