@@ -9,6 +9,7 @@ import (
 
 	"gonum.org/v1/gonum/stat"
 
+	"github.com/reckon/reckon/algorithms/metrics"
 	"github.com/reckon/reckon/sqlfuncs/sqltest"
 )
 
@@ -73,4 +74,16 @@ func TestAccuracyOfEstimatesOnSiP(t *testing.T) {
 	scoreSiP(db, sipInputs+", estimate", "{}")
 	wantBetween(t, db, "MAE, against CatBoost's", "SELECT mae(actual, prediction) FROM scored", 0, 3.92)
 	wantBetween(t, db, "MdMRE, against the developers'", "SELECT mdmre(actual, prediction) FROM scored", 0, 0.2)
+}
+
+func TestAccuracyOfOverrunsOnSiP(t *testing.T) {
+	db := openSiP(t)
+	fitSiP(db, "auto", sipInputs+", estimate, hours > 1.25 * estimate AS hours", "{}")
+	scoreSiP(db, sipInputs+", estimate", "{}")
+	const overran = "hours > 1.25 * estimate"
+	auc := metrics.AUC(db.Floats("SELECT "+overran+" FROM scored ORDER BY id"), db.Floats("SELECT prediction FROM scored ORDER BY id"))
+	t.Logf("AUC %.3f", auc)
+	if auc < 0.53 {
+		t.Error("want clearly more than a guess's 0.5")
+	}
 }

@@ -71,6 +71,12 @@ func TestAutoTakesANetworkForASlantingSurface(t *testing.T) {
 	wantExportAgrees(t, db, "d")
 }
 
+func TestAutoCopesWithValuesWhoseSquaresVanish(t *testing.T) {
+	db := sqltest.Open(t)
+	db.Exec("CREATE TABLE d AS SELECT i % 17 * 1e-300 AS x, i % 5 AS z, (i % 17 - 8) * 1e-200 AS y FROM " + countTo(1000))
+	db.Want("SELECT count(prediction) FROM predict_rows(auto_fit('d', 'y'), 'd')", "1000")
+}
+
 func TestOneWildValueHardlyMovesAutoOrBoost(t *testing.T) {
 	for _, n := range []int{120, 1200} {
 		db := openProjects(t, n)

@@ -33,7 +33,7 @@ func (b *blend) withBoosting(ctx context.Context, trees int) (*regress.Estimator
 		held += len(fold.Held)
 	}
 	trend := b.trend()
-	method := boost.Options{Limit: boostedTrees, Leaves: boostedLeaves, Rate: boostedRate}
+	method := boost.Options{Limit: boostedTrees, Leaves: boostedLeaves, Rate: boostedRate, Average: true}
 	if len(b.order) < boostRows {
 		method.Rate /= 2
 	}

@@ -111,7 +111,7 @@ func weighByLoss(members []member, sample *regress.Task) []float64 {
 	weights := slices.Repeat([]float64{1 / float64(k)}, k)
 	least := cost(weights)
 	for step := 0.25; step > leastWeight/2; {
-		before := least
+		improved := false
 		for pair := range k * k {
 			a, b := pair/k, pair%k
 			if a == b || weights[b] == 0 {
@@ -120,10 +120,10 @@ func weighByLoss(members []member, sample *regress.Task) []float64 {
 			moved, move := slices.Clone(weights), min(step, weights[b])
 			moved[a], moved[b] = moved[a]+move, moved[b]-move
 			if c := cost(moved); c < least*(1-1e-6) {
-				weights, least = moved, c
+				weights, least, improved = moved, c, true
 			}
 		}
-		if least == before {
+		if !improved {
 			step /= 2
 		}
 	}

@@ -44,6 +44,9 @@ type Options struct {
 	Rate float64
 	// Loss is what the trees minimise. For two classes, Huber stands for Logistic.
 	Loss Loss
+	// Average lets the sequences that were grown to find the number of trees all stay, as far as Limit
+	// allows. Their mean depends less on chance than one of them.
+	Average bool
 }
 
 // Defaults returns the options that suit most tables.
@@ -111,20 +114,23 @@ func (o Options) Fit(ctx context.Context, task *regress.Task) (*regress.Estimato
 	if err != nil {
 		return nil, err
 	}
-	var b *booster
-	var heldOut *regress.HeldOut
+	var kept []*booster
+	e := &regress.Estimator{Trees: []regress.Tree{{{}}}}
 	if o.Trees > 0 || len(order) < leastRows {
-		b = newBooster(o, task, t, regress.Fold{Learn: order}, 0)
-		err = b.grow(ctx, o.Trees)
+		kept = []*booster{newBooster(o, task, t, regress.Fold{Learn: order}, 0)}
+		err = kept[0].grow(ctx, o.Trees)
 	} else {
-		b, heldOut, err = o.growEnough(ctx, task, t, order)
+		kept, e.HeldOut, err = o.growEnough(ctx, task, t, order)
 	}
 	if err != nil {
 		return nil, err
 	}
-	trees := b.export()
-	member := fmt.Sprintf("%d boosted trees of up to %d leaves, at a rate of %g, with %s loss", len(trees)-1, o.Leaves, o.Rate, o.Loss)
-	return &regress.Estimator{Trees: trees, HeldOut: heldOut, Ensemble: &regress.Ensemble{Members: []string{member}}}, nil
+	for _, b := range kept {
+		e.Absorb(&regress.Estimator{Trees: b.export()}, 1/float64(len(kept)))
+	}
+	member := fmt.Sprintf("%d boosted trees of up to %d leaves, at a rate of %g, with %s loss", len(e.Trees)-1, o.Leaves, o.Rate, o.Loss)
+	e.Ensemble = &regress.Ensemble{Members: []string{member}}
+	return e, nil
 }
 
 // grow adds a number of trees. Every window gets its turn, so every row is learnt from.
@@ -145,7 +151,7 @@ func (b *booster) grow(ctx context.Context, count int) error {
 
 // growEnough finds the number of trees with the least held-out error, and then
 // lets the held-out rows be learnt from too.
-func (o Options) growEnough(ctx context.Context, task *regress.Task, t table, order []int) (*booster, *regress.HeldOut, error) {
+func (o Options) growEnough(ctx context.Context, task *regress.Task, t table, order []int) ([]*booster, *regress.HeldOut, error) {
 	folds := task.Folds(order)
 	boosters := make([]*booster, len(folds))
 	for k, fold := range folds {
@@ -158,10 +164,16 @@ func (o Options) growEnough(ctx context.Context, task *regress.Task, t table, or
 		return nil, nil, err
 	}
 	heldOut := &regress.HeldOut{Rows: order[:len(sums)], Sums: sums}
-	b, extra := boosters[0], int(more*float64(count))
-	b.trees = b.trees[:count]
-	b.learnFrom(order)
-	return b, heldOut, b.grow(ctx, extra)
+	extra, kept := int(more*float64(count)), 1
+	if o.Average && count > 0 {
+		kept = min(max(o.Limit/(count+extra), 1), len(boosters))
+	}
+	return boosters[:kept], heldOut, parallel.For(ctx, kept, func(k int) error {
+		b := boosters[k]
+		b.trees = b.trees[:count]
+		b.learnFrom(order)
+		return b.grow(ctx, extra)
+	})
 }
 
 // race grows the boosters side by side, up to a limit. It returns the number of

@@ -26,8 +26,11 @@ const (
 // booster is one sequence of trees in the making.
 type booster struct {
 	Options
-	task   *regress.Task
-	table  table
+	task  *regress.Task
+	table table
+	// Each tree starts its random numbers afresh, from seed, so that a change in one tree does not change the draws of all the rest.
+	seed   uint64
+	source rand.PCG
 	random *rand.Rand
 	// The rows to learn from take turns, a window at a time.
 	windows []*window
@@ -41,7 +44,7 @@ type booster struct {
 
 func newBooster(o Options, task *regress.Task, t table, fold regress.Fold, number int) *booster {
 	b := &booster{Options: o, task: task, table: t, held: &window{rows: fold.Held}}
-	b.random = rand.New(rand.NewPCG(task.Seed, uint64(number)))
+	b.seed, b.random = task.Seed+uint64(number)<<32, rand.New(&b.source)
 	b.grower = grower{leaves: o.Leaves, random: b.random, columns: t, sideBytes: make([]int, len(t))}
 	b.learnFrom(fold.Learn)
 	if o.Trees == 0 && len(b.windows) == 1 {
@@ -91,6 +94,7 @@ func (b *booster) addTree(ctx context.Context, w *window) error {
 		b.trees = append(b.trees, tree{{}})
 		return nil
 	}
+	b.source.Seed(b.seed, uint64(len(b.trees)))
 	g := &b.grower
 	sampled, others := b.sample(w)
 	total, squares := slopes.pack(w, sampled, g.rows)

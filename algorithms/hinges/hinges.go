@@ -4,6 +4,7 @@
 package hinges
 
 import (
+	"cmp"
 	"context"
 	"math"
 	"math/rand/v2"
@@ -50,7 +51,7 @@ func newProblem(task *regress.Task) (*problem, error) {
 	p := &problem{inputs: in, task: task, y: make([]float32, len(task.Y)), scale: 1, shrinkage: classDecay / float64(len(task.Y))}
 	if !task.Classes {
 		mean, squares := moments.Spread(task.Y)
-		p.centre, p.scale = mean, max(math.Sqrt(squares/float64(len(task.Y))), math.SmallestNonzeroFloat64)
+		p.centre, p.scale = mean, cmp.Or(math.Sqrt(squares/float64(len(task.Y))), 1)
 		p.shrinkage = amountDecay / float64(len(task.Y))
 	}
 	for i, y := range task.Y {

@@ -55,7 +55,7 @@ func newInputs(x frame.Frame, y []float64) (*inputs, error) {
 		for _, term := range termsOf(j, column) {
 			c := candidate{term: term, values: valuesOf(term, column)}
 			c.worth = math.Abs(stat.Correlation(c.values, y, nil))
-			if !math.IsNaN(c.worth) {
+			if c.worth < 2 { // a constant has no correlation, nor has a column so small that its squares vanish
 				kept = append(kept, c)
 			}
 			if len(kept) > mostTerms {
