@@ -168,9 +168,10 @@ func (f *fitter) measure(ctx context.Context, e *Estimator, data Data, held held
 	for b := range bands {
 		bands[b] = slices.Clone(bands[b])
 	}
-	if err := f.learnScale(ctx, errors, data.X, inputs, bands); err != nil {
+	if err := f.learnScales(ctx, errors, data.X, inputs, bands); err != nil {
 		return err
 	}
+	doubtTheLargest(bands)
 	for _, band := range bands {
 		errors.Bands = append(errors.Bands, Band{Limit: limitAt(band[len(band)-1].prediction), Pool: newPool(band)})
 	}

@@ -8,8 +8,8 @@ import "math"
 type Distribution struct {
 	pool   *Pool
 	errors *Errors
-	// estimate is the model's, and scale is how wide this row's misses are beside the pool's.
-	estimate, scale float64
+	estimate float64 // the model's
+	scale scales
 	// spent, if begun, is the least that the outcome can be; passed is the probability that this rules out.
 	begun         bool
 	spent, passed float64
@@ -33,12 +33,12 @@ func (d Distribution) Given(spent float64) Distribution {
 
 // outcome turns one of the pool's residuals into the row's outcome.
 func (d *Distribution) outcome(residual float64) float64 {
-	return d.errors.outcome(d.estimate, stretch(residual, d.scale, d.pool.edge))
+	return d.errors.outcome(d.estimate, d.scale.stretch(residual, d.pool.edge))
 }
 
 // residual is the inverse of outcome.
 func (d *Distribution) residual(outcome float64) float64 {
-	return unstretch(d.errors.residual(d.estimate, outcome), d.scale, d.pool.edge)
+	return d.scale.unstretch(d.errors.residual(d.estimate, outcome), d.pool.edge)
 }
 
 // below is the probability of an outcome at or under a limit, before anything is spent.
@@ -103,7 +103,7 @@ func (d Distribution) Mean() float64 {
 		}
 		return max(mean, d.spent)
 	}
-	if d.scale == 1 {
+	if d.scale == unscaled {
 		return (1 - d.pool.Zeros) * d.errors.outcome(d.estimate, d.pool.mean)
 	}
 	return (1 - d.pool.Zeros) * d.errors.outcome(d.estimate, d.pool.meanAt(d.scale, d.errors.Ratio))

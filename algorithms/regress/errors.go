@@ -39,8 +39,9 @@ type Errors struct {
 	// Bands hold the residuals of rows of scale 1. Format 1 stores none, and
 	// leaves them to be cut from the list.
 	Bands []Band `json:"bands,omitempty"`
-	// Scale is a sum of trees that gives a row's scale; without any it is 1.
-	Scale []Tree `json:"scale,omitempty"`
+	// Below and Above are sums of trees that give a row's scale on each side; without any it is 1.
+	Below []Tree `json:"below,omitempty"`
+	Above []Tree `json:"above,omitempty"`
 	// Blanks say how much is lost with each input, and Blind how much the mean squared
 	// residual grows when all are missing.
 	Blanks []Blank `json:"blanks,omitempty"`
@@ -155,12 +156,24 @@ func inBands(misses []miss, level float64) [][]miss {
 	for _, end := range bandEnds(len(misses), level) {
 		bands, start = append(bands, misses[start:end]), end
 	}
-	least := max(bandRows/2, 3*RowsFor(level))
+	least := max(3*bandRows/4, 3*RowsFor(level))
 	for top := bands[len(bands)-1]; len(bands) >= mostBands && len(top) >= 3*least; top = bands[len(bands)-1] {
 		cut := 2 * len(top) / 3
 		bands = append(bands[:len(bands)-1], top[:cut], top[cut:])
 	}
 	return bands
+}
+
+// doubtTheLargest lowers the low side of the top bands by some standard errors.
+// The largest work has the fewest precedents, and the next may be larger still.
+// Their high side, and so their mean, stays as it was measured.
+func doubtTheLargest(bands [][]miss) {
+	const standardErrors = 4
+	for _, band := range bands[min(mostBands-1, len(bands)):] {
+		for k, m := range band {
+			band[k].residual += min(m.residual, 0) * standardErrors / math.Sqrt(float64(len(band)))
+		}
+	}
 }
 
 // limitAt has a margin, which keeps an estimate that equals the limit in its band in any unit.
@@ -194,7 +207,7 @@ func (e *Errors) prepare(level float64) {
 
 // distribution returns the outcomes of a row with the given estimate.
 func (e *Errors) distribution(row []float64, estimate float64) Distribution {
-	d := Distribution{errors: e, estimate: estimate, scale: 1}
+	d := Distribution{errors: e, estimate: estimate, scale: unscaled}
 	if len(e.bands) == 0 {
 		return d
 	}
@@ -204,13 +217,15 @@ func (e *Errors) distribution(row []float64, estimate float64) Distribution {
 		for len(bands) > 1 && estimate > bands[0].Limit {
 			bands = bands[1:]
 		}
-		pool, d.scale = &bands[0].Pool, e.scale(row)
+		pool, d.scale = &bands[0].Pool, scales{scaleOf(e.Below, row), scaleOf(e.Above, row)}
 	}
 	d.pool = pool
 	if added > 0 && pool.square > 0 {
-		d.scale = math.Sqrt(d.scale*d.scale + added/pool.square)
+		doubt := math.Sqrt(added / pool.square)
+		d.scale = scales{math.Hypot(d.scale.below, doubt), math.Hypot(d.scale.above, doubt)}
 	}
-	d.scale *= e.widening(estimate)
+	widening := e.widening(estimate)
+	d.scale = scales{d.scale.below * widening, d.scale.above * widening}
 	return d
 }
 

@@ -6,21 +6,25 @@ import (
 	"math/rand/v2"
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat"
 
 	"github.com/reckon/reckon/algorithms/frame"
 	"github.com/reckon/reckon/algorithms/parallel"
 )
 
-// A row's scale comes from a small forest fitted to the sizes of the held-out
-// misses. Each round grows scaleParts trees, which each leave out a part of the rows.
+// A row's scales come from two small forests, fitted to the held-out misses below
+// and above the estimate. Each round grows scaleParts trees, which each leave out
+// a part of the rows. As in a quantile regression forest (Meinshausen, 2006), a
+// leaf holds the miss that a tenth of its rows exceed.
 const (
-	scaleRows   = 300
-	scaleRounds = 6
-	scaleParts  = 3
-	scaleLeaf   = 15
-	scaleLeaves = 300
-	leastScale  = 0.25
+	scaleRows     = 300
+	scaleRounds   = 6
+	scaleParts    = 3
+	scaleLeaf     = 25
+	scaleLeaves   = 250
+	scaleQuantile = 0.9
+	leastScale    = 0.15
 	// A category with more levels would make the trees large, and has few rows in each.
 	scaleLevels = 200
 )
@@ -28,34 +32,78 @@ const (
 // Grower grows one tree with constant leaves of at least minLeaf rows, as forest.Grow does.
 type Grower func(task *Task, minLeaf int, random *rand.Rand) Tree
 
-// scale returns how wide a row's misses are beside those of its band.
-func (e *Errors) scale(row []float64) float64 {
-	if len(e.Scale) == 0 {
+// scales say how wide a row's misses are beside its pool's, below and above its estimate.
+type scales struct{ below, above float64 }
+
+var unscaled = scales{1, 1}
+
+func (s scales) of(residual float64) float64 {
+	if residual < 0 {
+		return s.below
+	}
+	return s.above
+}
+
+func scaleOf(trees []Tree, row []float64) float64 {
+	if len(trees) == 0 {
 		return 1
 	}
 	sum := 0.0
-	for _, tree := range e.Scale {
+	for _, tree := range trees {
 		sum += tree.Leaf(row).Intercept
 	}
 	return max(sum, leastScale)
 }
 
-// scaler learns the sizes of misses, which average 1 in each band.
-type scaler struct {
+// side is the forest of one side of the estimate.
+type side struct {
 	*fitter
-	task  *Task
-	trees []Tree
+	task *Task
+	// misses are positive on this side, and 1 at their scaleQuantile.
+	misses []float64
+	trees  []Tree
 	// sums add up what the trees that left out each row say of it.
 	sums []float64
 }
 
-func (s *scaler) growRound(ctx context.Context, round int) error {
-	n := len(s.task.Y)
+// newSide takes the rows of some residuals. sign is -1 for the side below, and 1 for that above.
+func (f *fitter) newSide(rows *Task, residuals []float64, sign float64) *side {
+	s := &side{fitter: f, task: new(*rows), misses: slices.Clone(residuals), sums: make([]float64, len(residuals))}
+	floats.Scale(sign, s.misses)
+	unit := max(upperQuantile(slices.Clone(s.misses)), meanSize(s.misses)/2, 1e-300)
+	floats.Scale(1/unit, s.misses)
+	s.task.Y = make([]float64, len(residuals))
+	for i, m := range s.misses {
+		// A split should follow how often misses are large, and not how large a few are.
+		s.task.Y[i] = min(max(m, 0), 1)
+	}
+	return s
+}
+
+// upperQuantile rearranges the values.
+func upperQuantile(values []float64) float64 {
+	return frame.Nth(values, int(scaleQuantile*float64(len(values)-1)+0.5))
+}
+
+func (s *side) grow(learn []int, random *rand.Rand) Tree {
+	tree := s.Grow(s.task.Take(learn), max(scaleLeaf, len(s.misses)/scaleLeaves), random)
+	row, inLeaf := make([]float64, len(s.task.Terms)), map[*Node][]float64{}
+	for _, i := range learn {
+		leaf := tree.Leaf(s.task.X.Row(i, row))
+		inLeaf[leaf] = append(inLeaf[leaf], s.misses[i])
+	}
+	for leaf, misses := range inLeaf {
+		leaf.Intercept = max(upperQuantile(misses), 0)
+	}
+	return tree
+}
+
+func (s *side) growRound(ctx context.Context, round int) error {
+	n := len(s.misses)
 	order, trees := frame.Shuffled(n, s.Seed+uint64(round)), make([]Tree, scaleParts)
 	err := parallel.For(ctx, scaleParts, func(part int) error {
 		start, end := part*n/scaleParts, (part+1)*n/scaleParts
-		random := rand.New(rand.NewPCG(s.Seed, uint64(round*scaleParts+part)))
-		trees[part] = s.Grow(s.task.Take(slices.Concat(order[:start], order[end:])), max(scaleLeaf, n/scaleLeaves), random)
+		trees[part] = s.grow(slices.Concat(order[:start], order[end:]), rand.New(rand.NewPCG(s.Seed, uint64(round*scaleParts+part))))
 		row := make([]float64, len(s.task.Terms))
 		for _, i := range order[start:end] {
 			s.sums[i] += trees[part].Leaf(s.task.X.Row(i, row)).Intercept
@@ -66,54 +114,80 @@ func (s *scaler) growRound(ctx context.Context, round int) error {
 	return err
 }
 
-// surely reports whether the trees foresee the sizes by at least the given number of standard errors.
-func (s *scaler) surely(errors float64) bool {
-	return stat.Correlation(s.sums, s.task.Y, nil)*math.Sqrt(float64(len(s.sums))) > errors
-}
-
-// learnScale sets e.Scale where the inputs tell wide misses from narrow ones
-// better than the estimate alone, and turns the bands' residuals into those of scale 1.
-func (f *fitter) learnScale(ctx context.Context, e *Errors, x frame.Frame, inputs []int, bands [][]miss) error {
-	var rows []int
-	var sizes []float64
-	for _, band := range bands {
-		usual := max(meanSize(residualsOf(band)), math.SmallestNonzeroFloat64)
-		for _, m := range band {
-			rows, sizes = append(rows, m.row), append(sizes, math.Abs(m.residual)/usual)
-		}
-	}
-	inputs = slices.DeleteFunc(slices.Clone(inputs), func(j int) bool { return len(x.Columns[j].Levels) > scaleLevels })
-	if f.Grow == nil || len(rows) < scaleRows || len(inputs) == 0 {
-		return nil
-	}
-	s := &scaler{fitter: f, task: NewTask(x.Select(inputs).Take(rows), sizes, Logs{All: true}), sums: make([]float64, len(rows))}
+// learn returns the side's trees, and turns sums into each row's scale. There are
+// no trees unless they foresee the misses of the rows that they left out.
+func (s *side) learn(ctx context.Context, inputs []int) ([]Tree, error) {
 	for round := range scaleRounds {
-		// The evidence asked for rises, so that a hopeless search ends early.
-		if err := s.growRound(ctx, round); err != nil || !s.surely(float64(min(2+round, 4))) {
-			return err
+		if err := s.growRound(ctx, round); err != nil {
+			return nil, err
+		}
+		// The standard errors asked for rise, so that a hopeless search ends early.
+		evidence := stat.Correlation(s.sums, s.task.Y, nil) * math.Sqrt(float64(len(s.sums)))
+		if math.IsNaN(evidence) || evidence < float64(min(2+round, 4)) {
+			s.sums = slices.Repeat([]float64{1}, len(s.sums))
+			return nil, nil
 		}
 	}
 	// Trust the trees as far as the rows that they left out bear them out.
-	_, slope := stat.LinearRegression(s.sums, sizes, nil, false)
-	trust := min(slope*scaleRounds, 1)
-	shrunk := func(size float64) float64 { return 1 + trust*(size-1) }
+	_, slope := stat.LinearRegression(s.sums, s.task.Y, nil, false)
+	mean := stat.Mean(s.sums, nil)
+	// A row is left out of a third of the trees, whose sum is noisier than that of all.
+	const steadier = 1.5
+	trust := min(steadier*slope*mean/stat.Mean(s.task.Y, nil), 1)
+	scale := func(miss float64) float64 { return 1 + trust*(miss*scaleRounds/mean-1) }
+	for i, sum := range s.sums {
+		s.sums[i] = max(scale(sum/scaleRounds), leastScale)
+	}
 	for _, tree := range s.trees {
 		for i := range tree {
 			if node := &tree[i]; node.Right == 0 {
-				node.Intercept = math.Round(1e4*shrunk(node.Intercept)/float64(len(s.trees))) / 1e4
+				node.Intercept = math.Round(1e4*scale(node.Intercept)/float64(len(s.trees))) / 1e4
 			} else {
 				node.Input = inputs[node.Input]
 			}
 		}
 	}
-	e.Scale = s.trees
+	return s.trees, nil
+}
+
+// learnScales sets e.Below and e.Above where the inputs tell wide misses from narrow
+// ones, and turns the bands' residuals into those of scale 1.
+func (f *fitter) learnScales(ctx context.Context, e *Errors, x frame.Frame, inputs []int, bands [][]miss) (err error) {
+	var rows []int
+	misses := slices.Concat(bands...)
+	for _, m := range misses {
+		rows = append(rows, m.row)
+	}
+	inputs = slices.DeleteFunc(slices.Clone(inputs), func(j int) bool { return len(x.Columns[j].Levels) > scaleLevels })
+	if f.Grow == nil || len(rows) < scaleRows || len(inputs) == 0 {
+		return nil
+	}
+	task := NewTask(x.Select(inputs).Take(rows), make([]float64, len(rows)), Logs{All: true})
+	below, above := f.newSide(task, residualsOf(misses), -1), f.newSide(task, residualsOf(misses), 1)
+	if e.Below, err = below.learn(ctx, inputs); err != nil {
+		return err
+	}
+	if e.Above, err = above.learn(ctx, inputs); err != nil {
+		return err
+	}
 	at := 0
 	for _, band := range bands {
 		edge := tailEdge(residualsOf(band))
 		for k := range band {
-			band[k].residual = e.tidy(unstretch(band[k].residual, max(shrunk(s.sums[at]/scaleRounds), leastScale), edge))
+			band[k].residual = e.tidy(scales{below.sums[at], above.sums[at]}.unstretch(band[k].residual, edge))
 			at++
 		}
 	}
 	return nil
+}
+
+// stretch scales a residual up to an edge, and carries what lies beyond along
+// unchanged. Scaling a rare, huge logarithm would make every mean absurd.
+func (s scales) stretch(residual, edge float64) float64 {
+	return residual + (s.of(residual)-1)*min(max(residual, -edge), edge)
+}
+
+// unstretch is the inverse of stretch.
+func (s scales) unstretch(residual, edge float64) float64 {
+	return scales{1 / s.below, 1 / s.above}.stretch(residual, s.of(residual)*edge)
 }

@@ -73,7 +73,7 @@ func (p *Pool) prepare(level float64, ratio bool) {
 	for _, slice := range probabilitySlices {
 		s.slices = append(s.slices, s.quantile(slice.middle))
 	}
-	s.mean = s.meanAt(1, ratio)
+	s.mean = s.meanAt(unscaled, ratio)
 	p.shape = s
 }
 
@@ -99,10 +99,10 @@ func (s *shape) fitPowerLaw(replaced int) {
 }
 
 // meanAt returns the residual of the mean outcome, for a row of the given scale.
-func (s *shape) meanAt(scale float64, ratio bool) float64 {
+func (s *shape) meanAt(scale scales, ratio bool) float64 {
 	mean := 0.0
 	for k, residual := range s.slices {
-		residual = stretch(residual, scale, s.edge)
+		residual = scale.stretch(residual, s.edge)
 		if ratio {
 			residual = math.Exp(residual)
 		}
@@ -186,15 +186,6 @@ func (s *shape) below(r float64) float64 {
 	position := float64(i) + (r-s.points[i])/(s.points[i+1]-s.points[i])
 	return min(max(0.5+(position-s.middle)/s.pace, 0), 1)
 }
-
-// stretch scales a residual up to an edge, and carries what lies beyond along
-// unchanged. Scaling a rare, huge logarithm would make every mean absurd.
-func stretch(residual, scale, edge float64) float64 {
-	return residual + (scale-1)*min(max(residual, -edge), edge)
-}
-
-// unstretch is the inverse of stretch.
-func unstretch(residual, scale, edge float64) float64 { return stretch(residual, 1/scale, scale*edge) }
 
 // probabilitySlice is a stretch of probability, with the normal score of its middle.
 type probabilitySlice struct{ middle, width, score float64 }

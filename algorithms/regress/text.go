@@ -117,7 +117,7 @@ func (m *Model) writeErrors(text *strings.Builder, g int) {
 		text.WriteString("\n")
 		return
 	}
-	middling := Distribution{pool: &e.bands[min(len(e.bands), mostBands)/2].Pool, errors: e, scale: 1}
+	middling := Distribution{pool: &e.bands[min(len(e.bands), mostBands)/2].Pool, errors: e, scale: unscaled}
 	form := "On %d held-out rows the median miss was %.4g. The %s%% range of a middling estimate runs from %+.4g to %+.4g around it.\n\n"
 	miss, unit := e.medianMiss(), 1.0
 	if e.Ratio {

@@ -76,7 +76,7 @@ func Sum(ctx context.Context, rows []Distribution, seed uint64) (Distribution, e
 func fromDraws(draws []float64, mean float64, ratio bool) Distribution {
 	slices.Sort(draws)
 	positive := draws[sort.Search(len(draws), func(i int) bool { return draws[i] > 0 }):]
-	d := Distribution{pool: &Pool{}, errors: &Errors{Ratio: ratio && len(positive) > 0}, estimate: mean, scale: 1}
+	d := Distribution{pool: &Pool{}, errors: &Errors{Ratio: ratio && len(positive) > 0}, estimate: mean, scale: unscaled}
 	if d.errors.Ratio {
 		d.pool.Zeros, draws = 1-float64(len(positive))/float64(len(draws)), positive
 	}

@@ -32,7 +32,7 @@ func (m *Model) Trim(x frame.Frame) {
 		for k := range e.Errors.Blanks {
 			inputs = append(inputs, &e.Errors.Blanks[k].Input)
 		}
-		for _, tree := range slices.Concat(e.Trees, e.Errors.Scale) {
+		for _, tree := range slices.Concat(e.Trees, e.Errors.Below, e.Errors.Above) {
 			for i := range tree {
 				node := &tree[i]
 				if node.Right != 0 {

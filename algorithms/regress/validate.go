@@ -71,7 +71,7 @@ func (m *Model) validateEstimator(e *Estimator) error {
 	if err := m.validateErrors(&e.Errors); err != nil {
 		return err
 	}
-	for _, tree := range slices.Concat(e.Trees, e.Errors.Scale) {
+	for _, tree := range slices.Concat(e.Trees, e.Errors.Below, e.Errors.Above) {
 		if end, err := m.validateNode(e, tree, 0, 0); err != nil {
 			return err
 		} else if end != len(tree) {
