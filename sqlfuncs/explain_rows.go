@@ -63,7 +63,9 @@ func reasonLines(fields []frame.Field, inputs explained, reasons regress.Reasons
 		lines = append(lines, []host.Value{host.Text(fields[j].Name), value, host.Real(reasons.Contributions[j])})
 	}
 	bound := "(floor)"
-	if reasons.Floor < 0 {
+	if reasons.Lost {
+		bound = "(too little known)"
+	} else if reasons.Floor < 0 {
 		bound = "(ceiling)"
 	}
 	if reasons.Floor != 0 {

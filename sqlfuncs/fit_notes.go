@@ -10,6 +10,7 @@ import (
 	"github.com/reckon/reckon/algorithms/frame"
 	"github.com/reckon/reckon/algorithms/kmeans"
 	"github.com/reckon/reckon/algorithms/regress"
+	"github.com/reckon/reckon/internal/host"
 	"github.com/reckon/reckon/internal/note"
 )
 
@@ -54,6 +55,10 @@ func (c *call) noteFit(h *history, m *regress.Model) {
 		by := m.Fields[m.By].Name
 		text := fmt.Sprintf("the pooled model serves %s of %s with fewer than %d rows (min_group)", note.Count(pooled, "value"), by, h.settings.MinGroup)
 		c.note(note.Note{Kind: note.Remark, Column: by, Text: text})
+	}
+	if low, high := frame.Span(h.Y); low == high && len(h.Y) > 1 {
+		text := fmt.Sprintf("%s is %s in every row, so ranges have no width", h.Target, host.Real(low))
+		c.note(note.Note{Kind: note.Suspect, Column: h.Target, Text: text, Advice: "check that it is measured, and not a default"})
 	}
 	if doubt := m.RangeDoubt(m.Level); doubt != "" {
 		c.remark(doubt)

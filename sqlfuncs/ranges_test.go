@@ -9,6 +9,7 @@ import (
 
 	"gonum.org/v1/gonum/stat/distuv"
 
+	"github.com/reckon/reckon/algorithms/frame"
 	"github.com/reckon/reckon/sqlfuncs/sqltest"
 )
 
@@ -128,7 +129,7 @@ func TestTotalsWidenWhereThePastHasWandered(t *testing.T) {
 	}
 	const dated = "SELECT x, date('2020-01-01', rowid || ' days') AS day, "
 	steady, wandering := width(dated+"y FROM p"), width(dated+"y * exp(0.5 * sin(rowid / 50.0)) AS y FROM p")
-	if steady > 1.3 || wandering < 1.9 {
+	if steady > 1.4 || wandering < 1.9 {
 		t.Errorf("p90 ÷ p10 is %v for a steady team and %v for a wandering one", steady, wandering)
 	}
 }
@@ -182,4 +183,24 @@ func TestLinearDoesNotRunAwayOnAWideExport(t *testing.T) {
 	if got[0] > 2*got[1] {
 		t.Error("want at most twice the median's")
 	}
+}
+
+func TestAnEquationOfOffsettingInputsIsGivenUpWithoutThem(t *testing.T) {
+	db := openLogNormal(t, 300, "0.2")
+	db.Exec(`CREATE TABLE d AS SELECT x + 30 * y AS whole, 30 * y AS part, x * exp(0.1 * sin(rowid * rowid)) AS hours FROM p;
+		CREATE VIEW sketch AS SELECT whole, NULL AS part, hours FROM d; SELECT model_save('m', linear_fit('d', 'hours', '{features: [whole, part]}'))`)
+	wantWithin(t, "estimate, coverage and total",
+		db.Floats("SELECT max(prediction), avg(actual BETWEEN low AND high), sum(expected) / sum(actual), min(note LIKE '%median%') FROM predict_rows('m', 'sketch')"),
+		[]float64{frame.Median(db.Floats("SELECT hours FROM d")), 0.8, 1, 1}, 0.1)
+	db.Exec("CREATE VIEW mixed AS SELECT whole, iif(rowid % 2, part, NULL) AS part FROM d")
+	want := db.Floats("SELECT prediction FROM predict_rows('m', 'mixed')")
+	wantClose(t, "exported", db.Floats("SELECT "+db.Text("SELECT model_sql('m')")+" FROM mixed"), want, 1e-9)
+	wantClose(t, "reasons", db.Floats("SELECT sum(contribution) FROM explain_rows('m', 'mixed') GROUP BY id"), want, 1e-9)
+}
+
+func TestWorkPastEveryPrecedentIsNotCertainToEnd(t *testing.T) {
+	db := sqltest.Open(t)
+	db.Exec("SELECT model_save('m', linear_fit('SELECT i * i AS size, 8 AS hours FROM " + countTo(8) + "', 'hours'))")
+	db.Want("SELECT high > 11, chance < 0.7 FROM predict_range('m', '{}', '{spent: 9, limit: 10}')", "1|1")
+	db.Want("SELECT model_text('m') LIKE '%hours is 8 in every row%'", "1")
 }

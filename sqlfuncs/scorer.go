@@ -63,6 +63,7 @@ func (s *scorer) because(field, reason int, text string) {
 const (
 	isOutside = iota + 2
 	isFloored
+	isLost
 	isPooled
 	isDoubtful
 )
@@ -126,6 +127,9 @@ func (s *scorer) explain(in *inputs, estimate *regress.Estimate) {
 	}
 	if estimate.Floored {
 		s.because(0, isFloored, flooredNote)
+	}
+	if estimate.Lost {
+		s.because(0, isLost, "too many inputs are missing for the equation, so the estimate is the history's median; fit a model on the inputs that you have")
 	}
 	if estimate.Pooled {
 		s.because(0, isPooled, "the group has no model of its own, so the pooled one was used")

@@ -26,6 +26,8 @@ type Blank struct {
 	Input int `json:"input"`
 	// Added is how much the mean squared residual grows.
 	Added float64 `json:"added"`
+	// Harm adds up over the inputs that a row lacks. Above 1, the row gets the Fallback.
+	Harm float64 `json:"harm,omitempty"`
 	// Pool, for an input that matters much, is the residuals without it.
 	Pool *Pool `json:"pool,omitempty"`
 	// Unseen lists, in order, the levels that no training row had. They are as good as missing.

@@ -159,7 +159,8 @@ func (f *fitter) measure(ctx context.Context, e *Estimator, data Data, held held
 		}
 		errors.Least = max(frame.Median(gaps)/3, f.zero*1e-3)
 	}
-	misses, inputs := errors.list(data.Y, held, f.zero), e.inputs()
+	misses, inputs := errors.missesOf(data.Y, held, f.zero), e.inputs()
+	errors.list(data.Y, misses, f.zero)
 	errors.Leaves = e.leavesOf(data.X, errors.Rows)
 	if err := e.measureBlanks(ctx, data.X, inputs, misses); err != nil {
 		return err
@@ -174,6 +175,9 @@ func (f *fitter) measure(ctx context.Context, e *Estimator, data Data, held held
 	doubtTheLargest(bands)
 	for _, band := range bands {
 		errors.Bands = append(errors.Bands, Band{Limit: limitAt(band[len(band)-1].prediction), Pool: newPool(band)})
+	}
+	if e.Ceiling != nil && e.Ensemble == nil {
+		errors.learnFallback(data, misses, f.zero)
 	}
 	errors.prepare(f.Level)
 	errors.Shared = math.Round(1e4*errors.learnShared(data, held)) / 1e4

@@ -6,10 +6,10 @@ import "math"
 // and totals are all read from here, so that they agree. The zero value is
 // unknown, and every figure of it is NaN.
 type Distribution struct {
-	pool   *Pool
-	errors *Errors
+	pool     *Pool
+	errors   *Errors
 	estimate float64 // the model's
-	scale scales
+	scale    scales
 	// spent, if begun, is the least that the outcome can be; passed is the probability that this rules out.
 	begun         bool
 	spent, passed float64
@@ -55,13 +55,23 @@ func (d *Distribution) overrun() bool {
 	return d.begun && d.residual(d.spent) >= d.pool.points[len(d.pool.points)-1]
 }
 
+// overrunTail is the exponent of that tail. Work that has gone far past every
+// precedent may go as far again, however closely the precedents agree.
+func (d *Distribution) overrunTail() float64 {
+	beyond := d.residual(d.spent) - d.pool.points[len(d.pool.points)-1]
+	if d.errors.Ratio {
+		beyond = min(beyond, heaviestTail/2)
+	}
+	return max(d.pool.highTail, beyond)
+}
+
 // Quantile returns the outcome that is not exceeded with probability p, for 0 < p < 1.
 func (d Distribution) Quantile(p float64) float64 {
 	if !d.Known() {
 		return math.NaN()
 	}
 	if d.overrun() {
-		return max(d.outcome(d.residual(d.spent)-d.pool.highTail*math.Log1p(-p)), d.spent)
+		return max(d.outcome(d.residual(d.spent)-d.overrunTail()*math.Log1p(-p)), d.spent)
 	}
 	p = d.passed + (1-d.passed)*p
 	if p <= d.pool.Zeros {
@@ -71,6 +81,9 @@ func (d Distribution) Quantile(p float64) float64 {
 	outcome := d.outcome(d.pool.quantile(min((p-d.pool.Zeros)/(1-d.pool.Zeros), nearlyOne)))
 	if d.begun {
 		return max(outcome, d.spent)
+	}
+	if d.errors.steps != nil {
+		return d.errors.steps.nearest(outcome)
 	}
 	return outcome
 }
@@ -82,10 +95,12 @@ func (d Distribution) Chance(limit float64) float64 {
 		return math.NaN()
 	case d.begun && limit < d.spent:
 		return 0
-	case d.begun && d.pool.highTail == 0 && d.overrun(), d.passed == 1 && !d.overrun():
+	case d.overrun() && d.overrunTail() == 0, d.passed == 1 && !d.overrun():
 		return 1
 	case d.overrun():
-		return -math.Expm1((d.residual(d.spent) - d.residual(limit)) / d.pool.highTail)
+		return -math.Expm1((d.residual(d.spent) - d.residual(limit)) / d.overrunTail())
+	case d.errors.steps != nil && !d.begun:
+		return d.below(d.errors.steps.reach(limit))
 	default:
 		return (d.below(limit) - d.passed) / (1 - d.passed)
 	}
@@ -126,9 +141,5 @@ func (d Distribution) Estimate() float64 {
 // holds its estimate.
 func (d Distribution) Range(level float64) (low, high float64) {
 	estimate := d.Estimate()
-	low, high = d.Quantile((1-level)/2), d.Quantile((1+level)/2)
-	if d.Known() && d.errors.steps != nil && !d.begun {
-		low, high = d.errors.steps.nearest(low), d.errors.steps.nearest(high)
-	}
-	return min(low, estimate), max(high, estimate)
+	return min(d.Quantile((1-level)/2), estimate), max(d.Quantile((1+level)/2), estimate)
 }

@@ -46,6 +46,8 @@ type Errors struct {
 	// residual grows when all are missing.
 	Blanks []Blank `json:"blanks,omitempty"`
 	Blind  float64 `json:"blind,omitempty"`
+	// Fallback, if set, serves rows that lack too much.
+	Fallback *Fallback `json:"fallback,omitempty"`
 	// Span is the least and greatest outcome in the history.
 	Span []float64 `json:"span,omitempty"`
 	// Shared is the share of a row's spread that all coming rows have in common.
@@ -106,28 +108,35 @@ func (e *Errors) tidy(residual float64) float64 {
 	return residual
 }
 
-// list returns the misses of some predictions, in their order, and keeps a sample.
-// zero stands for a prediction or outcome of zero in a ratio.
-func (e *Errors) list(y []float64, held heldOut, zero float64) []miss {
-	positive := func(x float64) float64 {
-		if e.Ratio {
-			return cmp.Or(x, zero)
-		}
-		return x
+// positive returns x or, where a ratio needs it, what stands for zero.
+func (e *Errors) positive(x, zero float64) float64 {
+	if e.Ratio {
+		return cmp.Or(x, zero)
 	}
+	return x
+}
+
+// missesOf returns the misses of some predictions, in their order.
+func (e *Errors) missesOf(y []float64, held heldOut, zero float64) []miss {
 	misses := make([]miss, len(held.rows))
 	for k, i := range held.rows {
 		prediction := held.predictions[k]
-		misses[k] = miss{row: i, prediction: prediction, residual: e.tidy(e.residual(prediction, positive(y[i]))), zero: e.Ratio && y[i] == 0}
+		misses[k] = miss{row: i, prediction: prediction, residual: e.tidy(e.residual(prediction, e.positive(y[i], zero))), zero: e.Ratio && y[i] == 0}
 	}
-	slices.SortStableFunc(misses, func(a, b miss) int { return cmp.Compare(positive(a.prediction), positive(b.prediction)) })
+	slices.SortStableFunc(misses, func(a, b miss) int {
+		return cmp.Compare(e.positive(a.prediction, zero), e.positive(b.prediction, zero))
+	})
+	return misses
+}
+
+// list keeps a sample of the misses.
+func (e *Errors) list(y []float64, misses []miss, zero float64) {
 	plain := Errors{Ratio: e.Ratio}
 	for _, m := range spaced(misses, keptMisses) {
-		e.Predictions = append(e.Predictions, positive(m.prediction))
-		e.Residuals = append(e.Residuals, e.tidy(plain.residual(positive(m.prediction), positive(y[m.row]))))
-		e.Rows = append(e.Rows, m.row)
+		prediction := e.positive(m.prediction, zero)
+		e.Predictions, e.Rows = append(e.Predictions, prediction), append(e.Rows, m.row)
+		e.Residuals = append(e.Residuals, e.tidy(plain.residual(prediction, e.positive(y[m.row], zero))))
 	}
-	return misses
 }
 
 // spaced returns at most size of the items, evenly spaced.
@@ -198,6 +207,9 @@ func (e *Errors) prepare(level float64) {
 	for b := range e.bands {
 		e.bands[b].prepare(level, e.Ratio)
 	}
+	if e.Fallback != nil {
+		e.Fallback.prepare(level, e.Ratio)
+	}
 	for _, blank := range e.Blanks {
 		if blank.Pool != nil {
 			blank.Pool.prepare(level, e.Ratio)
@@ -209,6 +221,10 @@ func (e *Errors) prepare(level float64) {
 func (e *Errors) distribution(row []float64, estimate float64) Distribution {
 	d := Distribution{errors: e, estimate: estimate, scale: unscaled}
 	if len(e.bands) == 0 {
+		return d
+	}
+	if e.lost(row) {
+		d.pool = &e.Fallback.Pool
 		return d
 	}
 	pool, added := e.unknowns(row)

@@ -121,8 +121,13 @@ func (e *Estimator) raw(sum float64) float64 {
 	return sum
 }
 
-// finish turns a sum into an estimate.
-func (e *Estimator) finish(sum float64) (estimate float64, floored bool) { return e.bound(e.raw(sum)) }
+// finish turns a row's sum into its estimate, and reports whether it passed the floor or the ceiling.
+func (e *Estimator) finish(row []float64, sum float64) (estimate float64, floored bool) {
+	if e.Errors.lost(row) {
+		return e.Errors.Fallback.Estimate, false
+	}
+	return e.bound(e.raw(sum))
+}
 
 // unbounded returns the estimate for a row, before any floor.
 func (e *Estimator) unbounded(row []float64) float64 {
@@ -151,6 +156,6 @@ func (e *Estimator) inputs() []int {
 // Predict returns the estimate for a row.
 func (e *Estimator) Predict(row []float64) float64 {
 	sum, _ := e.Sum(row)
-	estimate, _ := e.finish(sum)
+	estimate, _ := e.finish(row, sum)
 	return estimate
 }

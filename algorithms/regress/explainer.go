@@ -102,7 +102,10 @@ func (x *Explainer) Explain(row []float64) Reasons {
 	}
 	raw := own.unbounded(row)
 	bounded, _ := own.bound(raw)
-	r := Reasons{Baseline: estimates[0], Contributions: make([]float64, len(row)), Floor: bounded - raw}
+	r := Reasons{Baseline: estimates[0], Contributions: make([]float64, len(row)), Floor: bounded - raw, Lost: own.Errors.lost(row)}
+	if r.Lost {
+		r.Floor = own.Errors.Fallback.Estimate - raw
+	}
 	for _, step := range x.steps {
 		if !frame.Missing(row[step.input]) {
 			r.Contributions[step.input] += (estimates[step.after] - estimates[step.before]) / float64(x.orders)

@@ -65,6 +65,9 @@ func (e *Estimator) setBounds(y []float64, held heldOut, zero float64) {
 	_, squares := moments.Spread(actual)
 	const furthest = 1e12
 	spans := 1.0
+	if e.isExactLine() {
+		missed = 0 // whatever copies with too few rows made of it
+	}
 	if squares > missed {
 		spans = min(max(reach*(squares-missed)/missed, 1), furthest)
 	}
@@ -79,6 +82,13 @@ func (e *Estimator) setBounds(y []float64, held heldOut, zero float64) {
 		// An estimate within three typical misses of zero cannot be told from it, and stays floored.
 		e.Floor = min(e.Floor, max(3*math.Sqrt(missed/n), low/1000))
 	}
+}
+
+// isExactLine reports whether one equation fits every row, with rows to spare.
+func (e *Estimator) isExactLine() bool {
+	const roundingPct = 1e-4
+	line := &e.Trees[0][0]
+	return e.Ensemble == nil && line.Right == 0 && line.ErrorPct < roundingPct && len(line.Terms)+1 < e.Rows
 }
 
 // bound applies the floor and the ceiling, and reports whether that changed the estimate.

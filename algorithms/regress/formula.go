@@ -15,10 +15,14 @@ func (m *Model) Formula() formula.Expr {
 	for level, g := range m.Groups {
 		if g > 0 {
 			by := m.Fields[m.By]
-			cases = append(cases, formula.In(by.Name, by.Levels[level]), m.estimatorFormula(m.Estimators[g]))
+			cases = append(cases, formula.In(by.Name, by.Levels[level]), m.groupFormula(g))
 		}
 	}
-	return formula.Case(append(cases, m.estimatorFormula(m.Estimators[0]))...)
+	return formula.Case(append(cases, m.groupFormula(0))...)
+}
+
+func (m *Model) groupFormula(g int) formula.Expr {
+	return m.withFallback(&m.Estimators[g].Errors, m.estimatorFormula(m.Estimators[g]))
 }
 
 func (m *Model) estimatorFormula(e *Estimator) formula.Expr {

@@ -29,6 +29,8 @@ type Estimate struct {
 	Zone int32
 	// Floored says that the equation passed the floor or the ceiling.
 	Floored bool
+	// Lost says that the row lacks too much for the equation, and got the history's median.
+	Lost bool
 	// Pooled says that the row's group has no estimator of its own.
 	Pooled bool
 	// Outcomes is the distribution that the range is read from.
@@ -80,15 +82,15 @@ func (m *Model) Predict(row []float64) float64 { return m.Estimators[m.pick(row)
 func (m *Model) Floored(row []float64) (estimate float64, floored bool) {
 	e := m.Estimators[m.pick(row)]
 	sum, _ := e.Sum(row)
-	return e.finish(sum)
+	return e.finish(row, sum)
 }
 
 // Estimate returns the estimate for a row, with its range and zone.
 func (m *Model) Estimate(row []float64) Estimate {
 	g := m.pick(row)
 	sum, leaf := m.Estimators[g].Sum(row)
-	estimate := Estimate{Zone: leaf.zone, Pooled: m.By >= 0 && g == 0}
-	estimate.Value, estimate.Floored = m.Estimators[g].finish(sum)
+	estimate := Estimate{Zone: leaf.zone, Pooled: m.By >= 0 && g == 0, Lost: m.Estimators[g].Errors.lost(row)}
+	estimate.Value, estimate.Floored = m.Estimators[g].finish(row, sum)
 	estimate.Outcomes = m.errors(g).distribution(row, estimate.Value)
 	estimate.Low, estimate.High = estimate.Outcomes.Range(m.Level)
 	return estimate

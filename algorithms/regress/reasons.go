@@ -8,6 +8,8 @@ type Reasons struct {
 	Contributions []float64
 	// Floor is what the floor adds to an equation that gave too little or, if negative, what the ceiling takes off.
 	Floor float64
+	// Lost says that Floor is instead the step to the Fallback.
+	Lost bool
 }
 
 // The orders in which inputs are revealed; each is also run backwards.

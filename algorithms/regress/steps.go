@@ -41,6 +41,18 @@ func (s *Steps) nearest(x float64) float64 {
 	return s.Values[k]
 }
 
+// reach returns the greatest number whose nearest value is at or under a limit.
+func (s *Steps) reach(limit float64) float64 {
+	switch k := sort.Search(len(s.Values), func(k int) bool { return s.Values[k] > limit }); k {
+	case 0:
+		return -math.MaxFloat64
+	case len(s.Values):
+		return math.MaxFloat64
+	default:
+		return (s.Values[k-1] + s.Values[k]) / 2
+	}
+}
+
 // learnSteps makes an estimate from words land on the team's own scale, where the
 // target has one. Words say little, and then the likeliest middle value misses by
 // less than any number between two values.

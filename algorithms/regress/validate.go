@@ -95,6 +95,9 @@ func (m *Model) validateErrors(e *Errors) error {
 			return errors.New("the errors of a missing input do not match it")
 		}
 	}
+	if e.Fallback != nil && damaged(&e.Fallback.Pool) {
+		return errors.New("the fallback has no errors")
+	}
 	if notPair(e.Span) {
 		return errors.New("the span of the outcomes is no pair")
 	}
