@@ -1,6 +1,7 @@
 package sqlfuncs_test
 
 import (
+	"fmt"
 	"testing"
 
 	"github.com/reckon/reckon/sqlfuncs/sqltest"
@@ -78,4 +79,12 @@ func TestPSPSkipsProjectsWithoutCode(t *testing.T) {
 	db.Exec("INSERT INTO h (person, seq, loc, analysis, design, code, test) VALUES ('p0', 9, 500, 0, 60, 0, 0)")
 	db.Want(code, want)
 	pspWantNote(t, db, "1 of 9 rows, with no code time")
+}
+
+func TestOneUndividedProjectLeavesThePhaseShares(t *testing.T) {
+	db := sqltest.Open(t)
+	const share = "SELECT sum(minutes * (phase = 'test')) / sum(minutes * (phase = 'code')) FROM psp_predict(%s, '{loc: 100}')"
+	wantWithin(t, "test beside code",
+		db.Floats(fmt.Sprintf(share, "psp_fit('SELECT 100 AS loc, 0 AS analysis, 0 AS design, 110 AS code, 0 AS test')")),
+		db.Floats(fmt.Sprintf(share, "NULL")), 1e-6)
 }

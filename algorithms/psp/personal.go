@@ -50,7 +50,7 @@ func (r *Record) add(p *Project) {
 		}
 	}
 	for phase := range r.Shares {
-		if root := p.rootShare(phase); !math.IsNaN(root) {
+		if root := p.rootShare(phase); !math.IsNaN(root) && p.showsShares(r.Projects) {
 			r.Shares[phase].add(root, shareDecay)
 		}
 	}
@@ -65,6 +65,13 @@ func (r *Record) round() {
 }
 
 func (p *Project) rootShare(phase int) float64 { return math.Sqrt(p.Minutes[phase] / p.Minutes[Total]) }
+
+// showsShares reports whether one of so many projects tells how time divides. A
+// first project or two logged under a single phase were just not divided.
+func (p *Project) showsShares(projects int) bool {
+	const habit = 3
+	return projects >= habit || !slices.Contains(p.Minutes[:Total], p.Minutes[Total])
+}
 
 // observe adds a finished project to its author's record.
 func (m *Personal) observe(r *Record, p *Project) {
@@ -182,15 +189,18 @@ func (m *Personal) assumptions(r *Record, p Plan, w Wording) (notes []string) {
 func fitPersonal(ctx context.Context, h History, start *Personal) (*Personal, error) {
 	m := &Personal{Equations: start.Equations, People: map[string]Record{}}
 	for phase := range m.Shares {
-		var roots tally
+		var roots, showing tally
 		for i := range h {
 			if root := h[i].rootShare(phase); !math.IsNaN(root) {
 				roots.add(root, 1)
+				if h[i].showsShares(len(h)) {
+					showing.add(root, 1)
+				}
 			}
 		}
 		// A phase that is always 0 keeps a small share, but other time must have been seen.
 		if roots.sum > 0 || roots.weight > 0 && phase != Other {
-			m.Shares[phase] = round(roots.toward(start.Shares[phase], shareShrink))
+			m.Shares[phase] = round(showing.toward(start.Shares[phase], shareShrink))
 		}
 	}
 	meter := parallel.Expect(ctx, equations)

@@ -149,6 +149,9 @@ func (l *Log) correct(f Form) (string, error) {
 	if err != nil {
 		return "", err
 	}
+	if e.interrupt != before.interrupt {
+		doubts = fmt.Sprintf(" Its interruptions went from %.4g to %.4g min.", before.interrupt, e.interrupt) + doubts
+	}
 	return fmt.Sprintf("Entry %s was %s, and is now %s.%s", id, before, e, doubts),
 		host.Exec(l.Conn, `UPDATE reckon_psp_entries SET (`+entryColumns+`) = (?, ?, ?, ?, ?, ?) WHERE id = ?`, e.values(id)...)
 }

@@ -34,7 +34,8 @@ function draw() {
     if (!report) return;
     drawTimer(timer());
     drawProjects(report);
-    drawDetail(report.detail, timer(), tab.removed);
+    // Until a chosen project arrives, the one before it must not take what is meant for it.
+    drawDetail(report.detail?.id === tab.show ? report.detail : null, timer(), tab.removed);
     drawChart(report.projects);
   });
 }
@@ -45,8 +46,8 @@ function ask(action, title, form, {source, ...more} = {}) {
   if (source) Object.assign(change, {source: source.id, typed: JSON.stringify(valuesOf(source))});
   change.labels = {...labelsOf($("#timer-fields")), ...(source && labelsOf(source))};
   const key = ({action, person, form}) => JSON.stringify([action, person, form]);
-  const isRepeat = !("timer" in form) && outbox.some(waiting => key(waiting) === key(change));
-  if (isRepeat) return;
+  const isRepeat = !("timer" in form) && outbox.length > 0 && key(outbox.at(-1)) === key(change);
+  if (isRepeat) return trouble && say(`That is already waiting: ${title}.`);
   if (outbox.length === 0) say("");
   for (const field of document.querySelectorAll("[aria-invalid]")) field.ariaInvalid = null;
   send(change);
@@ -183,10 +184,11 @@ const tableActions = {
     tab.show = Number(id);
     saveTab();
     revealing = true;
+    draw();
     sync();
   },
   time({phase}) {
-    askTimer(timer() ? "switch" : "start", `start ${phase}`, {...shown(), phase}, {projectName: report.detail.name});
+    askTimer(timer() ? "switch" : "start", `start ${phase} on ${report.detail.name}`, {...shown(), phase}, {projectName: report.detail.name});
   },
   edit({id}) {
     edit(entryNumbered(id));
@@ -221,7 +223,7 @@ const formActions = {
   },
   entry(source) {
     const form = valuesOf(source);
-    if (!editing) return ask("add", `add ${form.minutes} of ${form.phase}`, {...form, ...shown()}, {source});
+    if (!editing) return ask("add", `add ${form.minutes} of ${form.phase} to ${report.detail.name}`, {...form, ...shown()}, {source});
     // What is shown is rounded, so only what was changed is sent.
     for (const name in form) if (form[name] === editing.was[name]) delete form[name];
     ask("correct", `correct entry ${editing.id}`, {...form, entry: String(editing.id)}, {source});
