@@ -36,6 +36,7 @@ type backlog struct {
 	// noted counts the rows that have each of the scorer's notes.
 	noted   []int
 	checker *checker
+	ids     *source.Identifier
 }
 
 func (c *call) readBacklog(m *model, s *scorer) (*backlog, error) {
@@ -45,6 +46,8 @@ func (c *call) readBacklog(m *model, s *scorer) (*backlog, error) {
 		if asked, err = c.asker(m, cursor); err != nil {
 			return err
 		}
+		_ = cursor.UseID(m.Option("id")) // where the source has the fit's id column
+		b.ids = source.NewIdentifier(cursor, s.regression.Fields)
 		b.whole, asked.fixed = asked.fixed, noQuestion
 		if asked.limitColumn < 0 {
 			b.sums.limit = b.whole.limit
@@ -69,7 +72,7 @@ func (c *call) readBacklog(m *model, s *scorer) (*backlog, error) {
 		at := s.annotate(in, &estimate)
 		b.noted = append(b.noted, make([]int, len(s.notes)-len(b.noted))...)
 		b.noted[at]++
-		return source.CheckSize(len(b.rows), 1)
+		return b.ids.Add(1, 0)
 	})
 }
 
@@ -94,7 +97,7 @@ func predictTotal(c *call) (host.Rows, error) {
 	if !frame.Missing(b.whole.spent) {
 		total, b.sums.spent = total.Given(b.whole.spent), b.whole.spent
 	}
-	notes := append(b.checker.findings(), b.notes(s)...)
+	notes := slices.Concat(b.repeats(), b.checker.findings(), b.notes(s))
 	if c.opts.Has("limit") && frame.Missing(b.sums.limit) {
 		notes = append(notes, "chance is NULL, since a row has no limit")
 	}
@@ -104,6 +107,12 @@ func predictTotal(c *call) (host.Rows, error) {
 	}
 	row = append(row, host.Real(total.Mean()-b.sums.spent), host.Real(total.Chance(b.sums.limit)), host.TextOrNull(strings.Join(notes, "; ")))
 	return host.Listed([][]host.Value{row}), err
+}
+
+// repeats warns of rows that share an id, as they are counted more than once.
+func (b *backlog) repeats() []string {
+	_, notes := b.ids.Finish()
+	return note.Strings(slices.DeleteFunc(notes, func(n note.Note) bool { return n.Kind != note.Suspect }))
 }
 
 // notes returns the commonest remarks on the rows, each with how many it is about.

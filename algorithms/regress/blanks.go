@@ -15,7 +15,7 @@ const (
 	blankTrials = 4000
 	blankRows   = 100
 	// An input gets a pool of its own when its loss adds this share to the squared residuals.
-	tellingLoss = 0.25
+	tellingLoss = 0.75
 	// An input that adds a smaller share than this is not listed.
 	slightLoss = 0.005
 )
@@ -89,15 +89,19 @@ type blanker struct {
 	estimates []float64
 }
 
+// blanked makes some inputs of a row missing, and returns the row.
+func blanked(row []float64, inputs []int) []float64 {
+	for _, j := range inputs {
+		row[j] = math.NaN()
+	}
+	return row
+}
+
 // without returns the sample's misses had some inputs been missing.
 func (b *blanker) without(inputs ...int) []miss {
 	misses, row := slices.Clone(b.sample), make([]float64, len(b.x.Columns))
 	for k, m := range misses {
-		b.x.Row(m.row, row)
-		for _, j := range inputs {
-			row[j] = math.NaN()
-		}
-		moved := b.Errors.residual(b.Predict(row), b.Errors.base(b.estimates[k]))
+		moved := b.Errors.residual(b.Predict(blanked(b.x.Row(m.row, row), inputs)), b.Errors.base(b.estimates[k]))
 		misses[k].residual = b.Errors.tidy(m.residual + moved)
 	}
 	return misses
@@ -138,8 +142,9 @@ func (b *blanker) measure(j int, misses []miss) Blank {
 	return blank
 }
 
-// measureBlanks sets the estimator's Blanks and Blind, for the given inputs.
-func (e *Estimator) measureBlanks(ctx context.Context, x frame.Frame, inputs []int, misses []miss) error {
+// measureBlanks sets the estimator's Blanks, Blind and Fallback, for the given inputs.
+func (e *Estimator) measureBlanks(ctx context.Context, data Data, inputs []int, misses []miss, zero float64) error {
+	x := data.X
 	// A tag is there or not, and never unknown.
 	inputs = slices.DeleteFunc(slices.Clone(inputs), func(j int) bool { return x.Columns[j].Tag != "" })
 	size := min(max(blankTrials/max(len(inputs), 1), blankRows), 6*blankRows)
@@ -155,6 +160,9 @@ func (e *Estimator) measureBlanks(ctx context.Context, x frame.Frame, inputs []i
 	})
 	e.Errors.Blanks = slices.DeleteFunc(blanks, func(blank Blank) bool { return blank.Added <= 0 })
 	e.Errors.Blind = max(b.added(b.without(inputs...)), 0)
+	if err == nil && e.Ceiling != nil && e.Ensemble == nil {
+		e.Errors.learnFallback(b, data.Y, zero)
+	}
 	return err
 }
 

@@ -162,7 +162,7 @@ func (f *fitter) measure(ctx context.Context, e *Estimator, data Data, held held
 	misses, inputs := errors.missesOf(data.Y, held, f.zero), e.inputs()
 	errors.list(data.Y, misses, f.zero)
 	errors.Leaves = e.leavesOf(data.X, errors.Rows)
-	if err := e.measureBlanks(ctx, data.X, inputs, misses); err != nil {
+	if err := e.measureBlanks(ctx, data, inputs, misses, f.zero); err != nil {
 		return err
 	}
 	bands := inBands(errors.complete(data.X, misses), f.Level)
@@ -175,9 +175,6 @@ func (f *fitter) measure(ctx context.Context, e *Estimator, data Data, held held
 	doubtTheLargest(bands)
 	for _, band := range bands {
 		errors.Bands = append(errors.Bands, Band{Limit: limitAt(band[len(band)-1].prediction), Pool: newPool(band)})
-	}
-	if e.Ceiling != nil && e.Ensemble == nil {
-		errors.learnFallback(data, misses, f.zero)
 	}
 	errors.prepare(f.Level)
 	errors.Shared = math.Round(1e4*errors.learnShared(data, held)) / 1e4

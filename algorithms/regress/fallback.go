@@ -3,6 +3,8 @@ package regress
 import (
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
+
 	"github.com/reckon/reckon/algorithms/formula"
 	"github.com/reckon/reckon/algorithms/frame"
 )
@@ -34,24 +36,43 @@ func (e *Errors) lost(row []float64) bool {
 }
 
 // learnFallback sets the Fallback and each blank's Harm, if any row could need them.
-func (e *Errors) learnFallback(data Data, misses []miss, zero float64) {
-	everyone := heldOut{}
-	median := frame.Median(data.Y)
-	for _, m := range misses {
+func (e *Errors) learnFallback(b *blanker, y []float64, zero float64) {
+	everyone, median := heldOut{}, frame.Median(y)
+	for _, m := range b.sample {
 		everyone.rows, everyone.predictions = append(everyone.rows, m.row), append(everyone.predictions, median)
 	}
-	blind := e.missesOf(data.Y, everyone, zero)
-	room := hopeless*meanSquare(residualsOf(blind)) - meanSquare(residualsOf(misses))
-	if room <= 0 || len(misses) < conformalRows {
+	// Misses are plain ratios here, since it is the estimates near zero that are nonsense.
+	plain, row := Errors{Ratio: e.Ratio}, make([]float64, len(b.x.Columns))
+	square := func(estimate func(i int) float64) (mean float64) {
+		for _, i := range everyone.rows {
+			miss := plain.residual(e.positive(estimate(i), zero), e.positive(y[i], zero))
+			mean += miss * miss / float64(len(everyone.rows))
+		}
+		return mean
+	}
+	without := func(inputs ...int) float64 {
+		return square(func(i int) float64 { return b.Predict(blanked(b.x.Row(i, row), inputs)) })
+	}
+	usual := without()
+	room := hopeless*square(func(int) float64 { return median }) - usual
+	if room <= 0 || len(b.sample) < conformalRows || len(e.Blanks) == 0 {
 		return
 	}
 	harms, all := make([]float64, len(e.Blanks)), 0.0
 	for k, blank := range e.Blanks {
 		// The history's own blanks have taught the equation what to do with them.
-		if column := data.X.Columns[blank.Input]; !column.Categorical && !slices.ContainsFunc(column.Values, frame.Missing) {
-			harms[k] = blank.Added / room
+		if column := b.x.Columns[blank.Input]; !column.Categorical && !slices.ContainsFunc(column.Values, frame.Missing) {
+			harms[k] = max(without(blank.Input)-usual, 0) / room
 		}
 		all += harms[k]
+	}
+	// The parts of a total do more harm together than apart, so try the main input alone.
+	main := floats.MaxIdx(harms)
+	others := slices.DeleteFunc(b.inputs(), func(j int) bool { return j == e.Blanks[main].Input })
+	if apart, together := all-harms[main], (without(others...)-usual)/room; apart > 0 && together > apart {
+		own := harms[main]
+		floats.Scale(together/apart, harms)
+		harms[main], all = own, own+together
 	}
 	if all <= 1 {
 		return
@@ -59,7 +80,7 @@ func (e *Errors) learnFallback(data Data, misses []miss, zero float64) {
 	for k, harm := range harms {
 		e.Blanks[k].Harm = harm
 	}
-	e.Fallback = &Fallback{Estimate: median, Pool: newPool(blind)}
+	e.Fallback = &Fallback{Estimate: median, Pool: newPool(e.missesOf(y, everyone, zero))}
 }
 
 // withFallback returns an estimator's formula, with the test that lost makes.
