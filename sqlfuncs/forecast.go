@@ -1,6 +1,7 @@
 package sqlfuncs
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -133,7 +134,7 @@ func (f *learntForecast) date(work forecast.Work, chance float64) (forecast.Day,
 	if !reached {
 		return forecast.Unknown, f.OutOfReach(work)
 	}
-	return day, f.Untested(day)
+	return day, cmp.Or(f.Surplus(work), f.Untested(day))
 }
 
 func forecastAmount(c *call) (host.Rows, error) {
@@ -200,7 +201,7 @@ func forecastChance(c *call) (host.Value, error) {
 	case f.Plan == nil:
 		return host.Null, nil
 	}
-	if remark := f.horizonNote(day); remark != "" {
+	if remark := cmp.Or(f.Surplus(work), f.horizonNote(day)); remark != "" {
 		c.tell(remark)
 	}
 	return host.Real(f.Plan.Chance(work, day)), nil

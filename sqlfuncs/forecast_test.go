@@ -176,14 +176,15 @@ func TestForecastOfAwkwardHistories(t *testing.T) {
 			"a bulk closure", "INSERT INTO w SELECT '2023-01-01', '2024-12-19', 4 FROM w LIMIT 300", "",
 			"2025-01-24", "2025-01-24", "2024-12-19 (302 items)",
 		},
-		{"closing each fortnight", "UPDATE w SET finished = date(julianday(finished) + (2460671.5 - julianday(finished)) % 14)", "", "2025-01-17", "2025-01-24", ""},
+		{"closing each fortnight", "UPDATE w SET finished = date(julianday(finished) + (2460671.5 - julianday(finished)) % 14)", "", "2025-01-24", "2025-01-24", ""},
 		{
 			"finished before created", "UPDATE w SET created = '2026-01-01' WHERE rowid % 100 = 0", "created: created",
 			"2025-01-24", "2025-01-31", "10 items finished before being created",
 		},
 		{"offsets", "UPDATE w SET finished = finished || iif(rowid % 2, 'T23:30:00-08:00', ' 00:10:00+0530')", "", "2025-01-24", "2025-01-24", ""},
 		{"a stray year", "INSERT INTO w VALUES (NULL, '0224-03-01', 4), (NULL, '2224-03-01', 4)", "", "2025-01-24", "2025-01-27", ""},
-		{"missing sizes", "UPDATE w SET hours = iif(rowid % 4, 1, NULL)", "size: hours", "2025-01-24", "2025-01-27", "mean size to 260 items"},
+		{"missing sizes", "UPDATE w SET hours = iif(rowid % 4, 1, NULL)", "size: hours", "2025-01-24", "2025-01-27", "260 items whose hours is empty"},
+		{"a slip in a size", "UPDATE w SET hours = iif(rowid = 1020, 100, 1)", "size: hours", "2025-01-24", "2025-01-27", "is 100, over ten times"},
 		{"no sizes", "UPDATE w SET hours = 0", "size: hours", "", "", "size above zero"},
 		{"nothing finished", "UPDATE w SET finished = NULL", "", "", "", "at least 5 finished items"},
 	} {
@@ -196,6 +197,35 @@ func TestForecastOfAwkwardHistories(t *testing.T) {
 			}
 		})
 	}
+}
+
+func TestForecastFollowsATeamThatClosesInBatches(t *testing.T) {
+	db := sqltest.Open(t)
+	db.Exec(`CREATE TABLE n AS WITH RECURSIVE n(i) AS (SELECT 0 UNION ALL SELECT i + 1 FROM n WHERE i < 719) SELECT i FROM n;
+		CREATE VIEW sprints AS SELECT date('2022-01-07', (i / 10 * 14) || ' days') AS finished FROM n;
+		CREATE VIEW months AS SELECT date('2022-01-28', (i / 20) || ' months') AS finished FROM n`)
+	db.Want("SELECT DISTINCT days FROM forecast_date('sprints', 7)", "14")
+	db.Want("SELECT DISTINCT amount FROM forecast_amount('sprints', (SELECT date(max(finished), '+13 days') FROM sprints))", "0")
+	db.Want("SELECT DISTINCT date FROM forecast_date('months', 5)", "2025-01-28")
+}
+
+func TestForecastBelievesALastingSlowdown(t *testing.T) {
+	db := openSteadyTeam(t)
+	db.Exec("INSERT INTO w SELECT w.* FROM w, (VALUES (1), (2), (3), (4)) WHERE finished < '2024-10-25'")
+	// At the pace of the last two months, 80 items take 56 days.
+	got := db.Floats("SELECT days FROM forecast_date('w', 80, '{chances: [0.1, 0.85]}')")
+	if got[0] > 56 || got[1] < 56 {
+		t.Errorf("got %v days, want a range around 56", got)
+	}
+}
+
+func TestForecastNamesWhatItTookForGranted(t *testing.T) {
+	db := openRandomTeam(t, 7, 300)
+	db.Want("SELECT DISTINCT note LIKE 'only % of that work is open%' FROM forecast_date('w', 100, '{created: created}')", "1")
+	db.Want("SELECT DISTINCT note LIKE '%two single days%' FROM forecast_date('w', 9, '{days_off: [2021-01-01, 2021-01-20]}')", "1")
+	want := db.Text("SELECT date FROM forecast_date('w', 9)")
+	db.Exec("INSERT INTO w VALUES (NULL, date('now', '+10 days'), 1)")
+	db.Want("SELECT date FROM forecast_date('w', 9)", want)
 }
 
 func TestForecastAtTheEdges(t *testing.T) {

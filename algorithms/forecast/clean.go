@@ -31,7 +31,7 @@ type record struct {
 	// unit is the usual size of an item, and lumpiness the mean squared size in
 	// those units: 1 where all are alike.
 	unit, lumpiness float64
-	weekdays        [week]float64
+	rhythm          rhythm
 
 	closures []Closure
 	spells   []Period
@@ -61,7 +61,7 @@ func (h *History) clean() (*record, error) {
 	for day := range r.amount {
 		r.amount[day] /= r.unit
 	}
-	r.findWeekdays(last(count, recent), h.AsOf)
+	r.rhythm = findRhythm(last(count, recent), h.AsOf)
 	return r, nil
 }
 
@@ -146,27 +146,4 @@ func (r *record) findSpells(h *History) error {
 		}
 	}
 	return nil
-}
-
-// findWeekdays sets each weekday's part of the work, with a mean of 1. Until
-// there are enough items to tell, it leans towards Monday to Friday.
-func (r *record) findWeekdays(count []float64, asOf Day) {
-	const enough = 40
-	var items, days [week]float64
-	for i, n := range count {
-		weekday := (asOf - Day(len(count)-1-i)).weekday()
-		items[weekday] += n
-		days[weekday]++
-	}
-	assumed := max(enough-sum(count), 0) / 5
-	for weekday := range r.weekdays {
-		r.weekdays[weekday] = items[weekday] / days[weekday] * float64(len(count)) / week
-		if weekday >= 1 && weekday <= 5 {
-			r.weekdays[weekday] += assumed
-		}
-	}
-	mean := sum(r.weekdays[:]) / week
-	for weekday := range r.weekdays {
-		r.weekdays[weekday] /= mean
-	}
 }

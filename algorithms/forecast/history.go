@@ -6,6 +6,7 @@ package forecast
 import (
 	"errors"
 	"math"
+	"slices"
 )
 
 // Item is one piece of work.
@@ -50,6 +51,8 @@ type History struct {
 	amount, count, squares []float64
 	// usualSize stands in for a size that is not known.
 	usualSize float64
+	// Slips are sizes so far above all the others that they count as not known.
+	Slips []float64
 	// queues is empty without NewWork. queues[k] is from k weeks before AsOf.
 	queues []queue
 }
@@ -60,6 +63,7 @@ func NewHistory(items []Item, options Options) *History {
 	days := max(int(h.AsOf-h.first)+1, 0)
 	h.amount, h.count, h.squares = make([]float64, days), make([]float64, days), make([]float64, days)
 	if h.Sized {
+		h.Slips = h.findSlips(items)
 		h.usualSize = h.meanSize(items)
 	}
 	for _, item := range items {
@@ -94,10 +98,36 @@ func (h *History) learnsFrom(item Item) bool {
 	return item.Finished >= h.first && item.Finished <= h.AsOf
 }
 
+// findSlips returns up to three sizes that are ten times any other, the largest first.
+func (h *History) findSlips(items []Item) []float64 {
+	const most, standsOut, among = 3, 10, 20
+	var largest [most + 1]float64
+	sized := 0
+	for _, item := range items {
+		if !h.learnsFrom(item) || !(item.Size > 0) {
+			continue
+		}
+		sized++
+		for i, size := 0, item.Size; i <= most && size > largest[most]; i++ {
+			largest[i], size = max(largest[i], size), min(largest[i], size)
+		}
+	}
+	for n := most; n > 0 && sized >= among; n-- {
+		if largest[n-1] > standsOut*largest[n] {
+			return largest[:n]
+		}
+	}
+	return nil
+}
+
+func (h *History) isSized(item Item) bool {
+	return !math.IsNaN(item.Size) && !slices.Contains(h.Slips, item.Size)
+}
+
 func (h *History) meanSize(items []Item) float64 {
 	var sum, n float64
 	for _, item := range items {
-		if h.learnsFrom(item) && !math.IsNaN(item.Size) {
+		if h.learnsFrom(item) && h.isSized(item) {
 			sum += item.Size
 			n++
 		}
@@ -106,7 +136,7 @@ func (h *History) meanSize(items []Item) float64 {
 }
 
 func (h *History) size(item Item) float64 {
-	if !h.Sized || math.IsNaN(item.Size) {
+	if !h.Sized || !h.isSized(item) {
 		return h.usualSize
 	}
 	return item.Size

@@ -16,7 +16,7 @@ func (r *record) worth(day int) float64 {
 	if r.idle[day] {
 		return 0
 	}
-	return r.weekdays[(r.first + Day(day)).weekday()]
+	return r.rhythm.worth(r.first + Day(day))
 }
 
 // paces returns the pace, in items a day, at the end of the record and of each
@@ -38,8 +38,21 @@ func (r *record) paces() []float64 {
 			a.work, a.days = kept*a.work+work, kept*a.days+days
 			paces[k] += a.work / max(a.days, 1) / float64(len(averages))
 		}
+		paces[k] = min(paces[k], r.ceiling(day))
 	}
 	return paces
+}
+
+// ceiling returns the highest pace that the eight weeks before a day allow. After
+// so long a slowdown, the averages' longer memories would promise a recovery.
+func (r *record) ceiling(end int) float64 {
+	const recovery, luck = 1.3, 5 // a factor, and a number of items
+	var work, days float64
+	for day := max(end-8*week, 0); day < end; day++ {
+		work += r.amount[day]
+		days += r.worth(day)
+	}
+	return (recovery*work + luck*r.lumpiness) / days
 }
 
 // trial is a past forecast with its outcome, in items of the usual size.

@@ -17,7 +17,7 @@ type Model struct {
 
 	counted         bool
 	unit, lumpiness float64
-	weekdays        [week]float64
+	rhythm          rhythm
 	pace            float64 // items a day
 	lessons         []lesson
 }
@@ -31,7 +31,7 @@ func Fit(h *History) (*Model, error) {
 	paces := r.paces()
 	m := &Model{
 		AsOf: h.AsOf, Closures: r.closures, Spells: r.spells,
-		counted: !h.Sized, unit: r.unit, lumpiness: r.lumpiness, weekdays: r.weekdays, pace: paces[0],
+		counted: !h.Sized, unit: r.unit, lumpiness: r.lumpiness, rhythm: r.rhythm, pace: paces[0],
 	}
 	queues := h.queues
 	if h.NewWork {

@@ -47,7 +47,7 @@ func (p *Plan) until(day Day) []outlook {
 	days := min(max(int(day)-int(p.AsOf), 0), MaxDays)
 	for len(p.outlooks) < days {
 		if next := p.AsOf + 1 + Day(len(p.outlooks)); !p.isOff(next) {
-			p.worked += p.scenario.Pace * p.weekdays[next.weekday()]
+			p.worked += p.scenario.Pace * p.rhythm.worth(next)
 		}
 		p.outlooks = append(p.outlooks, p.outlook(p.worked))
 	}

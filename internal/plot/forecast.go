@@ -92,7 +92,7 @@ func burnUp(o Forecast, look Look) *chart.Figure {
 		caption = "The pale cone holds 8 outcomes in 10, and the darker one half. The work ends between the dotted lines."
 	}
 	if o.History.NewWork {
-		caption += " Only work that already exists counts in the cone, so it rises more slowly than the past."
+		caption += " The cone counts only work that already exists."
 	}
 	p := &chart.Panel{X: chart.Axis{Scale: chart.Time}, Y: chart.Axis{Label: fmt.Sprintf("Done since %s, in %s", first, cmp.Or(o.Unit, "items"))}}
 	if o.marks(end) {

@@ -59,6 +59,9 @@ func (items *Items) Learn(o options.Values) (*Forecast, error) {
 	f.Plan = model.Plan(scenario)
 	f.noteCleaning()
 	f.noteSlowdown()
+	if off := o.Node("days_off").Items; len(off) == 2 && off[0].Shape == options.Scalar && off[1].Shape == options.Scalar {
+		f.note(note.Guess, note.Advise("for all the days between, write [["+off[0].Text+", "+off[1].Text+"]]"), "days_off is two single days")
+	}
 	return f, nil
 }
 
@@ -71,9 +74,9 @@ func refusal(err error) note.Hint {
 }
 
 // LatestDay returns the items' last date, or nil if they have none. It passes over
-// a few dates that lie far ahead of both today and the rest, which are slips.
+// a few dates that lie ahead of both today and the rest, which are slips.
 func (items *Items) LatestDay() (*forecast.Day, []note.Hint) {
-	const apart, few, stale = 60, 5, 7
+	const few, stale = 5, 7
 	today, f := forecast.DayOf(time.Now()), &Forecast{}
 	var latest *forecast.Day
 	var ahead []forecast.Day
@@ -91,6 +94,10 @@ func (items *Items) LatestDay() (*forecast.Day, []note.Hint) {
 	slices.Sort(ahead)
 	for i, day := range ahead {
 		strays := len(ahead) - i
+		apart := forecast.Day(60) // within a history that runs into the future itself
+		if i == 0 {
+			apart = 1 // for time zones
+		}
 		if latest != nil && strays <= max(few, len(items.all)/100) && day > max(*latest, today)+apart {
 			f.note(note.Suspect, note.Remedy{}, "took %s in the future, from %s on, as not yet known", note.Count(strays, "date"), day)
 			break
@@ -100,6 +107,9 @@ func (items *Items) LatestDay() (*forecast.Day, []note.Hint) {
 	if latest != nil && *latest < today-stale {
 		f.note(note.Guess, note.Advise("if it is complete up to a later day, give that as {}", OptAsOf.Set()),
 			"the history ends on %s, over a week ago", latest)
+	}
+	if latest != nil && *latest > today+1 {
+		f.note(note.Guess, note.Advise("to start earlier, give {}", OptAsOf.Set()), "the history ends on %s, which has not yet come", latest)
 	}
 	return latest, f.Notes
 }
@@ -122,7 +132,10 @@ func (f *Forecast) noteFaults(items *Items) {
 		}
 	}
 	if unsized > 0 {
-		f.note(note.Guess, note.Remedy{}, "gave the mean size to %s with no %s", note.Count(unsized, "item"), items.Size)
+		f.note(note.Guess, note.Remedy{}, "took %s whose %s is empty to be of the average size", note.Count(unsized, "item"), items.Size)
+	}
+	for _, slip := range h.Slips {
+		f.note(note.Suspect, note.Remedy{}, "took an item whose %s is %g, over ten times that of the others, to be of the average size", items.Size, slip)
 	}
 	if undated > 0 {
 		f.note(note.Guess, note.Remedy{}, "took %s with no date in %s as created on the day of finishing", note.Count(undated, "finished item"), items.Created)
@@ -166,8 +179,10 @@ func (f *Forecast) noteSlowdown() {
 	}
 	latest, earlier := totals[periods-1], slices.Sorted(slices.Values(totals[:periods-1]))
 	if usual := earlier[len(earlier)/2]; far*latest < usual && latest < earlier[1]/2 {
-		f.note(note.Suspect, note.Advise("if the finish dates are not up to date, give the last complete day as {}", OptAsOf.Set()),
-			"work has slowed: the last four weeks finished %.0f, against a usual %.0f", latest, usual)
+		f.note(note.Suspect, note.Advise("if it will last, give its start as {}; if the finish dates are behind, give the last complete day as {}",
+			OptSince.Set(), OptAsOf.Set()),
+			"work has slowed to %.0f%% of the usual in the last four weeks, and the forecast assumes %.0f%% from now on",
+			100*latest/usual, 100*f.Plan.WeeklyPace()*days/7/usual)
 	}
 }
 
@@ -178,6 +193,14 @@ func (f *Forecast) Untested(day forecast.Day) string {
 		return ""
 	}
 	return fmt.Sprintf("the history can test forecasts only %d days ahead, so the range is widened beyond that", tested)
+}
+
+// Surplus returns a note if more work is asked about than is open, and otherwise "".
+func (f *Forecast) Surplus(work forecast.Work) string {
+	if open := f.Plan.Open; open > 0 && work.Low > open {
+		return fmt.Sprintf("only %.6g of that work is open in the source, and the rest is taken to exist already too", open)
+	}
+	return ""
 }
 
 // OutOfReach says why a plan has no date for some work.

@@ -132,15 +132,17 @@ func (b *builder) rewind() error {
 	return errors.Join(deleteErr, updateErr)
 }
 
+const isOpen = "state IN ('todo', 'doing')"
+
 // pickBacklog makes forecast_backlog.
 func (b *builder) pickBacklog() error {
-	query := "SELECT * FROM forecast_items WHERE state IN ('todo', 'doing')"
+	query := "SELECT * FROM forecast_items WHERE " + isOpen
 	if b.Where != "" {
 		join, err := b.exportColumns()
 		if err != nil {
 			return err
 		}
-		query = "SELECT forecast_items.* FROM forecast_items" + join + "\nWHERE state IN ('todo', 'doing') AND (" + b.Where + "\n)"
+		query = "SELECT forecast_items.* FROM forecast_items" + join + "\nWHERE " + isOpen + " AND (" + b.Where + "\n)"
 		cursor, err := source.Open(b.conn, query)
 		if err != nil {
 			return fmt.Errorf("--where: %w; write a condition on the items' columns or the export's own, as in --where \"state = 'todo'\"", note.Cause(err))
@@ -161,6 +163,10 @@ FROM forecast_items`)
 		*count = int(rows[0][j].Int())
 	}
 	switch {
+	case b.Backlog.Open+b.Backlog.Done == 0 && b.AsOf != "":
+		return fmt.Errorf("%s has no items from %s or before; give a later --as-of", b.Name, b.AsOf)
+	case b.Backlog.Open+b.Backlog.Done == 0:
+		return fmt.Errorf("%s has no open or finished items", b.Name)
 	case b.Backlog.Open == 0:
 		b.note(note.Suspect, "export the open items as well as the finished ones", "no item is open")
 	case b.Backlog.Items == 0:

@@ -16,7 +16,7 @@ type input struct {
 	name string
 	// option is the fit's option that must list it, if any.
 	option string
-	// least is how often the backlog must have it, as a share of how often the
+	// least is how often the open items must have it, as a share of how often the
 	// history does. Below that, it is one that this team fills in later.
 	least float64
 }
@@ -33,16 +33,18 @@ var inputs = []input{
 	{"estimate", "", 0.1},
 }
 
-// chooseInputs keeps those that both the history and the backlog have, and returns the options that they need.
+// chooseInputs keeps those that both the history and the open items have, and returns the options that they need.
+// It looks at all the open items, so that an item's hours are the same in any backlog.
 func (b *builder) chooseInputs() ([]string, error) {
 	listed := map[string][]string{}
 	for _, in := range inputs {
 		filled := fmt.Sprintf("avg(ifnull(%s, '') NOT IN ('', '[]'))", in.name)
-		shares, err := b.row(fmt.Sprintf("SELECT (SELECT %s FROM forecast_items WHERE %s), (SELECT %[1]s FROM forecast_backlog)", filled, logged))
+		shares, err := b.row(fmt.Sprintf("SELECT (SELECT %s FROM forecast_items WHERE %s), (SELECT %[1]s FROM forecast_items WHERE %[3]s)",
+			filled, logged, isOpen))
 		if err != nil {
 			return nil, err
 		}
-		if history, backlog := shares[0].Float(), shares[1].Float(); history > 0 && backlog > in.least*history {
+		if history, open := shares[0].Float(), shares[1].Float(); history > 0 && open > in.least*history {
 			b.Effort.Inputs, listed[in.option] = append(b.Effort.Inputs, in.name), append(listed[in.option], in.name)
 		}
 	}
@@ -67,8 +69,8 @@ func lingered(until string) string {
 func (b *builder) markLingering() error {
 	const fewest = 10
 	today := lingered(host.QuoteText(b.lastDay))
-	counts, err := b.row(fmt.Sprintf("SELECT (SELECT count(*) FROM forecast_items WHERE %s AND %s), (SELECT count(*) FROM forecast_backlog WHERE %s)",
-		logged, lingered("finished"), today))
+	counts, err := b.row(fmt.Sprintf("SELECT (SELECT count(*) FROM forecast_items WHERE %s AND %s), (SELECT count(*) FROM forecast_items WHERE %s AND %s)",
+		logged, lingered("finished"), isOpen, today))
 	if err != nil || counts[0].Int() < fewest || counts[1].Int() == 0 {
 		return err
 	}

@@ -24,11 +24,12 @@ func (a *Answer) Document() *document.Document {
 		d.Verdict = a.verdict()
 	}
 	notes := &document.Section{Heading: "Notes"}
+	// A note's advice is for whoever ran the command, and not for the page's reader.
 	for _, n := range a.Notes {
 		if n.Kind == note.Leak || n.Kind == note.LeftOut || a.Backlog.Items == 0 {
-			d.Alerts = append(d.Alerts, sentence(n.String()))
+			d.Alerts = append(d.Alerts, sentence(n.Text))
 		} else if n.Kind != note.Suspect {
-			notes.Bullets = append(notes.Bullets, sentence(n.String()))
+			notes.Bullets = append(notes.Bullets, sentence(n.Text))
 		}
 	}
 	sql := &document.Section{Heading: "The SQL behind it", Folded: true, SQL: a.SQL}
@@ -82,7 +83,7 @@ func (a *Answer) addSchedule(d *document.Document) {
 	}
 	d.Figures = append(d.Figures, figure)
 	if a.By != "" {
-		d.Figures = append(d.Figures, document.Figure{Value: chance(s.Chance), Label: "chance by " + a.By})
+		d.Figures = append(d.Figures, document.Figure{Value: chance(s.Chance), Label: "chance by " + s.Outlook.By.Time().Format("2 January 2006")})
 	}
 	assumption := "The dates assume that " + a.assumption() + "."
 	if alone := a.aloneWords(); alone != "" {
@@ -97,7 +98,7 @@ func (a *Answer) addSchedule(d *document.Document) {
 	if s.Outlook.History.Sized {
 		unit = "hours of work"
 	}
-	section.Say("The team now finishes about %s %s a week.", hours(s.Outlook.Plan.WeeklyPace()), unit)
+	section.Say("The forecast starts from a pace of %s %s a week.", hours(s.Outlook.Plan.WeeklyPace()), unit)
 	section.Tables = []*document.Table{a.datesTable(), s.weeksTable()}
 	d.Sections = append(d.Sections, section)
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	dating "github.com/reckon/reckon/algorithms/forecast"
 	"github.com/reckon/reckon/cmd/reckon/internal/document"
 	"github.com/reckon/reckon/cmd/reckon/internal/flags"
 	"github.com/reckon/reckon/internal/host"
@@ -149,6 +150,16 @@ func (b *builder) schedule() error {
 	if err != nil {
 		return err
 	}
+	if s.NewWork && f.Plan != nil {
+		byHours, err := b.learn(b.alone())
+		if err != nil {
+			return err
+		}
+		if byHours.History.Sized && byHours.Plan != nil && safeDay(byHours, b.alone()) > safeDay(f, q) {
+			b.note(note.Guess, "", "the hours of these items take longer than their number would with new work, so the dates go by hours alone")
+			s.NewWork, f, q = false, byHours, b.alone()
+		}
+	}
 	if f.Plan == nil {
 		reason := f.Notes[0].Note(flags.Spell)
 		b.note(note.LeftOut, reason.Advice, "there are no dates: %s", reason.Text)
@@ -158,8 +169,9 @@ func (b *builder) schedule() error {
 	if undated := b.Backlog.Done - finished; undated > 0 {
 		b.note(note.Skipped, "", "the pace leaves out %s with no finish date", note.Count(undated, "finished item"))
 	}
-	if !s.NewWork && !b.FixedScope {
-		b.note(note.Guess, "", "without creation dates there is no telling how much new work goes first, so the dates assume that none does")
+	if created <= finished/2 && !b.FixedScope {
+		b.note(note.Guess, "name their column with --map created=COLUMN",
+			"without creation dates there is no telling how much new work goes first, so the dates assume that none does")
 	}
 	if err := b.draw(f, q); err != nil {
 		return err
@@ -168,6 +180,15 @@ func (b *builder) schedule() error {
 		return err
 	}
 	return b.replay(q)
+}
+
+// safeDay returns the day to promise, or Unknown.
+func safeDay(f *flow.Forecast, q question) dating.Day {
+	work, err := flow.Work(q.remaining)
+	if day, reached := f.Plan.Date(work, promised); reached && err == nil {
+		return day
+	}
+	return dating.Unknown
 }
 
 func (b *builder) draw(f *flow.Forecast, q question) (err error) {
@@ -197,7 +218,7 @@ func (b *builder) date(f *flow.Forecast, q question) (err error) {
 	if s.Finishes, err = b.finishes("The finish dates.", q); err != nil {
 		return err
 	}
-	if day, reached := f.Plan.Date(s.Outlook.Work, promised); !reached {
+	if day := safeDay(f, q); day == dating.Unknown {
 		b.note(note.Suspect, "", "at 85%%, %s", f.OutOfReach(s.Outlook.Work))
 	} else if untested := f.Untested(day); untested != "" {
 		b.note(note.Guess, "", "%s", untested)
@@ -223,7 +244,7 @@ func (b *builder) date(f *flow.Forecast, q question) (err error) {
 
 // noteStragglers names items that the history says little about, and that decide the last date.
 func (b *builder) noteStragglers() error {
-	const query = `SELECT id FROM forecast_backlog WHERE julianday(?) - julianday(created) > max(90, (
+	const query = `SELECT ifnull(id, date(created)) FROM forecast_backlog WHERE julianday(?) - julianday(created) > max(90, (
 		SELECT julianday(finished) - julianday(created) FROM forecast_items WHERE state = 'done'
 		ORDER BY 1 DESC LIMIT 1 OFFSET ? / 100)) ORDER BY created`
 	rows, err := host.Query(b.conn, query, host.Text(b.lastDay), host.Integer(b.Backlog.Done))

@@ -48,7 +48,7 @@ func (a *Answer) verdict() document.Verdict {
 	suspect := false
 	for _, n := range a.Notes {
 		if n.Kind == note.Suspect {
-			suspect, v.Reasons = true, append(v.Reasons, sentence(n.String()))
+			suspect, v.Reasons = true, append(v.Reasons, sentence(n.Text))
 		}
 	}
 	untried := a.Effort != nil && trial == nil
