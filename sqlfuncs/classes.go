@@ -6,8 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"gonum.org/v1/gonum/floats"
-
 	"github.com/reckon/reckon/algorithms/frame"
 	"github.com/reckon/reckon/algorithms/regress"
 	"github.com/reckon/reckon/internal/host"
@@ -26,6 +24,9 @@ func (c *call) target(table *source.Table, name string) ([]float64, *regress.Cla
 	if classes == nil {
 		y, err := table.Numbers(name)
 		switch {
+		case column.Categorical && len(column.Levels) > 0 && !slices.ContainsFunc(column.Levels, isNumeral):
+			return nil, nil, fmt.Errorf("the target is not numeric, nor one of two labels: %s has %s (%.200s); choose a column of numbers, "+
+				"or select a condition on this one", column.Name, note.Count(len(column.Levels), "label"), note.List(column.Levels))
 		case err != nil:
 			return nil, nil, fmt.Errorf("the target is not numeric, nor one of two labels: %w", err)
 		case c.opts.Has("event"):
@@ -61,16 +62,33 @@ func (c *call) target(table *source.Table, name string) ([]float64, *regress.Cla
 	return y, classes, nil
 }
 
+func isNumeral(label string) bool {
+	_, err := source.Number(host.Text(label))
+	return err == nil
+}
+
 // classesOf returns the classes of a column that holds 0 and 1, or two labels, and otherwise nil.
 func classesOf(column frame.Column) *regress.Classes {
 	if !column.Categorical {
 		return regress.ZeroAndOne(column.Values)
 	}
-	if len(column.Levels) != 2 {
+	// Labels that differ only in letter case are one, under the first spelling.
+	var labels []string
+	kinds := make([]int, len(column.Levels))
+	for level, label := range column.Levels {
+		kinds[level] = slices.IndexFunc(labels, func(known string) bool { return strings.EqualFold(known, label) })
+		if kinds[level] < 0 {
+			kinds[level], labels = len(labels), append(labels, label)
+		}
+		if len(labels) > 2 {
+			return nil
+		}
+	}
+	if len(labels) < 2 {
 		return nil
 	}
 	var numbers []float64
-	for _, label := range column.Levels {
+	for _, label := range labels {
 		if x, err := source.Number(host.Text(label)); err == nil {
 			numbers = append(numbers, x)
 		}
@@ -78,9 +96,11 @@ func classesOf(column frame.Column) *regress.Classes {
 	if classes := regress.ZeroAndOne(numbers); classes != nil || len(numbers) == 1 {
 		return classes // a number beside a word is an amount with a stray value
 	}
-	rarer, other := column.Levels[0], column.Levels[1]
-	known := frame.Known(column.Values)
-	others := int(floats.Sum(known))
+	rarer, other := labels[0], labels[1]
+	known, others := frame.Known(column.Values), 0
+	for _, level := range known {
+		others += kinds[int(level)]
+	}
 	// A tie goes to the later in the alphabet, as yes and true are.
 	if firsts := len(known) - others; others < firsts || others == firsts && other > rarer {
 		rarer, other = other, rarer
@@ -94,10 +114,7 @@ func outcome(classes *regress.Classes, value host.Value) float64 {
 	if x, err := source.Number(value); err == nil && classes.Numbers() {
 		label = wholeOrReal(x).String()
 	}
-	at := slices.Index(labels, label)
-	if at < 0 {
-		at = slices.IndexFunc(labels, func(known string) bool { return strings.EqualFold(known, label) })
-	}
+	at := slices.IndexFunc(labels, func(known string) bool { return strings.EqualFold(known, label) })
 	if at < 0 {
 		return math.NaN()
 	}

@@ -26,7 +26,8 @@ func TestProbabilitiesComeCloseToTheTruth(t *testing.T) {
 			"1|1|0|0|1")
 		const inputs = "{size: 0.9, team: t0}"
 		wantClose(t, method, db.Floats("SELECT sum(contribution) FROM predict_reasons('m', ?)", inputs), db.Floats("SELECT predict('m', ?)", inputs), 1e-9)
-		wantExportAgrees(t, db, "numbers")
+		wantExportAgrees(t, db, "(SELECT iif(rowid % 3, size, NULL) AS size, nullif(team, 't1') AS team FROM numbers)")
+		wantClose(t, "nothing known", db.Floats("SELECT predict('m', '{size: null, team: null}')"), db.Floats("SELECT avg(late) FROM known"), 1e-5)
 	}
 	db.WantError("SELECT * FROM predict_total('m', 'numbers')", "probability", "expected count")
 }
@@ -37,6 +38,8 @@ func TestTheEventIsOneOrTheRarerLabelUnlessNamed(t *testing.T) {
 	const opposites = "SELECT 1 - actual, 1 - prediction FROM predict_rows(auto_fit(?1, 'late', ?2), ?1)"
 	want := db.Floats(rows, "numbers", "{}")
 	wantClose(t, "the rarer label", db.Floats(rows, "labels", "{}"), want, 1e-12)
+	const mixedCase = "SELECT size, team, iif(rowid % 5, late, upper(late)) AS late FROM labels"
+	wantClose(t, "letter case", db.Floats(rows, mixedCase, "{}"), want, 1e-12)
 	wantClose(t, "the other label", db.Floats(opposites, "labels", "{event: 'on time'}"), db.Floats(opposites, "numbers", "{event: 0}"), 1e-12)
 	db.Want("SELECT sum(actual) = (SELECT sum(NOT late) FROM known), avg(prediction) > 0.5 "+
 		"FROM predict_rows(boost_fit('labels', 'late', '{event: On time}'), 'labels')", "1|1")
@@ -45,7 +48,7 @@ func TestTheEventIsOneOrTheRarerLabelUnlessNamed(t *testing.T) {
 	db.WantError("SELECT auto_fit('labels', 'late', '{event: early}')", `option event is "early"`, `"Late" and "On time"`)
 	db.WantError("SELECT auto_fit('numbers', 'size', '{event: 1}')", "option event needs a target that holds 0 and 1")
 	db.WantError("SELECT auto_fit('numbers', 'late', '{log: true}')", "two classes, and so no logarithm")
-	db.WantError("SELECT auto_fit('numbers', 'team')", "not numeric, nor one of two labels")
+	db.WantError("SELECT auto_fit('numbers', 'team')", "not numeric, nor one of two labels", "team has 4 labels (t1, t2")
 	db.WantError("SELECT linear_fit('labels', 'late')", "two labels", "use auto")
 	db.Want("SELECT count(low) FROM predict_rows(linear_fit('numbers', 'late'), 'numbers')", "150")
 }
@@ -54,8 +57,8 @@ func TestValidationScoresProbabilities(t *testing.T) {
 	db := openTickets(t, 240)
 	db.Exec(`CREATE TABLE c AS SELECT * FROM compare_methods('labels', 'late', '{folds: 3}');
 		CREATE TABLE v AS SELECT * FROM cross_validate('boost', 'labels', 'late', '{folds: 3}')`)
-	db.Want("SELECT group_concat(method), count(mmre), count(coverage) FROM c", "boost,auto,median|0|0")
-	db.Want("SELECT method FROM c ORDER BY log_loss DESC LIMIT 1", "median")
+	db.Want("SELECT group_concat(method), count(mmre), count(coverage) FROM c", "boost,auto,base_rate|0|0")
+	db.Want("SELECT method FROM c ORDER BY log_loss DESC LIMIT 1", "base_rate")
 	// The definitions, in plain SQL.
 	want := db.Floats(`SELECT -avg(ln(iif(actual, prediction, 1 - prediction))),
 		(SELECT avg((a.prediction > b.prediction) + (a.prediction = b.prediction) / 2.0) FROM v a, v b WHERE a.actual > b.actual) FROM v`)

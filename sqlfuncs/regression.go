@@ -80,5 +80,8 @@ func fitRegression(c *call, l *learner) (host.Value, error) {
 		return host.Null, err
 	}
 	c.noteFit(h, m)
+	if h.Classes != nil && m.Classes == nil {
+		c.remark(h.Target + " holds only 0 and 1, and was fitted as an amount; auto_fit predicts its probability")
+	}
 	return c.fitted(l.name, h.Target, h.table, len(h.Y), m)
 }

@@ -56,7 +56,7 @@ func validationFunctions() []*Function {
 		Summary: "Cross-validates every method on the same folds and scores them on the same rows. " +
 			"coverage is the share of actual values inside the ranges, " +
 			"and width their median high ÷ low. bias is the total predicted ÷ the total actual − 1. For two classes, log_loss and auc score " +
-			"the probabilities of auto and boost, and median stands for the base rate.",
+			"the probabilities of auto and boost, beside the base_rate.",
 		Example: "SELECT * FROM compare_methods('projects', 'effort', '{versus: expert, ignore: [expert]}')",
 	}}
 }
@@ -189,6 +189,9 @@ func compareMethods(c *call) (host.Rows, error) {
 		meter := parallel.Expect(ctx, len(chosen))
 		for k := 0; k < len(chosen) && err == nil; k++ {
 			names[k] = chosen[k].name
+			if h.Classes != nil && names[k] == "median" {
+				names[k] = "base_rate"
+			}
 			results[k], err = plan.Run(ctx, chosen[k].method(c.opts), h.dataFor(chosen[k]), h.settings)
 			meter.Advance(1)
 		}

@@ -21,8 +21,6 @@ const (
 	cutRows = 20000
 	// A category's commonest levels fill at most this many columns of bins.
 	mostPages = 4
-	// aboveAll is the cut that parts every number from the missing values.
-	aboveAll = 1e200
 )
 
 // table is a frame with each value replaced by the number of its bin.
@@ -182,7 +180,7 @@ func (c *column) inputSplit(left *sides) regress.Split {
 		s.Sides = string(letters)
 		return s
 	}
-	s.Cut = aboveAll
+	s.Cut = regress.AboveAll
 	if binsLeft := slices.Index(left[1:c.last+1], 0); binsLeft >= 0 {
 		s.Cut = c.cuts[binsLeft-1]
 	}

@@ -3,7 +3,9 @@ package regress
 import (
 	"fmt"
 	"math"
+	"math/rand/v2"
 	"slices"
+	"strings"
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat"
@@ -72,6 +74,53 @@ func probabilityFormula(logOdds formula.Expr) formula.Expr {
 // LogLoss is −ln of the probability that some log odds give to an outcome of 0 or 1.
 func LogLoss(outcome, logOdds float64) float64 {
 	return max(logOdds, 0) - outcome*logOdds + math.Log1p(math.Exp(-math.Abs(logOdds)))
+}
+
+// AboveAll is the cut that parts every number from the missing values.
+const AboveAll = 1e200
+
+// centreBlanks makes rows that lack every input which the history always had get
+// the base rate, on average. A row of typical values does not, since risk comes from
+// the untypical ones. Each of those inputs takes a share of the shift, by its influence.
+func (e *Estimator) centreBlanks(task *Task) {
+	x := task.X.Take(frame.Sample(task.X.Rows, influenceRows, rand.New(rand.NewPCG(1, 1))))
+	shares := e.influence(x)
+	for j, column := range task.X.Columns {
+		if slices.ContainsFunc(column.Values, frame.Missing) {
+			shares[j] = 0 // the trees have learnt what a blank means
+		} else {
+			x.Columns[j].Values = slices.Repeat([]float64{math.NaN()}, x.Rows)
+		}
+	}
+	sums, row := make([]float64, x.Rows), make([]float64, len(shares))
+	for i := range sums {
+		sums[i], _ = e.Sum(x.Row(i, row))
+	}
+	shift, total := shiftToMean(sums, stat.Mean(task.Y, task.Weights)), floats.Sum(shares)
+	for j, share := range shares {
+		if share == 0 {
+			continue
+		}
+		known := Split{Input: j, Sides: strings.Repeat("L", len(x.Columns[j].Levels))}
+		if known.Sides == "" {
+			known.Cut = AboveAll
+		}
+		e.Trees = append(e.Trees, Tree{{Split: known, Right: 2}, {}, {Intercept: shift * share / total}})
+	}
+	e.arranged.Store(nil)
+}
+
+// shiftToMean finds, by bisection, what to add to some log odds to give them a mean probability.
+func shiftToMean(logOdds []float64, mean float64) float64 {
+	shift := 0.0
+	for step := float64(maxOdds); step > 1e-6; step /= 2 {
+		sum := 0.0
+		for _, x := range logOdds {
+			sum += Probability(x + shift)
+		}
+		shift += math.Copysign(step, mean*float64(len(logOdds))-sum)
+	}
+	return shift
 }
 
 // Chances say how well an estimator of two classes did on rows that it had not seen.

@@ -154,6 +154,9 @@ func (f *fitter) fit(ctx context.Context, data Data, rough bool) (*Estimator, er
 	}
 	e.Log, e.Rows = f.Logs.Target, len(data.Y)
 	e.Odds, e.HalfLife = task.Classes, f.halfLife
+	if e.Odds && !rough && e.Ensemble != nil {
+		e.centreBlanks(task)
+	}
 	if !f.signed && !e.Log && !e.Odds && !f.method.Habits().NoFloor {
 		e.Floor, e.Hard = smallest(data.Y), true
 	}
