@@ -120,7 +120,8 @@ func TestDataPlotOfAwkwardColumns(t *testing.T) {
 		"(5, 7)", "(0, 0), (0, 0)", "(2.5, 1), (2.5, 2)", "(1e-320, 1), (2e-320, 1)", "(1, 1e150), (1e-150, 3)", "(1, 1), (1.0000000000000002, 2)",
 		"(1e17, 1), (1e17, 2)", "(3, NULL), (4, 1)", "('2024-01-01', 1)", "('0001-01-01', 1), ('9999-12-31 23:59', 2)",
 	} {
-		for _, options := range []string{"{kind: scatter}", "{kind: line}", "{kind: grid}", "{kind: histogram}", "{kind: histogram, bins: 7}", "{kind: scatter, diagonal: true}"} {
+		for _, options := range []string{"{kind: scatter}", "{kind: line}", "{kind: grid}", "{kind: histogram}",
+			"{kind: histogram, bins: 7}", "{kind: scatter, diagonal: true}"} {
 			plotted(t, db, "data_plot", "VALUES "+rows, options).says(t, "column")
 		}
 	}
@@ -143,7 +144,8 @@ func TestDataPlotStaysSmall(t *testing.T) {
 	db := sqltest.Open(t)
 	db.Exec("CREATE TABLE t AS " + plotRows(100_000, "i, i * 7919 % 1009 AS a, i * 104729 % 997 AS b, i % 7 AS c, i = 54321 AS spike"))
 	for _, options := range []string{
-		"{x: a, y: b, colour: c, width: 2400}", "{x: a, y: b, low: c, high: b}", "{x: [i, a, b], y: [a, b], colour: c}", "{kind: line, x: i, y: [a, b], colour: c}",
+		"{x: a, y: b, colour: c, width: 2400}", "{x: a, y: b, low: c, high: b}",
+		"{x: [i, a, b], y: [a, b], colour: c}", "{kind: line, x: i, y: [a, b], colour: c}",
 	} {
 		if size := len(plotted(t, db, "data_plot", "t", options).source); size > 1e6 {
 			t.Errorf("%s takes %d bytes", options, size)
@@ -265,7 +267,8 @@ func TestGroupedModelsNameTheirGroups(t *testing.T) {
 			t.Errorf("%s speaks of zones or a tree: %s", method, words)
 		}
 	}
-	plotted(t, db, "model_plot", db.Text("SELECT m5p_fit('t', 'y', '{by: g, leaves: constant, min_leaf: 40}')"), "{kind: coefficients}").says(t, "g = web Zone 1", "g = web Zone 2")
+	plotted(t, db, "model_plot", db.Text("SELECT m5p_fit('t', 'y', '{by: g, leaves: constant, min_leaf: 40}')"), "{kind: coefficients}").
+		says(t, "g = web Zone 1", "g = web Zone 2")
 }
 
 func TestCoefficientBarsAreLabelledWithTheirLength(t *testing.T) {
@@ -275,7 +278,8 @@ func TestCoefficientBarsAreLabelledWithTheirLength(t *testing.T) {
 	p := plotted(t, db, "model_plot", db.Text("SELECT linear_fit('t', 'y', '{features: [a, b]}')"))
 	p.beside(t, "2.5 × a", "225")
 	p.beside(t, "-12 × b", "-72")
-	plotted(t, db, "model_plot", db.Text("SELECT linear_fit('SELECT iif(b < 3, ''p'', ''q'') AS g, iif(b < 3, 1, 38) AS y FROM t', 'y')")).beside(t, "37 if g = 'q'", "37")
+	plotted(t, db, "model_plot", db.Text("SELECT linear_fit('SELECT iif(b < 3, ''p'', ''q'') AS g, iif(b < 3, 1, 38) AS y FROM t', 'y')")).
+		beside(t, "37 if g = 'q'", "37")
 }
 
 func TestCategoriesKeepTheQuerysOrder(t *testing.T) {

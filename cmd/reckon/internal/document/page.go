@@ -13,7 +13,7 @@ import (
 // A phone gets its own drawing of each picture, since shrunken text is unreadable.
 const phoneWidth = 350
 
-// mostAcross is how many columns fit a phone. A wider table becomes a card for each row.
+// mostAcross is how many columns fit a phone. A wider table, or one with several columns of words, becomes a card for each row.
 const mostAcross = 5
 
 var (
@@ -59,12 +59,16 @@ var classes = map[Format]string{Words: "words", Label: "label", Amount: "number"
 
 func (t *Table) grid() grid {
 	var g grid
+	wordy := 0
 	for _, c := range t.Columns {
 		if c.Format != Detail && !c.SheetOnly {
 			g.Headings = append(g.Headings, cell{Name: c.Name, Class: classes[c.Format]})
 		}
+		if c.Format == Words && !c.SheetOnly {
+			wordy++
+		}
 	}
-	g.Cards = len(g.Headings) > mostAcross
+	g.Cards = len(g.Headings) > mostAcross || wordy > 1
 	rows := t.Rows
 	if t.Shown > 0 && len(rows) > t.Shown {
 		rows, g.Unlisted = rows[:t.Shown], len(rows)-t.Shown
@@ -91,6 +95,9 @@ func (t *Table) gridRow(values []host.Value, total bool) gridRow {
 		shown := cell{Name: c.Name, Class: classes[c.Format], Text: c.Format.Text(values[j])}
 		if total && values[j].IsNull() {
 			shown.Text = ""
+		}
+		if total && values[j].Kind == host.KindText && c.Format != Detail {
+			shown.Name = "" // the total's own name needs no heading on a card
 		}
 		if c.Format != Detail {
 			row.Cells = append(row.Cells, shown)

@@ -39,7 +39,8 @@ func TestLayoutInChromium(t *testing.T) {
 	}
 	db.Exec(`CREATE TABLE awkward AS SELECT size * 1e7 AS "a column whose name goes on for much longer than any axis has room for", "<kind>", name,
 		1 + size / 1e9 AS close, date('2020-01-01', size || ' days') AS done, -effort AS effort FROM t`)
-	for _, options := range []string{"kind: grid", "x: name, y: '<kind>', colour: name", "kind: histogram", "x: name, kind: histogram", "kind: line, x: done", "x: close, y: done",
+	for _, options := range []string{"kind: grid", "x: name, y: '<kind>', colour: name", "kind: histogram",
+		"x: name, kind: histogram", "kind: line, x: done", "x: close, y: done",
 		"x: name, y: effort", "kind: bar, x: '<kind>', y: close, low: effort, high: close"} {
 		for _, width := range []int{320, 720} {
 			show(options, db.Text("SELECT data_plot('awkward', ?)", fmt.Sprintf("{%s, width: %d}", options, width)), width+50)
@@ -52,7 +53,8 @@ func TestLayoutInChromium(t *testing.T) {
 	}
 	ctx, cancel := context.WithTimeout(t.Context(), 2*time.Minute)
 	defer cancel()
-	out, err := exec.CommandContext(ctx, chromium, "--headless", "--no-sandbox", "--disable-gpu", "--disable-background-networking", "--hide-scrollbars", "--dump-dom", "file://"+path).Output()
+	out, err := exec.CommandContext(ctx, chromium, "--headless", "--no-sandbox", "--disable-gpu",
+		"--disable-background-networking", "--hide-scrollbars", "--dump-dom", "file://"+path).Output()
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -45,7 +45,9 @@ func part(t *testing.T, file *excelize.File, name string, into any) {
 
 func TestWorkbookHasSheetsAndCharts(t *testing.T) {
 	db := open(t)
-	for name, contents := range map[string]string{"m5p": "Zones", "auto": "Influence", "kmeans": "Clusters", "rules": "Rules", "psp": "Phases", "networks": "Networks"} {
+	for name, contents := range map[string]string{
+		"m5p": "Zones", "auto": "Influence", "kmeans": "Clusters", "rules": "Rules", "psp": "Phases", "networks": "Networks",
+	} {
 		r, _ := build(t, db, report.Request{Model: name})
 		file := workbook(t, r)
 		if sheets := file.GetSheetList(); sheets[0] != "Summary" || !slices.Contains(sheets, contents) || !slices.Contains(sheets, "Validation") {
@@ -91,7 +93,8 @@ func TestWorkbookWrapsAndPrintsWhole(t *testing.T) {
 		To   []int `xml:"twoCellAnchor>to>row"`
 	}
 	part(t, file, "xl/drawings/drawing1.xml", &drawing)
-	if cells, err := file.GetRows("Charts"); err != nil || len(cells) > 0 || len(drawing.From) != 3 || drawing.To[0] >= drawing.From[1] || drawing.To[1] >= drawing.From[2] {
+	apart := len(drawing.From) == 3 && drawing.To[0] < drawing.From[1] && drawing.To[1] < drawing.From[2]
+	if cells, err := file.GetRows("Charts"); err != nil || len(cells) > 0 || !apart {
 		t.Errorf("want three charts apart on an empty sheet; got rows %v, cells %v, %v", drawing, cells, err)
 	}
 	var scatter struct {
@@ -103,7 +106,10 @@ func TestWorkbookWrapsAndPrintsWhole(t *testing.T) {
 	}
 	part(t, file, "xl/charts/chart2.xml", &scatter)
 	const estimates, actual = "'Held out'!$B$2:$B$91", "'Held out'!$C$2:$C$91"
-	if s := scatter.Series; len(s) != 2 || s[0].X != estimates || s[0].Y != actual || s[0].Stroke != nil || s[1].X != estimates || s[1].Y != estimates || s[1].Stroke == nil {
+	s := scatter.Series
+	hasPoints := len(s) == 2 && s[0].X == estimates && s[0].Y == actual && s[0].Stroke == nil
+	hasDiagonal := len(s) == 2 && s[1].X == estimates && s[1].Y == estimates && s[1].Stroke != nil
+	if !hasPoints || !hasDiagonal {
 		t.Errorf("want points and a diagonal, got %+v", s)
 	}
 }
