@@ -122,7 +122,9 @@ func TestForecastKnowsNothingAfterAsOf(t *testing.T) {
 		FROM w WHERE created <= '2021-03-03'`)
 	db.Exec("UPDATE w SET finished = '2021-03-04' WHERE finished > '2021-09-01' AND created <= '2021-03-04'")
 	for _, way := range forecastWays {
-		for _, call := range []string{"* FROM forecast_date('%s', 25, %s)", "forecast_chance('%s', 25, '2021-04-20', %s)", "* FROM forecast_backtest('%s', %s)"} {
+		for _, call := range []string{
+			"* FROM forecast_date('%s', 25, %s)", "forecast_chance('%s', 25, '2021-04-20', %s)", "* FROM forecast_backtest('%s', %s)",
+		} {
 			options := "'{as_of: 2021-03-03, " + way + "}'"
 			db.Want("SELECT "+fmt.Sprintf(call, "w", options), db.Text("SELECT "+fmt.Sprintf(call, "past", options)))
 		}
@@ -176,7 +178,10 @@ func TestForecastOfAwkwardHistories(t *testing.T) {
 			"a bulk closure", "INSERT INTO w SELECT '2023-01-01', '2024-12-19', 4 FROM w LIMIT 300", "",
 			"2025-01-24", "2025-01-24", "2024-12-19 (302 items)",
 		},
-		{"closing each fortnight", "UPDATE w SET finished = date(julianday(finished) + (2460671.5 - julianday(finished)) % 14)", "", "2025-01-24", "2025-01-24", ""},
+		{
+			"closing each fortnight", "UPDATE w SET finished = date(julianday(finished) + (2460671.5 - julianday(finished)) % 14)", "",
+			"2025-01-24", "2025-01-24", "",
+		},
 		{
 			"finished before created", "UPDATE w SET created = '2026-01-01' WHERE rowid % 100 = 0", "created: created",
 			"2025-01-24", "2025-01-31", "10 items finished before being created",
@@ -223,6 +228,7 @@ func TestForecastNamesWhatItTookForGranted(t *testing.T) {
 	db := openRandomTeam(t, 7, 300)
 	db.Want("SELECT DISTINCT note LIKE 'only % of that work is open%' FROM forecast_date('w', 100, '{created: created}')", "1")
 	db.Want("SELECT DISTINCT note LIKE '%two single days%' FROM forecast_date('w', 9, '{days_off: [2021-01-01, 2021-01-20]}')", "1")
+	db.Want("SELECT forecast_chance('w', 40, '2020-10-27', '{as_of: 2020-10-26}')", "0")
 	want := db.Text("SELECT date FROM forecast_date('w', 9)")
 	db.Exec("INSERT INTO w VALUES (NULL, date('now', '+10 days'), 1)")
 	db.Want("SELECT date FROM forecast_date('w', 9)", want)

@@ -53,7 +53,8 @@ func (m *Model) Tested() int { return int(m.lessons[len(m.lessons)-1].days) }
 
 // outlook is the distribution of the work done after some days of ordinary pace.
 type outlook struct {
-	expected float64
+	// most cuts off the upper tail, which would give a month's work a chance of being done tomorrow.
+	expected, most float64
 	// The miss is centre plus spread times Student's t.
 	centre, spread float64
 	contest        contest
@@ -67,12 +68,17 @@ func (m *Model) outlook(days float64) outlook {
 		skew = 0.2
 		// toStudent turns a standard deviation into the scale of Student's t.
 		toStudent = 0.85
+		// No spurt is more than this many times the expected work, plus as many items.
+		spurt = 10
 	)
 	l := m.lessonAt(days)
-	expected := m.pace * days
+	expected, most := m.pace*days, 0.0
+	if expected > 0 {
+		most = spurt * (expected + m.lumpiness)
+	}
 	variance := l.scale*usualVariance(expected, m.lumpiness) + widening*math.Log(max(days/float64(m.Tested()), 1))
 	return outlook{
-		expected: expected, centre: l.bias - skew*variance, spread: toStudent * math.Sqrt(variance),
+		expected: expected, most: most, centre: l.bias - skew*variance, spread: toStudent * math.Sqrt(variance),
 		contest: contest{open: m.Open / m.unit, rivals: l.rivals},
 	}
 }

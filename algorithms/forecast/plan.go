@@ -74,9 +74,8 @@ func (p *Plan) margin(amount float64, day Day) float64 {
 	}
 	best := math.Inf(-1)
 	for _, o := range p.until(day) {
-		if o.expected > 0 {
-			needed := miss(o.contest.effort(amount/p.unit), o.expected, p.lumpiness)
-			best = max(best, (o.centre-needed)/o.spread)
+		if effort := o.contest.effort(amount / p.unit); effort <= o.most {
+			best = max(best, (o.centre-miss(effort, o.expected, p.lumpiness))/o.spread)
 		}
 	}
 	return best
@@ -152,8 +151,8 @@ func (p *Plan) Amounts(until Day, chance float64) []float64 {
 
 // raise returns the items that a day's outlook gives with a margin, or best if that is more.
 func (p *Plan) raise(best float64, o outlook, margin float64) float64 {
-	effort := (o.expected+p.lumpiness)*math.Exp(o.centre-margin*o.spread) - p.lumpiness
-	if o.expected == 0 || effort <= o.contest.effort(best) {
+	effort := min((o.expected+p.lumpiness)*math.Exp(o.centre-margin*o.spread)-p.lumpiness, o.most)
+	if effort <= o.contest.effort(best) {
 		return best
 	}
 	return max(best, o.contest.amount(effort))

@@ -65,12 +65,12 @@ func writeDemoPages(c *cli.Context, db *console.DB, plan *forecast.Answer) error
 		return err
 	}
 	labels := map[string]string{"lang": "language", "team": "team size", "reuse": "share reused"}
-	if _, err := writeReport(c, db, reportPath, report.Request{Model: "effort", Source: "backlog", Unit: "hours", Labels: labels}); err != nil {
+	if _, err := writeReport(c, db, reportPath, report.Request{Model: "best", Source: "backlog", Unit: "hours", Labels: labels}); err != nil {
 		return err
 	}
 	fmt.Fprintf(c.App.Writer, "\n== Pages to hand to a manager ==\n"+
 		"  reckon forecast %[1]s items --as-of %[4]s --by %[5]s --out %[2]s\n"+
-		"  reckon report %[1]s effort %[3]s --source backlog --unit hours \\\n"+
+		"  reckon report %[1]s best %[3]s --source backlog --unit hours \\\n"+
 		"    --label lang=language --label 'team=team size' --label 'reuse=share reused'\n"+
 		"Wrote %[3]s and %[2]s; open them in a browser.\n", db.Path, planPath, reportPath, demoPlan.AsOf, demoPlan.By)
 	return nil

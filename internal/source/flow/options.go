@@ -31,8 +31,9 @@ func Spell(s note.Setting) string {
 
 // The limits of a scenario.
 const (
-	MinPace, MaxPace = 0.01, 100
-	MaxDaysOff       = 5000
+	MinPace    = 0.01
+	MaxPace    = 100
+	MaxDaysOff = 5000
 )
 
 // HistoryOptions say how to read the history.

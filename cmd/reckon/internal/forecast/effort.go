@@ -69,7 +69,7 @@ func (b *builder) estimate() error {
 	}
 	n, dated := int(history[0].Int()), int(history[2].Int())
 	if n < fewestLogged {
-		b.note(note.LeftOut, "", "hours need time logged on at least %d finished items, and it is on %d", fewestLogged, n)
+		b.note(note.Remark, "", "there are no hours, since time is logged on fewer than %d finished items", fewestLogged)
 		return nil
 	}
 	b.Effort = &Effort{Learnt: min(n, mostLogged), Usual: history[1].Float(), Logged: float64(n) / float64(b.Backlog.Done)}
@@ -97,7 +97,8 @@ func (b *builder) estimate() error {
 const wellLogged = 0.8
 
 func (b *builder) total() error {
-	rows, err := b.run("The hours still to spend.", `SELECT remaining AS expected, p10 - spent AS p10, p50 - spent AS p50, p80 - spent AS p80, p90 - spent AS p90, spent
+	rows, err := b.run("The hours still to spend.", `SELECT remaining AS expected,
+  p10 - spent AS p10, p50 - spent AS p50, p80 - spent AS p80, p90 - spent AS p90, spent
 FROM predict_total(`+savedModel+`, 'forecast_backlog', '{spent: actual}'), (SELECT total(actual) AS spent FROM forecast_backlog)`)
 	if err != nil {
 		return err
@@ -116,7 +117,9 @@ const itemsQuery = `WITH ranked AS (
   SELECT *, row_number() OVER (PARTITION BY id ORDER BY abs(contribution) DESC) AS rank
   FROM explain_rows(` + savedModel + `, 'SELECT rowid AS position, * FROM forecast_backlog', '{id: position}')
   WHERE feature <> '(baseline)' AND abs(contribution) >= 0.5 ORDER BY id, rank),
-reasons AS (SELECT id, group_concat(format('%s %+.1f', feature, contribution), ', ') AS reasons FROM ranked WHERE rank <= 3 GROUP BY id)
+reasons AS (
+  SELECT id, group_concat(format('%s%s %+.1f', iif(feature LIKE '%=%' AND value = 0, 'not ', ''), feature, contribution), ', ') AS reasons
+  FROM ranked WHERE rank <= 3 GROUP BY id)
 SELECT item.id, title, state, item.actual AS spent, expected - ifnull(item.actual, 0) AS left_expected,
   low - ifnull(item.actual, 0) AS left_low, high - ifnull(item.actual, 0) AS left_high, reasons
 FROM predict_rows(` + savedModel + `, 'SELECT rowid AS position, * FROM forecast_backlog', '{spent: actual, id: position}') AS estimate

@@ -74,16 +74,17 @@ func (a *Answer) addSchedule(d *document.Document) {
 	if s == nil {
 		return
 	}
-	figure := document.Figure{Value: promise(s.Finishes), Label: "all done, with a chance of 85%"}
-	answer := "The date to promise is " + figure.Value + ": such a promise is kept 85 times in 100. " +
+	date := promise(s.Finishes)
+	figure := document.Figure{Value: spellDate(date), Label: "all done, with a chance of 85%"}
+	answer := "The date to promise is " + date + ": such a promise should be kept 85 times in 100. " +
 		"It is as likely as not to be done by " + s.Finishes[0].Date + "."
-	if figure.Value == "" {
+	if date == "" {
 		figure = document.Figure{Value: "No date", Label: "is safe to promise for all of them"}
 		answer = "No date within ten years is safe to promise for all of the items."
 	}
 	d.Figures = append(d.Figures, figure)
 	if a.By != "" {
-		d.Figures = append(d.Figures, document.Figure{Value: chance(s.Chance), Label: "chance by " + s.Outlook.By.Time().Format("2 January 2006")})
+		d.Figures = append(d.Figures, document.Figure{Value: chance(s.Chance), Label: "chance by " + spellDate(a.By)})
 	}
 	assumption := "The dates assume that " + a.assumption() + "."
 	if alone := a.aloneWords(); alone != "" {

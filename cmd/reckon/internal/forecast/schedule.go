@@ -214,12 +214,15 @@ func (b *builder) finishes(comment string, q question) ([]Finish, error) {
 }
 
 func (b *builder) date(f *flow.Forecast, q question) (err error) {
+	const farBeyond = 3
 	s := b.Schedule
 	if s.Finishes, err = b.finishes("The finish dates.", q); err != nil {
 		return err
 	}
 	if day := safeDay(f, q); day == dating.Unknown {
 		b.note(note.Suspect, "", "at 85%%, %s", f.OutOfReach(s.Outlook.Work))
+	} else if tested := f.Plan.Tested(); int(day-f.Plan.AsOf) > farBeyond*tested {
+		b.note(note.Suspect, "", "the dates lie far beyond the %d days that this history can test, so they are only a rough guide", tested)
 	} else if untested := f.Untested(day); untested != "" {
 		b.note(note.Guess, "", "%s", untested)
 	}

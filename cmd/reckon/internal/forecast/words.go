@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 	"strings"
+	"time"
 
 	"github.com/reckon/reckon/internal/note"
 	"github.com/reckon/reckon/internal/plot/chart"
@@ -143,6 +144,12 @@ func sentence(clause string) string {
 		clause = strings.ToUpper(clause[:1]) + clause[1:]
 	}
 	return clause + "."
+}
+
+// spellDate writes a date with no hyphen at which a narrow box would break it.
+func spellDate(date string) string {
+	day, _ := time.Parse(time.DateOnly, date)
+	return day.Format("2 Jan 2006")
 }
 
 func dateWords(date string) string { return cmp.Or(date, noDate) }
