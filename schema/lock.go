@@ -14,8 +14,27 @@ func LockForSaves(db host.Transactor, statement string) (locked bool, err error)
 	if db.InTransaction() || !readsAndSaves(db, statement) {
 		return false, nil
 	}
-	err = host.Exec(db, string(host.Writing))
-	return err == nil, err
+	// In a long queue of such statements, the wait starts again as long as those ahead keep committing.
+	for before := dataVersion(db); ; {
+		err = host.Exec(db, string(host.Writing))
+		if host.CodeOf(err) != host.Busy || db.Interrupted() {
+			return err == nil, err
+		}
+		after := dataVersion(db)
+		if after == before || after.IsNull() {
+			return false, err
+		}
+		before = after
+	}
+}
+
+// dataVersion returns a number that changes when another connection commits, or NULL if it cannot be read.
+func dataVersion(conn host.Conn) host.Value {
+	rows, _ := host.Query(conn, "PRAGMA main.data_version")
+	if len(rows) == 0 {
+		return host.Null
+	}
+	return rows[0][0]
 }
 
 // CommitSaves ends what LockForSaves began. It keeps the models saved so far

@@ -97,7 +97,7 @@ func under[T any](ctx context.Context, c *conn, call func() (T, error)) (result 
 
 // lock takes the write lock for a statement that would otherwise be unable to wait for it.
 func (c *conn) lock(ctx context.Context, statement string) (bool, error) {
-	return under(ctx, c, func() (bool, error) { return schema.LockForSaves(c.engine, statement) })
+	return under(ctx, c, func() (bool, error) { return schema.LockForSaves(cancellable{c.engine, c}, statement) })
 }
 
 func (c *conn) query(ctx context.Context, statement string, start func() (driver.Rows, error)) (driver.Rows, error) {
