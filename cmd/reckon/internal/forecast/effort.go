@@ -113,30 +113,40 @@ FROM predict_total(`+savedModel+`, 'forecast_backlog', '{spent: actual}'), (SELE
 	return err
 }
 
+const estimatesTable = `CREATE TEMP TABLE forecast_estimates AS
+SELECT item.rowid AS position, expected - ifnull(item.actual, 0) AS left_expected,
+  low - ifnull(item.actual, 0) AS left_low, high - ifnull(item.actual, 0) AS left_high
+FROM predict_rows(` + savedModel + `, 'SELECT rowid AS position, * FROM forecast_backlog', '{spent: actual, id: position}') AS estimate
+JOIN forecast_backlog AS item ON item.rowid = estimate.id ORDER BY left_expected DESC`
+
 const itemsQuery = `WITH ranked AS (
   SELECT *, row_number() OVER (PARTITION BY id ORDER BY abs(contribution) DESC) AS rank
-  FROM explain_rows(` + savedModel + `, 'SELECT rowid AS position, * FROM forecast_backlog', '{id: position}')
+  FROM explain_rows(` + savedModel + `,
+    'SELECT position, item.* FROM forecast_estimates JOIN forecast_backlog AS item ON item.rowid = position
+     ORDER BY left_expected DESC LIMIT 200', '{id: position}')
   WHERE feature <> '(baseline)' AND abs(contribution) >= 0.5 ORDER BY id, rank),
 reasons AS (
   SELECT id, group_concat(format('%s%s %+.1f', iif(feature LIKE '%=%' AND value = 0, 'not ', ''), feature, contribution), ', ') AS reasons
   FROM ranked WHERE rank <= 3 GROUP BY id)
-SELECT item.id, title, state, item.actual AS spent, expected - ifnull(item.actual, 0) AS left_expected,
-  low - ifnull(item.actual, 0) AS left_low, high - ifnull(item.actual, 0) AS left_high, reasons
-FROM predict_rows(` + savedModel + `, 'SELECT rowid AS position, * FROM forecast_backlog', '{spent: actual, id: position}') AS estimate
-JOIN forecast_backlog AS item ON item.rowid = estimate.id LEFT JOIN reasons ON reasons.id = estimate.id
-ORDER BY left_expected DESC`
+SELECT item.id, title, state, actual AS spent, left_expected, left_low, left_high, reasons
+FROM forecast_estimates AS estimate JOIN forecast_backlog AS item ON item.rowid = estimate.position
+LEFT JOIN reasons ON reasons.id = estimate.position ORDER BY left_expected DESC`
 
 func (b *builder) itemise() (err error) {
-	if b.Itemise {
-		b.Effort.Items, err = b.run("Each item's hours still to spend.", itemsQuery)
+	if !b.Itemise {
+		return nil
 	}
+	if _, err := b.run("Each item's hours still to spend.", estimatesTable); err != nil {
+		return err
+	}
+	b.Effort.Items, err = b.run("The same, with the main reasons for the 200 largest.", itemsQuery)
 	return err
 }
 
-// try estimates the last finished items from the earlier ones: as many as the
+// try estimates the last finished items from those just before them: as many as the
 // backlog has, but at least 20 and at most a quarter.
 func (b *builder) try(settings string) error {
-	const fewest = 20
+	const fewest, learnt = 20, 1000
 	n := min(max(b.Backlog.Items, fewest), b.Effort.Learnt/4)
 	if n < fewest/2 || b.SkipRecord {
 		return nil
@@ -145,7 +155,8 @@ func (b *builder) try(settings string) error {
 	if b.Effort.Lingering {
 		columns += ", NULL AS lingered" // it was too early to say
 	}
-	earlier, latest := fmt.Sprint("SELECT * FROM forecast_history WHERE rowid > ", n), fmt.Sprint("FROM forecast_history WHERE rowid <= ", n)
+	earlier := fmt.Sprintf("SELECT * FROM forecast_history WHERE rowid > %d LIMIT %d", n, learnt)
+	latest := fmt.Sprint("FROM forecast_history WHERE rowid <= ", n)
 	rows, err := b.run("The same method, tried on the last items to be finished.", fmt.Sprintf(
 		"SELECT expected, p10, p50, p80, p90, (SELECT sum(actual) %s) AS actual\nFROM predict_total(auto_fit(%s, 'actual', %s),\n  %s)",
 		latest, host.QuoteText(earlier), host.QuoteText(settings), host.QuoteText("SELECT "+columns+" "+latest)))

@@ -63,7 +63,8 @@ func (a *Answer) addEffort(d *document.Document) {
 		host.Text("Total"), host.Null, host.Null, host.Real(e.Spent), host.Real(e.Left.Expected), host.Real(e.Left.P10), host.Real(e.Left.P90), host.Null,
 	}}
 	t.Key = "The hours left fall between Low and High eight times in ten. The total's range is narrower than the items' ranges added up, " +
-		"because their surprises partly cancel. Main reasons are the hours that each thing adds to a typical item's, or takes away."
+		"because their surprises partly cancel. " +
+		"Main reasons, for the 200 largest items, are the hours that each thing adds to a typical item's, or takes away."
 	t.DropEmpty()
 	s.Tables = append(s.Tables, t)
 	d.Sections = append(d.Sections, s)
