@@ -36,7 +36,7 @@ func measureFunctions() []*Function {
 		f.aggregate = func() host.Accumulator { return &errorWindow{function: f, window: metrics.NewWindow(measure.kind)} }
 		functions = append(functions, f)
 	}
-	return append(functions, statistics...)
+	return functions
 }
 
 // errorWindow feeds SQL values to a measure.

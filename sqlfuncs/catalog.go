@@ -64,6 +64,7 @@ const pure = host.Deterministic | host.Innocuous
 // catalog lists every function.
 var catalog = slices.Concat(
 	measureFunctions(),
+	statistics,
 	aprioriFunctions(),
 	auditFunctions(),
 	characterizeFunctions(),

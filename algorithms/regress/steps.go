@@ -21,6 +21,9 @@ const (
 	// A team's use of its scale drifts, so a row counts half after this share of the history.
 	stepHalfLife = 0.25
 	stepSample   = 1000
+	// Tickets of one time share their words, so words say less about later tickets
+	// than about held-out ones. The noise counts this much larger.
+	wordsAge = 1.5
 )
 
 // Steps turn a sum into one of the values that the target takes.
@@ -69,7 +72,7 @@ func (f *fitter) learnSteps(e *Estimator, data Data, held heldOut) {
 	slices.Sort(values)
 	heldSums := newTask(frame.Frame{}, held.predictions, f.Logs, f.zero).Y
 	misses := newTask(frame.Frame{}, frame.Take(data.Y, held.rows), f.Logs, f.zero).Y
-	noise := stat.StdDev(floats.SubTo(make([]float64, len(misses)), misses, heldSums), nil)
+	noise := wordsAge * stat.StdDev(floats.SubTo(make([]float64, len(misses)), misses, heldSums), nil)
 	if !(noise > 0) {
 		return
 	}

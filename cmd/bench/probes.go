@@ -22,6 +22,8 @@ const probeSetup = `
 CREATE VIEW part AS SELECT a, b, c, d, e, f, g, h, lang, kind, y FROM t LIMIT 100000;
 CREATE VIEW psp AS SELECT rowid / 10 AS person, rowid AS seq, a AS loc, y / 20 * (1 + c) AS planned, g AS complexity,
   y / 200 AS analysis, y * (1 + c) / 100 AS design, y / 40 AS code, y * (1 + d) / 400 AS test FROM t WHERE a + c + d > 0;
+CREATE TABLE work AS SELECT date('2015-01-01', (rowid % 3650) || ' days') AS created,
+  date('2015-01-01', (rowid % 3650 + rowid * 7 % 40) || ' days') AS finished FROM t;
 SELECT model_save('tree', m5p_fit('part', 'y')), model_save('clusters', kmeans_fit('part', '{k: 5}')),
   model_save('rules', rules_fit('part', 'y', '{bins: frequency, min_confidence: 0.3}')),
   model_save('psp', psp_fit('SELECT * FROM psp LIMIT 10000')),
@@ -56,7 +58,7 @@ func (p probe) upTo(rows int) probe {
 // readers are the probes whose work depends on the shape of the table.
 var readers = []probe{
 	scalar("m5p_fit('t', 'y')"), scalar("m5p_fit('t', 'y', '{by: kind}')").named("m5p_fit, by"),
-	scalar("linear_fit('t', 'y')"), scalar("lms_fit('t', 'y')"), scalar("auto_fit('t', 'y')"),
+	scalar("linear_fit('t', 'y')"), scalar("lms_fit('t', 'y')"), scalar("auto_fit('t', 'y')"), scalar("boost_fit('t', 'y')"),
 	scalar("kmeans_fit('t')"), scalar("rules_fit('t', 'y')"),
 	table("predict_rows('tree', 't')"), table("predict_total('tree', 't')"), table("rules_score('rules', 't')"),
 	table("profile_columns('t', 'y')"), table("find_outliers('t')"), table("find_analogues('t', " + inputs + ")"),
@@ -70,7 +72,15 @@ func probes() []probe {
 		perRow("predict", "predict('tree', "+pairs+")"),
 		perRow("predict, an object a row", "predict('tree', json_object("+pairs+"))"),
 		perRow("predict, model inline", "predict(model_load('tree'), "+pairs+")"),
-		probe{name: "predict, model from a join", sql: "SELECT count(predict(model, " + strings.Replace(pairs, "', kind", "', t.kind", 1) + ")) FROM reckon_models, t WHERE name = 'tree'"},
+		probe{
+			name: "predict, model from a join",
+			sql:  "SELECT count(predict(model, " + strings.Replace(pairs, "', kind", "', t.kind", 1) + ")) FROM reckon_models, t WHERE name = 'tree'",
+		},
+		probe{name: "predict_rows, in a left join", sql: "SELECT count(prediction) FROM t LEFT JOIN predict_rows('tree', 't') AS p ON p.id = t.rowid"},
+		table("model_check('tree', 't')"), table("explain_rows('tree', 'SELECT * FROM t LIMIT 10000')"), table("clusters_score('clusters', 't')"),
+		table("audit_estimates('SELECT kind, abs(y) + 1 AS actual, 10 AS guess FROM t', 'actual', 'guess', '{by: kind}')"),
+		table("forecast_date('work', 50, '{created: created}')"), table("forecast_amount('work', '2025-06-30')"), table("forecast_backtest('work')"),
+		scalar("forecast_chance('work', 50, '2025-06-30')"), scalar("forecast_plot('work', 50)"),
 		probe{name: "predict_range", sql: "SELECT count(high) FROM t, predict_range('tree', json_object(" + pairs + "))"},
 		table("predict_reasons('tree', "+inputs+")"), perRow("discretize", "discretize('rules', 'y', y)"),
 		scalar("model_save('copy', model_load('tree'))"), scalar("model_load('tree')"), scalar("model_text('tree')"), scalar("model_sql('tree')"),
@@ -87,6 +97,10 @@ func probes() []probe {
 	)
 	for _, measure := range []string{"mae", "rmse", "r2", "mmre", "mdmre", "std_accuracy", "pred"} {
 		all = append(all, probe{name: measure, sql: fmt.Sprintf("SELECT %s(y, 50 * a) FROM t", measure)})
+	}
+	for _, call := range []string{"median(y)", "percentile(y, 90)", "percentile_cont(y, 0.9)", "percentile_disc(y, 0.9)", "stddev(y)"} {
+		name, _, _ := strings.Cut(call, "(")
+		all = append(all, probe{name: name, sql: "SELECT " + call + " FROM t"})
 	}
 	all = append(all, probe{name: "mdmre, over a window", sql: "SELECT count(v) FROM (SELECT mdmre(y, 50 * a) OVER (ROWS 50 PRECEDING) AS v FROM t)"})
 	for _, format := range []string{"csv", "json", "arff", "parquet", "xlsx"} {

@@ -121,6 +121,18 @@ func TestShellCarriesOnAfterErrors(t *testing.T) {
 	}
 }
 
+func TestAColumnMayBeNamedAsAModuleIs(t *testing.T) {
+	const source = "SELECT value AS completion, 2 * value AS y FROM generate_series(1, 9)"
+	out, errs := shell(t, ":memory:", load()+"SELECT round(predict(linear_fit('"+source+"', 'y', '{features: [completion]}'), 'completion', 4));")
+	if out != "8.0" {
+		t.Errorf("got %q, %s; want 8.0", out, errs)
+	}
+	_, errs = shell(t, ":memory:", load()+"SELECT linear_fit('SELECT phase AS completion FROM completion(''a'')', 'completion');")
+	if !strings.Contains(errs, "completion may not run inside a source") {
+		t.Errorf("got %q, want a refusal", errs)
+	}
+}
+
 func TestNotesReachTheLog(t *testing.T) {
 	_, errs := shell(t, ":memory:", load()+history+"\n.log stderr\nSELECT predict(linear_fit('history', 'effort'), 'size', NULL, 'team', 1);")
 	if !strings.Contains(errs, "reckon: size is missing") {

@@ -113,7 +113,7 @@ func checkTables(conn host.Conn, query string) error {
 			return err
 		}
 		// A module with no table of its own name cannot be called as a function.
-		if len(columns) > 0 && !ours(columns[len(columns)-1]) {
+		if len(columns) > 0 && !ours(columns[len(columns)-1]) && !onlyMentions(conn, query, name) {
 			return refused(name)
 		}
 	}

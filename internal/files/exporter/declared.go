@@ -10,6 +10,7 @@ import (
 
 	"github.com/reckon/reckon/internal/files/cell"
 	"github.com/reckon/reckon/internal/files/format/arff"
+	"github.com/reckon/reckon/internal/files/lines"
 	"github.com/reckon/reckon/internal/host"
 )
 
@@ -85,7 +86,7 @@ func (t table) noteMixed(name string, c *content) {
 
 func writeARFF(out *bufio.Writer, t table) error {
 	fields, contents := t.distinctFields(), t.contents()
-	f := lineFormat{before: joined(len(fields), "", ","), end: "\n", null: "?", text: arff.AppendQuoted}
+	data := lines.Delimited(out, len(fields), ",", "\n", cells("?", arff.AppendQuoted))
 	return t.twice(func(row []host.Value) error {
 		for i, v := range row {
 			if _, err := textOf(v, fields[i].Name); err != nil {
@@ -106,7 +107,7 @@ func writeARFF(out *bufio.Writer, t table) error {
 		}
 		_, err := out.WriteString("\n@data\n")
 		return err
-	}, func(row []host.Value) error { return f.row(out, t.Columns, row) })
+	}, data.Row)
 }
 
 func (c *content) addLabel(v host.Value) {

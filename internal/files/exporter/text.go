@@ -98,16 +98,3 @@ func markdownRule(first []host.Value) string {
 	}
 	return rule.String() + "|\n"
 }
-
-// lineFormat writes each row as one line of a text file.
-type lineFormat struct {
-	before    []string
-	end, null string
-	text      func(line []byte, text string) []byte
-}
-
-var joined = lines.Leads
-
-func (f lineFormat) row(out *bufio.Writer, _ []host.Column, row []host.Value) error {
-	return (&lines.Writer{W: out, Before: f.before, RowEnd: f.end, Cell: cells(f.null, f.text)}).Row(row)
-}
