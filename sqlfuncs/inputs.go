@@ -22,6 +22,7 @@ type inputs struct {
 	gaps []gap
 	// messages holds each field's note for a NULL, then for an unseen category.
 	messages [][2]string
+	objects  objectReader
 }
 
 type gap struct {
@@ -86,25 +87,43 @@ func (in *inputs) load(values []host.Value, positions []int) error {
 	return nil
 }
 
-// object returns the names and values of the inputs object in argument i.
-func (c *call) object(i int) (names []string, values []host.Value, err error) {
+// objectReader reads inputs objects, each into the memory of the last.
+type objectReader struct {
+	parser options.Parser
+	names  []string
+	values []host.Value
+}
+
+// read takes the names and values of the object in a call's argument i.
+func (r *objectReader) read(c *call, i int) error {
 	text, err := c.text(i)
 	if err != nil {
-		return nil, nil, err
+		return err
 	}
-	object, err := options.Parse(text)
+	object, err := r.parser.Parse(text)
 	if err != nil {
-		return nil, nil, fmt.Errorf("inputs: %w", err)
+		return fmt.Errorf("inputs: %w", err)
 	}
-	names, values = make([]string, len(object.Items)), make([]host.Value, len(object.Items))
-	for j, item := range object.Items {
-		if names[j] = item.Key; item.Shape == options.Scalar {
-			values[j] = host.Text(item.Text)
-		} else if item.Shape != options.Null {
-			values[j] = host.Blob(item.JSON()) // an error if the model needs it
+	r.names, r.values = r.names[:0], r.values[:0]
+	for k := range object.Items {
+		item, value := &object.Items[k], host.Null
+		switch item.Shape {
+		case options.Scalar:
+			value = host.Text(item.Text)
+		case options.List, options.Object:
+			value = host.Blob(item.JSON()) // an error if the model needs a number or a label
+		case options.Null:
 		}
+		r.names, r.values = append(r.names, item.Key), append(r.values, value)
 	}
-	return names, values, nil
+	return nil
+}
+
+// object returns the names and values of the inputs object in argument i.
+func (c *call) object(i int) (names []string, values []host.Value, err error) {
+	var r objectReader
+	err = r.read(c, i)
+	return r.names, r.values, err
 }
 
 // pairBinding remembers where a list of names put a model's fields.
@@ -161,11 +180,11 @@ func (c *call) tellGaps(in *inputs, told [][2]bool) {
 
 // loadObject fills in's row from the inputs object in argument i.
 func (c *call) loadObject(in *inputs, i int) error {
-	names, values, err := c.object(i)
-	if err != nil {
+	r := &in.objects
+	if err := r.read(c, i); err != nil {
 		return err
 	}
-	return c.loadNamed(in, len(names), func(k int) string { return names[k] }, values, 1)
+	return c.loadNamed(in, len(r.names), func(k int) string { return r.names[k] }, r.values, 1)
 }
 
 // scan visits each row of the source in argument i, loaded into in. opened, if

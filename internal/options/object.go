@@ -10,7 +10,6 @@ import (
 	"fmt"
 	"io"
 	"strings"
-	"sync"
 
 	"go.yaml.in/yaml/v3"
 )
@@ -45,7 +44,18 @@ var errTooDeep = fmt.Errorf("the object nests more than %d levels deep", MaxDept
 
 // Parse reads one object, as JSON if it is valid JSON and otherwise as a YAML
 // flow mapping. The result may share text's memory.
-func Parse(text string) (Node, error) {
+func Parse(text string) (Node, error) { return new(Parser).Parse(text) }
+
+// Parser reads one object after another in the same memory.
+type Parser struct {
+	decoder jsontext.Decoder
+	buffer  bytes.Buffer
+	text    string
+	items   []Node
+}
+
+// Parse is like the function Parse, but its result lasts only until the next call.
+func (p *Parser) Parse(text string) (Node, error) {
 	text = strings.TrimSpace(text)
 	if len(text) > MaxBytes {
 		return Node{}, fmt.Errorf("the object is %d bytes long, and the limit is %d", len(text), MaxBytes)
@@ -53,7 +63,7 @@ func Parse(text string) (Node, error) {
 	if !strings.HasPrefix(text, "{") || !strings.HasSuffix(text, "}") {
 		return Node{}, fmt.Errorf("%.60q is not one object; write it in braces with nothing after them, as in '{name: value}'", text)
 	}
-	if node, err := parseJSON(text); err == nil || errors.Is(err, errTooDeep) {
+	if node, err := p.parseJSON(text); err == nil || errors.Is(err, errTooDeep) {
 		return node, err
 	}
 	var document, rest yaml.Node
@@ -67,67 +77,71 @@ func Parse(text string) (Node, error) {
 	return fromYAML(document.Content[0], 1)
 }
 
-// decoders spare a prediction with an object for each row a new buffer each time.
-var decoders = sync.Pool{New: func() any { return new(jsontext.Decoder) }}
-
 // lenient leaves a repeated name for the caller to word, and lets any text through.
 var lenient = json.JoinOptions(jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
 
-func parseJSON(text string) (Node, error) {
-	decoder := decoders.Get().(*jsontext.Decoder)
-	defer decoders.Put(decoder)
-	decoder.Reset(bytes.NewBufferString(text), lenient)
-	node, err := fromJSON(decoder, text)
-	if err == nil && int(decoder.InputOffset()) < len(text) {
+func (p *Parser) parseJSON(text string) (Node, error) {
+	p.text = text
+	p.buffer.Reset()
+	p.buffer.WriteString(text)
+	p.decoder.Reset(&p.buffer, lenient)
+	var err error
+	p.items, err = p.members(Object, p.items[:0])
+	if err == nil && int(p.decoder.InputOffset()) < len(text) {
 		err = errors.New("text follows the object")
 	}
-	return node, err
+	return Node{Shape: Object, Items: p.items}, err
 }
 
-// fromJSON reads the next value from a decoder of text.
-func fromJSON(decoder *jsontext.Decoder, text string) (Node, error) {
-	kind := decoder.PeekKind()
-	if kind != '{' && kind != '[' {
-		scalar, err := scalarFromJSON(decoder, text)
-		if kind == 'n' {
-			return Node{}, err
+// members reads the object or list that comes next, and appends what it holds to items.
+func (p *Parser) members(shape Shape, items []Node) ([]Node, error) {
+	if p.decoder.StackDepth() >= MaxDepth {
+		return nil, errTooDeep
+	}
+	if _, err := p.decoder.ReadToken(); err != nil {
+		return nil, err
+	}
+	for kind := p.decoder.PeekKind(); kind != '}' && kind != ']'; kind = p.decoder.PeekKind() {
+		items = append(items, Node{})
+		if err := p.member(shape, &items[len(items)-1]); err != nil {
+			return nil, err
 		}
-		return Node{Shape: Scalar, Text: scalar}, err
 	}
-	if decoder.StackDepth() >= MaxDepth {
-		return Node{}, errTooDeep
-	}
-	node := Node{Shape: List, Items: make([]Node, 0, 12)}
-	if kind == '{' {
-		node.Shape = Object
-	}
-	_, err := decoder.ReadToken()
-	for err == nil && decoder.PeekKind() != '}' && decoder.PeekKind() != ']' {
-		var key string
-		if node.Shape == Object {
-			if key, err = scalarFromJSON(decoder, text); err != nil {
-				break
-			}
-		}
-		var item Node
-		item, err = fromJSON(decoder, text)
-		item.Key = key
-		node.Items = append(node.Items, item)
-	}
-	if err == nil {
-		_, err = decoder.ReadToken()
-	}
-	return node, err
+	_, err := p.decoder.ReadToken()
+	return items, err
 }
 
-// scalarFromJSON reads the next scalar, as a part of text where it has no escapes.
-func scalarFromJSON(decoder *jsontext.Decoder, text string) (string, error) {
-	value, err := decoder.ReadValue()
+// member reads the next value of an object or list, with its key if it has one.
+func (p *Parser) member(of Shape, item *Node) (err error) {
+	if of == Object {
+		if item.Key, err = p.scalar(); err != nil {
+			return err
+		}
+	}
+	switch p.decoder.PeekKind() {
+	case '{':
+		item.Shape = Object
+		item.Items, err = p.members(Object, nil)
+	case '[':
+		item.Shape = List
+		item.Items, err = p.members(List, nil)
+	case 'n':
+		err = p.decoder.SkipValue()
+	default:
+		item.Shape = Scalar
+		item.Text, err = p.scalar()
+	}
+	return err
+}
+
+// scalar reads the next scalar, as a part of the text where it has no escapes.
+func (p *Parser) scalar() (string, error) {
+	value, err := p.decoder.ReadValue()
 	if err != nil {
 		return "", err
 	}
-	end := int(decoder.InputOffset())
-	written := text[end-len(value) : end]
+	end := int(p.decoder.InputOffset())
+	written := p.text[end-len(value) : end]
 	switch {
 	case written[0] != '"':
 		return written, nil
