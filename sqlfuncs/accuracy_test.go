@@ -64,7 +64,8 @@ func TestAccuracyOfTotals(t *testing.T) {
 			}
 		}
 		got := stat.Mean(inside, nil)
-		if t.Logf("%s: p10 to p90 holds %.2f of %d backlogs", method, got, len(inside)); got < 0.72 || got > 0.95 {
+		t.Logf("%s: p10 to p90 holds %.2f of %d backlogs", method, got, len(inside))
+		if got < 0.72 || got > 0.95 {
 			// Totals allow for a future unlike the past, which folds of one history do not have.
 			t.Errorf("%s: want 0.72 to 0.95", method)
 		}
@@ -120,7 +121,8 @@ func TestAccuracyOfLMS(t *testing.T) {
 		db := sqltest.Open(t)
 		target := loadRegression(db, filepath.Dir(path))
 		got := frame.Median(db.Floats("SELECT pow(actual - prediction, 2) FROM predict_rows(lms_fit('d', ?), 'd')", target))
-		if t.Logf("%s: %.2f of the best peer's median squared residual", filepath.Base(filepath.Dir(path)), got/want); got > want {
+		t.Logf("%s: %.2f of the best peer's median squared residual", filepath.Base(filepath.Dir(path)), got/want)
+		if got > want {
 			t.Errorf("%s: got %v, want at most %v", path, got, want)
 		}
 	}
@@ -139,7 +141,8 @@ func TestLeaksInPublishedFiles(t *testing.T) {
 		}
 		_, err = importer.Import(context.Background(), conn, importer.Options{Table: "d", Encoding: c.encoding},
 			importer.Input{Path: sqltest.Reference(t, "raw/"+c.file)})
-		if conn.Close(); err != nil {
+		conn.Close()
+		if err != nil {
 			t.Fatal(err)
 		}
 		sqltest.OpenFile(t, path).Want("SELECT group_concat(name) FROM profile_columns('d', '"+c.target+"') WHERE note LIKE '%leak%'", c.want)

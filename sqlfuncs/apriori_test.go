@@ -79,7 +79,8 @@ func TestAprioriMatchesArules(t *testing.T) {
 	text := db.Text("SELECT printf('%s %s %d %d', antecedent, consequent, n, lift * 1e5 + 0.123) FROM apriori('t', '{min_support: 0.01, min_confidence: 0.6}')")
 	sorted := func(text string) []string { return slices.Sorted(strings.SplitSeq(strings.TrimSpace(text), "\n")) }
 	got, want := sorted(strings.NewReplacer("[", "{", "]", "}", `"`, "").Replace(text)), sorted(string(out))
-	if t.Logf("%d rules", len(want)); len(want) < 1000 || !slices.Equal(got, want) {
+	t.Logf("%d rules", len(want))
+	if len(want) < 1000 || !slices.Equal(got, want) {
 		t.Errorf("got %d rules from %q, want %d from %q", len(got), got[0], len(want), want[0])
 	}
 }

@@ -42,7 +42,8 @@ func plotted(t *testing.T, db *sqltest.DB, function string, args ...string) pict
 		}
 		numbers := map[string]float64{}
 		for _, a := range element.Attr {
-			if numbers[a.Name.Local], _ = strconv.ParseFloat(a.Value, 64); strings.Contains(a.Value, "NaN") || strings.Contains(a.Value, "Inf") {
+			numbers[a.Name.Local], _ = strconv.ParseFloat(a.Value, 64)
+			if strings.Contains(a.Value, "NaN") || strings.Contains(a.Value, "Inf") {
 				t.Fatalf("%s%q: %s is %.80s", function, args, a.Name.Local, a.Value)
 			}
 		}

@@ -49,7 +49,9 @@ func openSiP(t *testing.T) *sqltest.DB {
 const sipInputs = "Priority, raiser, assignee, ProjectCode, Category, SubCategory"
 
 // sipRefits pairs each day of a refit with the next.
-var sipRefits = []struct{ from, to string }{{"2007-01-01", "2008-01-01"}, {"2008-01-01", "2010-01-01"}, {"2010-01-01", "2012-01-01"}, {"2012-01-01", "2015-01-01"}}
+var sipRefits = []struct{ from, to string }{
+	{"2007-01-01", "2008-01-01"}, {"2008-01-01", "2010-01-01"}, {"2010-01-01", "2012-01-01"}, {"2012-01-01", "2015-01-01"},
+}
 
 // fitSiP saves a model for each refit, named after its day. columns are those to learn from.
 func fitSiP(db *sqltest.DB, method, columns, options string) {
@@ -105,7 +107,8 @@ func TestAccuracyOfRangesOnSiP(t *testing.T) {
 				from := time.Date(2006, time.Month(1+3*quarter), 1, 0, 0, 0, 0, time.UTC)
 				day := from.Format(time.DateOnly)
 				if quarter%4 == 0 {
-					db.Rows("SELECT model_save('year', "+method+"_fit(?, 'hours'))", "SELECT "+sipInputs+", estimate, hours, CompletedOn FROM sip WHERE CompletedOn < '"+day+"'")
+					db.Rows("SELECT model_save('year', "+method+"_fit(?, 'hours'))",
+						"SELECT "+sipInputs+", estimate, hours, CompletedOn FROM sip WHERE CompletedOn < '"+day+"'")
 				}
 				tasks := fmt.Sprintf("FROM sip WHERE EstimateOn >= '%s' AND EstimateOn < '%s'", day, from.AddDate(0, 3, 0).Format(time.DateOnly))
 				got := db.Floats("SELECT (SELECT sum(hours) "+tasks+") BETWEEN p10 AND p90, p90 / p10 FROM predict_total('year', ?)", "SELECT * "+tasks)
@@ -129,10 +132,10 @@ func TestAccuracyOfRangesOnSiP(t *testing.T) {
 func TestAccuracyOnSiPWithOneZero(t *testing.T) {
 	db := openSiP(t)
 	var scores [][]float64
-	for _, hours := range []string{"hours", "iif(id = 1735, 0, hours)"} {
-		db.Rows("SELECT model_save('m', auto_fit(?, 'y'))", "SELECT "+sipInputs+", estimate, "+hours+" AS y FROM sip WHERE CompletedOn < '2009-01'")
-		scores = append(scores, db.Floats("SELECT mae(actual, prediction), mdmre(actual, prediction), min(low) >= 0 FROM predict_rows('m', ?)",
-			"SELECT *, hours AS y FROM sip WHERE EstimateOn >= '2009-01'"))
+	for _, hours := range []string{"hours", "iif(id = 1735, 0, hours) AS hours"} {
+		fitSiP(db, "auto", sipInputs+", estimate, "+hours, "{}")
+		scoreSiP(db, sipInputs+", estimate", "{}")
+		scores = append(scores, db.Floats("SELECT mae(actual, prediction), mdmre(actual, prediction), min(low) >= 0 FROM scored"))
 	}
 	t.Log("MAE and MdMRE, untouched and with a zero:", scores)
 	for k, untouched := range scores[0] {

@@ -119,7 +119,8 @@ func useModel(t *testing.T, db *sqltest.DB, model string) {
 				call += ", " + values[0]
 			}
 		}
-		if call = f.Name + "(" + call + ")"; f.Columns != nil {
+		call = f.Name + "(" + call + ")"
+		if f.Columns != nil {
 			call = "* FROM " + call
 		}
 		_ = wantNoPanic(t, db, "SELECT "+call, model)

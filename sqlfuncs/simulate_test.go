@@ -32,7 +32,8 @@ func TestSimulatorMatchesReferenceCases(t *testing.T) {
 	}
 	worst := 0.0
 	for _, row := range rows {
-		if worst = max(worst, row[1].Float()); !row[1].IsNumber() || row[1].Float() > 1e-6 {
+		worst = max(worst, row[1].Float())
+		if !row[1].IsNumber() || row[1].Float() > 1e-6 {
 			t.Errorf("%s: relative error %s, want at most 1e-6", row[0], row[1])
 		}
 	}

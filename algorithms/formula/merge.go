@@ -36,7 +36,8 @@ func MergeLookups(e Expr) Expr {
 	for column, l := range lookups {
 		args[l.at] = l.expr(column)
 	}
-	if e.Args = args; e.Op == OpSum {
+	e.Args = args
+	if e.Op == OpSum {
 		return Sum(args...)
 	}
 	return e

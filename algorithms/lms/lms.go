@@ -73,7 +73,8 @@ func (o Options) Fit(ctx context.Context, task *regress.Task) (*regress.Estimato
 	if err != nil {
 		return nil, err
 	}
-	if best.beta = p.settle(best); o.Refit {
+	best.beta = p.settle(best)
+	if o.Refit {
 		best.beta = p.refit(best)
 	}
 	equation := space.equation(best.beta)
@@ -106,7 +107,8 @@ func (o Options) search(ctx context.Context, p *problem, task *regress.Task, ran
 	best = append(best, p.adjust(p.leastSquares(frame.Sequence(p.n), nil, make([]float64, p.size))))
 	err = parallel.For(ctx, len(best), func(i int) error {
 		own := p.fork()
-		if best[i] = own.concentrate(best[i], 10); !task.Rough {
+		best[i] = own.concentrate(best[i], 10)
+		if !task.Rough {
 			best[i] = own.level(best[i])
 		}
 		return nil

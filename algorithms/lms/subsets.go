@@ -62,7 +62,8 @@ func (p *problem) settle(c candidate) []float64 {
 		}
 	}
 	takeAll(p.within(c.beta, c.width))
-	if copy(b.beta, c.beta); b.rank < p.size {
+	copy(b.beta, c.beta)
+	if b.rank < p.size {
 		rows, middle := frame.Sequence(p.n), frame.Median(p.y)
 		slices.SortStableFunc(rows, func(i, j int) int { return cmp.Compare(math.Abs(p.y[i]-middle), math.Abs(p.y[j]-middle)) })
 		takeAll(rows)

@@ -68,7 +68,8 @@ func (b *bench) report(j job) error {
 	}
 	if j.remark != "" {
 		remark, err := exec.Command(b.reckon, b.paths.Replace("{db}"), j.remark).Output()
-		if ours.remark = strings.TrimSpace(string(remark)); err != nil {
+		ours.remark = strings.TrimSpace(string(remark))
+		if err != nil {
 			return err
 		}
 	}
@@ -127,7 +128,8 @@ func (b *bench) once(c command) (timing, error) {
 	}
 	process := exec.Command(args[0], args[1:]...)
 	var stdout, stderr bytes.Buffer
-	if process.Stderr = &stderr; c.selfTimed {
+	process.Stderr = &stderr
+	if c.selfTimed {
 		process.Stdout = &stdout
 	}
 	began := time.Now()

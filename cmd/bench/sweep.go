@@ -42,7 +42,8 @@ func (b *bench) time(p probe, rows int, all bool) (seconds string, peakMB int) {
 	var cells []string
 	for _, c := range commands {
 		t, err := b.best(c, before)
-		if cells, peakMB = append(cells, strconv.FormatFloat(t.seconds, 'g', 2, 64)), max(peakMB, t.peakMB); err != nil {
+		cells, peakMB = append(cells, strconv.FormatFloat(t.seconds, 'g', 2, 64)), max(peakMB, t.peakMB)
+		if err != nil {
 			cells[len(cells)-1] = "failed"
 			fmt.Fprintln(os.Stderr, err)
 		} else if t.seconds >= 10 {

@@ -41,10 +41,7 @@ func runCheck(c *cli.Context, db *console.DB) error {
 	if err != nil {
 		return err
 	}
-	sh, err := shell.New(db, c.App.Reader, c.App.Writer, c.App.ErrWriter)
-	if err != nil {
-		return err
-	}
+	sh := shell.New(db, c.App.Reader, c.App.Writer, c.App.ErrWriter)
 	defer sh.Close()
 	const script = `.mode column
 .headers on

@@ -33,10 +33,7 @@ func demoCommand() *cli.Command {
 }
 
 func runDemo(c *cli.Context, db *console.DB) error {
-	sh, err := shell.New(db, c.App.Reader, c.App.Writer, c.App.ErrWriter)
-	if err != nil {
-		return err
-	}
+	sh := shell.New(db, c.App.Reader, c.App.Writer, c.App.ErrWriter)
 	defer sh.Close()
 	var plan *forecast.Answer
 	lead := func() (err error) {

@@ -211,7 +211,8 @@ func TestClosedPipeEndsQuietly(t *testing.T) {
 	p, stdout, stderr := startAndRead(t, os.Stdin, faultDB, "BEGIN", "DELETE FROM t", "SELECT * FROM generate_series(1, 1e18)", "COMMIT")
 	_ = stdout.Close()
 	p.expectExit(t, exitClosedPipe)
-	if p.kill(); stderr.Len() > 0 || writing() || contents(t) != before {
+	p.kill()
+	if stderr.Len() > 0 || writing() || contents(t) != before {
 		t.Errorf("it printed %q, or left the database changed", stderr)
 	}
 }

@@ -88,7 +88,8 @@ func TestKilledWriteIsWholeOrAbsent(t *testing.T) {
 			}
 			moment := time.Now().Add(time.Duration(random.Float64() * float64(window)))
 			p.await(func() bool { return time.Now().After(moment) })
-			if p.kill(); writing() {
+			p.kill()
+			if writing() {
 				midWrite++
 			}
 			if got := contents(t); got != after && (got != before || p.ProcessState.Success()) {

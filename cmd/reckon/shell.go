@@ -65,11 +65,7 @@ func runShell(c *cli.Context, flags []flagUse) error {
 	if err != nil {
 		return err
 	}
-	sh, err := shell.New(db, c.App.Reader, c.App.Writer, c.App.ErrWriter)
-	if err != nil {
-		db.Close()
-		return err
-	}
+	sh := shell.New(db, c.App.Reader, c.App.Writer, c.App.ErrWriter)
 	defer sh.Close()
 	err = runInput(c, sh, flags)
 	if exit, ok := errors.AsType[*shell.ExitError](err); ok {

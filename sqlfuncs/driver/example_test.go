@@ -52,6 +52,6 @@ func ExampleOpenWithHooks() {
 		log.Fatal(err)
 	}
 	// Output:
-	// note: no range: level 0.8 needs at least 9 training rows
+	// note: with only 5 training rows, ranges are wide and assume bell-shaped errors (Student's t)
 	// note: size is missing (NULL or empty)
 }

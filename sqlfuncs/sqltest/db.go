@@ -104,7 +104,8 @@ func (db *DB) Floats(sql string, args ...string) []float64 {
 	var numbers []float64
 	for _, row := range db.Rows(sql, args...) {
 		for _, v := range row {
-			if numbers = append(numbers, math.NaN()); v.IsNumber() {
+			numbers = append(numbers, math.NaN())
+			if v.IsNumber() {
 				numbers[len(numbers)-1] = v.Float()
 			}
 		}

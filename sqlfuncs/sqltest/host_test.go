@@ -81,7 +81,8 @@ func TestInterruptIsSeenInsideAFunction(t *testing.T) {
 	db := sqltest.Open(t)
 	must(t, db.CreateScalar(scalar("stop", func([]host.Value, uint64) (host.Value, error) {
 		before := db.Interrupted()
-		if db.Interrupt(); before || !db.Interrupted() {
+		db.Interrupt()
+		if before || !db.Interrupted() {
 			return host.Null, nil
 		}
 		return host.Null, host.ErrInterrupted

@@ -52,7 +52,7 @@ type Shell struct {
 }
 
 // New returns a shell on db, which Close and .open will close.
-func New(db *console.DB, stdin io.Reader, stdout, stderr io.Writer) (*Shell, error) {
+func New(db *console.DB, stdin io.Reader, stdout, stderr io.Writer) *Shell {
 	s := &Shell{
 		db: db, stdin: stdin, stdout: stdout, stderr: stderr, bail: true,
 		screen: bufio.NewWriterSize(stdout, bufferSize), terminal: console.IsTerminal(stdout),
@@ -61,7 +61,7 @@ func New(db *console.DB, stdin io.Reader, stdout, stderr io.Writer) (*Shell, err
 	if s.terminal {
 		s.useMode("auto")
 	}
-	return s, nil
+	return s
 }
 
 // Finish completes any file that .output is writing. It returns an ExitError

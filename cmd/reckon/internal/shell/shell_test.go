@@ -33,9 +33,7 @@ func openShell(t rapid.TB) *testShell {
 		t.Fatal(err)
 	}
 	s := &testShell{t: t}
-	if s.Shell, err = New(db, strings.NewReader(""), &s.output, io.Discard); err != nil {
-		t.Fatal(err)
-	}
+	s.Shell = New(db, strings.NewReader(""), &s.output, io.Discard)
 	return s
 }
 
