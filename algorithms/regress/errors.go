@@ -173,14 +173,14 @@ func inBands(misses []miss, level float64) [][]miss {
 	return bands
 }
 
-// doubtTheLargest lowers the low side of the top bands by some standard errors.
+// doubtTheLargest stretches the low side of the bands that were cut from the top one.
 // The largest work has the fewest precedents, and the next may be larger still.
 // Their high side, and so their mean, stays as it was measured.
 func doubtTheLargest(bands [][]miss) {
-	const standardErrors = 4
-	for _, band := range bands[min(mostBands-1, len(bands)):] {
+	const doubt = 8
+	for _, band := range bands[min(mostBands, len(bands)):] {
 		for k, m := range band {
-			band[k].residual += min(m.residual, 0) * standardErrors / math.Sqrt(float64(len(band)))
+			band[k].residual += min(m.residual, 0) * doubt / math.Sqrt(float64(len(band)))
 		}
 	}
 }

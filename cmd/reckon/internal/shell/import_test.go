@@ -45,7 +45,7 @@ func TestImportNamesTheLineThatBreaksAConstraint(t *testing.T) {
 			s.run(definition)
 			var complaint strings.Builder
 			shell := New(s.db, strings.NewReader(""), &s.output, &complaint)
-			err = shell.Script(context.Background(), "", strings.NewReader(".import --csv --skip 1 rows.csv t"))
+			err := shell.Script(context.Background(), "", strings.NewReader(".import --csv --skip 1 rows.csv t"))
 			if said := fmt.Sprint(err, complaint.String()); !strings.Contains(said, "rows.csv line 9001:") {
 				t.Errorf("got %q, want line 9001", said)
 			}
