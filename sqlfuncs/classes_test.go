@@ -57,7 +57,7 @@ func TestValidationScoresProbabilities(t *testing.T) {
 	db := openTickets(t, 240)
 	db.Exec(`CREATE TABLE c AS SELECT * FROM compare_methods('labels', 'late', '{folds: 3}');
 		CREATE TABLE v AS SELECT * FROM cross_validate('boost', 'labels', 'late', '{folds: 3}')`)
-	db.Want("SELECT group_concat(method), count(mmre), count(coverage) FROM c", "boost,auto,base_rate|0|0")
+	db.Want("SELECT group_concat(method), count(mmre), count(coverage), count(auc), count(log_loss) FROM c", "boost,auto,base_rate|0|0|2|3")
 	db.Want("SELECT method FROM c ORDER BY log_loss DESC LIMIT 1", "base_rate")
 	// The definitions, in plain SQL.
 	want := db.Floats(`SELECT -avg(ln(iif(actual, prediction, 1 - prediction))),

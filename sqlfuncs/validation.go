@@ -157,6 +157,7 @@ func crossValidate(c *call) (host.Rows, error) {
 }
 
 func compareMethods(c *call) (host.Rows, error) {
+	const baseRate, auc = "base_rate", 11 // the baseline's name for two classes, and a column
 	chosen, versus := methods, c.opts.Names("versus")
 	if c.opts.Has("methods") {
 		var err error
@@ -190,7 +191,7 @@ func compareMethods(c *call) (host.Rows, error) {
 		for k := 0; k < len(chosen) && err == nil; k++ {
 			names[k] = chosen[k].name
 			if h.Classes != nil && names[k] == "median" {
-				names[k] = "base_rate"
+				names[k] = baseRate
 			}
 			results[k], err = plan.Run(ctx, chosen[k].method(c.opts), h.dataFor(chosen[k]), h.settings)
 			meter.Advance(1)
@@ -208,6 +209,9 @@ func compareMethods(c *call) (host.Rows, error) {
 	actual := frame.Take(h.Y, scored)
 	return host.Indexed(len(results), func(k int, row []host.Value) {
 		copy(row, append([]host.Value{host.Text(names[k]), host.Integer(len(scored))}, scores(actual, frame.Take(results[k], scored), h.Classes)...))
+		if k < len(chosen) && names[k] == baseRate {
+			row[auc] = host.Null // it ranks nothing, and differs only from fold to fold
+		}
 	}), nil
 }
 

@@ -31,7 +31,7 @@ type Options struct {
 	Trees int
 }
 
-// Enough, as the number of trees, is as many as help.
+// Enough stands for as many trees as help.
 const Enough = -1
 
 // Bounds on the work, whatever the size of the table.
