@@ -31,6 +31,7 @@ type call struct {
 	optionsText string
 	resolved    resolvedModels
 	pairs       []*pairBinding
+	lastScorer  lastScorer
 	forecasts   forecastCache
 	noted       map[string]bool
 }

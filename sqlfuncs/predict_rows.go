@@ -39,7 +39,7 @@ func predictRange(c *call) (host.Rows, error) {
 	if err := c.loadObject(m.inputs, 1); err != nil {
 		return nil, err
 	}
-	s := c.newScorer(m)
+	s := c.keptScorer(m)
 	result := s.score(m.inputs, asked.fixed)
 	return host.Indexed(1, func(_ int, row []host.Value) { s.fill(&result, row) }), nil
 }

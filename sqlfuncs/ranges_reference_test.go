@@ -91,8 +91,8 @@ func TestAccuracyOfRangesOnSiP(t *testing.T) {
 			fitSiP(db, method, sipInputs+", estimate, hours, CompletedOn", "{order_by: CompletedOn}")
 			scoreSiP(db, sipInputs+", estimate", "{}")
 			wantBetween(t, db, "coverage", coverage, 0.75, 0.86)
-			t.Log("above 40 hours, interval score, MAE, MdMRE, bias of estimates and of means:", db.Text(`SELECT
-				round(avg(actual BETWEEN low AND high) FILTER (WHERE estimate > 40), 3),
+			wantBetween(t, db, "coverage above 40 hours", coverage+" WHERE estimate > 40", 0.73, 0.9)
+			t.Log("interval score, MAE, MdMRE, bias of estimates and of means:", db.Text(`SELECT
 				round(avg(ln(high / low) + 10 * max(0, ln(low / actual), ln(actual / high))), 3), round(mae(actual, prediction), 3),
 				round(mdmre(actual, prediction), 3), round(sum(prediction) / sum(actual) - 1, 2), round(sum(expected) / sum(actual) - 1, 2) FROM scored`))
 

@@ -53,6 +53,21 @@ func (c *call) newScorer(m *model) *scorer {
 	return s
 }
 
+// keptScorer returns the scorer of the previous call, if that had the same model and options.
+func (c *call) keptScorer(m *model) *scorer {
+	kept := &c.lastScorer
+	if kept.model != m || kept.options != c.optionsText || len(kept.scorer.notes) > mostNotes {
+		*kept = lastScorer{m, c.optionsText, c.newScorer(m)}
+	}
+	return kept.scorer
+}
+
+type lastScorer struct {
+	model   *model
+	options string
+	scorer  *scorer
+}
+
 // because adds a part to the current row's note. The number tells parts apart
 // more cheaply than their text would.
 func (s *scorer) because(field, reason int, text string) {

@@ -53,8 +53,9 @@ type Errors struct {
 	// Shared is the share of a row's spread that all coming rows have in common.
 	Shared float64 `json:"shared,omitempty"`
 
-	bands []Band
-	steps *Steps // the estimator's
+	bands  []Band
+	scaler *scaler
+	steps  *Steps // the estimator's
 }
 
 // Band is the residuals of the estimates up to a limit.
@@ -102,7 +103,7 @@ func (e *Errors) outcome(estimate, residual float64) float64 {
 
 // tidy sheds the digits of a ratio that only take up room.
 func (e *Errors) tidy(residual float64) float64 {
-	if e.Ratio {
+	if e.Ratio && math.Abs(residual) > 1e-3 {
 		return math.Round(residual*1e6) / 1e6
 	}
 	return residual
@@ -200,7 +201,7 @@ func (e *Errors) bandsFromList(level float64) (bands []Band) {
 
 // prepare works out the shape of every pool.
 func (e *Errors) prepare(level float64) {
-	e.bands = e.Bands
+	e.bands, e.scaler = e.Bands, newScaler(e.Below, e.Above)
 	if len(e.bands) == 0 && len(e.Residuals) >= leastHeldOut {
 		e.bands = e.bandsFromList(level)
 	}
@@ -233,7 +234,7 @@ func (e *Errors) distribution(row []float64, estimate float64) Distribution {
 		for len(bands) > 1 && estimate > bands[0].Limit {
 			bands = bands[1:]
 		}
-		pool, d.scale = &bands[0].Pool, scales{scaleOf(e.Below, row), scaleOf(e.Above, row)}
+		pool, d.scale = &bands[0].Pool, e.scaler.of(row)
 	}
 	d.pool = pool
 	if added > 0 && pool.square > 0 {

@@ -5,6 +5,7 @@ import (
 	"math"
 	"math/rand/v2"
 	"slices"
+	"sync"
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat"
@@ -25,6 +26,8 @@ const (
 	scaleLeaves   = 250
 	scaleQuantile = 0.9
 	leastScale    = 0.15
+	// The trees cost time for every row, so they must add this much correlation to the bands.
+	scaleWorth = 0.14
 	// A category with more levels would make the trees large, and has few rows in each.
 	scaleLevels = 200
 )
@@ -44,15 +47,29 @@ func (s scales) of(residual float64) float64 {
 	return s.above
 }
 
-func scaleOf(trees []Tree, row []float64) float64 {
+// scaler gives the scales of any row.
+type scaler struct {
+	once         sync.Once
+	trees        struct{ below, above []Tree }
+	below, above scorer // laid out on first use
+}
+
+func newScaler(below, above []Tree) *scaler {
+	s := &scaler{}
+	s.trees.below, s.trees.above = below, above
+	return s
+}
+
+func (s *scaler) of(row []float64) scales {
+	s.once.Do(func() { s.below, s.above = newScorer(s.trees.below), newScorer(s.trees.above) })
+	return scales{scaleOf(s.below, row), scaleOf(s.above, row)}
+}
+
+func scaleOf(trees scorer, row []float64) float64 {
 	if len(trees) == 0 {
 		return 1
 	}
-	sum := 0.0
-	for _, tree := range trees {
-		sum += tree.Leaf(row).Intercept
-	}
-	return max(sum, leastScale)
+	return max(trees.sum(row), leastScale)
 }
 
 // side is the forest of one side of the estimate.
@@ -61,14 +78,16 @@ type side struct {
 	task *Task
 	// misses are positive on this side, and 1 at their scaleQuantile.
 	misses []float64
+	bands  [][]miss // which part the rows, in order
 	trees  []Tree
 	// sums add up what the trees that left out each row say of it.
 	sums []float64
 }
 
-// newSide takes the rows of some residuals. sign is -1 for the side below, and 1 for that above.
-func (f *fitter) newSide(rows *Task, residuals []float64, sign float64) *side {
-	s := &side{fitter: f, task: new(*rows), misses: slices.Clone(residuals), sums: make([]float64, len(residuals))}
+// newSide takes the rows of some bands. sign is -1 for the side below, and 1 for that above.
+func (f *fitter) newSide(rows *Task, bands [][]miss, sign float64) *side {
+	residuals := residualsOf(slices.Concat(bands...))
+	s := &side{fitter: f, task: new(*rows), bands: bands, misses: residuals, sums: make([]float64, len(residuals))}
 	floats.Scale(sign, s.misses)
 	unit := max(upperQuantile(slices.Clone(s.misses)), meanSize(s.misses)/2, 1e-300)
 	floats.Scale(1/unit, s.misses)
@@ -114,6 +133,17 @@ func (s *side) growRound(ctx context.Context, round int) error {
 	return err
 }
 
+// withinBands returns each row's value less the mean of its band.
+func (s *side) withinBands(values []float64) []float64 {
+	centred, start := slices.Clone(values), 0
+	for _, band := range s.bands {
+		own := centred[start : start+len(band)]
+		floats.AddConst(-stat.Mean(own, nil), own)
+		start += len(band)
+	}
+	return centred
+}
+
 // learn returns the side's trees, and turns sums into each row's scale. There are
 // no trees unless they foresee the misses of the rows that they left out.
 func (s *side) learn(ctx context.Context, inputs []int) ([]Tree, error) {
@@ -121,9 +151,9 @@ func (s *side) learn(ctx context.Context, inputs []int) ([]Tree, error) {
 		if err := s.growRound(ctx, round); err != nil {
 			return nil, err
 		}
-		// The standard errors asked for rise, so that a hopeless search ends early.
-		evidence := stat.Correlation(s.sums, s.task.Y, nil) * math.Sqrt(float64(len(s.sums)))
-		if math.IsNaN(evidence) || evidence < float64(min(2+round, 4)) {
+		// What is asked for rises, so that a hopeless search ends early.
+		asked := max(4/math.Sqrt(float64(len(s.sums))), scaleWorth) * float64(min(2+round, 5)) / 5
+		if correlation := stat.Correlation(s.withinBands(s.sums), s.withinBands(s.task.Y), nil); !(correlation >= asked) {
 			s.sums = slices.Repeat([]float64{1}, len(s.sums))
 			return nil, nil
 		}
@@ -154,8 +184,7 @@ func (s *side) learn(ctx context.Context, inputs []int) ([]Tree, error) {
 // ones, and turns the bands' residuals into those of scale 1.
 func (f *fitter) learnScales(ctx context.Context, e *Errors, x frame.Frame, inputs []int, bands [][]miss) (err error) {
 	var rows []int
-	misses := slices.Concat(bands...)
-	for _, m := range misses {
+	for _, m := range slices.Concat(bands...) {
 		rows = append(rows, m.row)
 	}
 	inputs = slices.DeleteFunc(slices.Clone(inputs), func(j int) bool { return len(x.Columns[j].Levels) > scaleLevels })
@@ -163,7 +192,7 @@ func (f *fitter) learnScales(ctx context.Context, e *Errors, x frame.Frame, inpu
 		return nil
 	}
 	task := NewTask(x.Select(inputs).Take(rows), make([]float64, len(rows)), Logs{All: true})
-	below, above := f.newSide(task, residualsOf(misses), -1), f.newSide(task, residualsOf(misses), 1)
+	below, above := f.newSide(task, bands, -1), f.newSide(task, bands, 1)
 	if e.Below, err = below.learn(ctx, inputs); err != nil {
 		return err
 	}

@@ -46,8 +46,9 @@ func (e *Errors) learnShared(data Data, held heldOut) float64 {
 		if chance := squares / (sizes * sizes); chance < 1 {
 			// A period of few rows is mostly chance, and says less.
 			const usual = 2 * assumedShare * assumedShare
-			trust := math.Pow(usual/(usual+chance), 2)
-			sum += trust * (math.Pow(score/sizes, 2) - chance) / (1 - chance)
+			signal, mean := usual/(usual+chance), score/sizes
+			trust := signal * signal
+			sum += trust * (mean*mean - chance) / (1 - chance)
 			weight += trust
 		}
 	}

@@ -53,7 +53,9 @@ func (m *Model) Trim(x frame.Frame) {
 	kept := renumber(inputs, len(m.Fields))
 	m.Fields, m.Spans = frame.Take(m.Fields, kept), frame.Take(m.Spans, kept)
 	for _, e := range m.Estimators {
-		e.arranged.Store(nil) // it holds the inputs' former positions
+		// Both hold the inputs' former positions.
+		e.arranged.Store(nil)
+		e.Errors.scaler = newScaler(e.Errors.Below, e.Errors.Above)
 		if e.Ensemble != nil {
 			e.Ensemble.Influence = frame.Take(e.Ensemble.Influence, kept)
 		}

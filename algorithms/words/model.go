@@ -15,9 +15,9 @@ import (
 
 const (
 	// A model keeps only words that are in leastTexts different texts, since a rarer
-	// one could be a name or a secret, and at most MaxVocabulary of them.
-	leastTexts    = 5
-	MaxVocabulary = 5000
+	// one could be a name or a secret, and at most mostWords of them.
+	leastTexts = 5
+	mostWords  = 5000
 	// The ridge penalty, for vectors of length 1, and the steps that solve for it.
 	penalty = 5
 	steps   = 20
@@ -89,7 +89,7 @@ func (m *Model) TellingIn(text string, most int) []Effect {
 // model that had not seen its y, which is what another learner may learn from.
 // Equal texts are held out together, unless they are empty.
 func Fit(ctx context.Context, texts []string, y []float64) (*Model, []float64, error) {
-	m := &Model{Vocabulary: newVocabulary(texts, of, leastTexts, MaxVocabulary)}
+	m := &Model{Vocabulary: newVocabulary(texts, of, leastTexts, mostWords)}
 	lengths := make([]float64, len(texts))
 	empty := 0
 	for i, text := range texts {
