@@ -152,7 +152,7 @@ func (s *side) learn(ctx context.Context, inputs []int) ([]Tree, error) {
 			return nil, err
 		}
 		// What is asked for rises, so that a hopeless search ends early.
-		asked := max(4/math.Sqrt(float64(len(s.sums))), scaleWorth) * float64(min(2+round, 5)) / 5
+		asked := max(4/math.Sqrt(float64(len(s.sums))), scaleWorth) * float64(min(4+round, 6)) / 6
 		if correlation := stat.Correlation(s.withinBands(s.sums), s.withinBands(s.task.Y), nil); !(correlation >= asked) {
 			s.sums = slices.Repeat([]float64{1}, len(s.sums))
 			return nil, nil
