@@ -59,7 +59,8 @@ func (in *inputs) match(names []string) ([]int, error) {
 		}
 	}
 	if absent != nil {
-		return nil, fmt.Errorf("the model also needs %s; give NULL for a value that is unknown (in a source, NULL AS name), or fit again with it in ignore", note.List(slices.Compact(absent)))
+		return nil, fmt.Errorf("the model also needs %s; give NULL for a value that is unknown (in a source, NULL AS name), "+
+			"or fit again with it in ignore", note.List(slices.Compact(absent)))
 	}
 	return positions, nil
 }

@@ -97,7 +97,11 @@ func boosted(ctx context.Context, method boost.Options, task *regress.Task) (mem
 	if err != nil {
 		return member{}, err
 	}
-	return member{name: fmt.Sprintf("%d boosted trees", len(e.Trees)-1), estimator: e, heldOut: e.HeldOut.Sums}, nil
+	name := fmt.Sprintf("%d boosted trees", len(e.Trees)-1)
+	if len(e.Trees) == 1 {
+		name = "a constant, as no boosted tree helped"
+	}
+	return member{name: name, estimator: e, heldOut: e.HeldOut.Sums}, nil
 }
 
 // boostedRatio fits trees to what a trend in size leaves. They aim at the median,

@@ -69,7 +69,8 @@ func (p *Parser) Parse(text string) (Node, error) {
 	var document, rest yaml.Node
 	decoder := yaml.NewDecoder(strings.NewReader(text))
 	if err := decoder.Decode(&document); err != nil {
-		return Node{}, fmt.Errorf("cannot read %.60q (%w); write '{name: value, name: [a, b]}' with a space after each colon, and double quotes around values that hold punctuation", text, err)
+		return Node{}, fmt.Errorf("cannot read %.60q (%w); write '{name: value, name: [a, b]}' with a space after each colon, "+
+			"and double quotes around values that hold punctuation", text, err)
 	}
 	if err := decoder.Decode(&rest); !errors.Is(err, io.EOF) || document.Content[0].Style&yaml.FlowStyle == 0 {
 		return Node{}, fmt.Errorf("%.60q has text after its closing brace; write one object", text)

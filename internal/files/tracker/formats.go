@@ -57,7 +57,8 @@ var jiraCSV = &format{
 func jiraCustom(name words) words {
 	all := name
 	for _, custom := range []words{
-		"Custom field", "Benutzerdefinierte Felder", "Campo personalizado", "Champs personnalisés", "Pole niestandardowe", "Пользовательское поле",
+		"Custom field", "Benutzerdefinierte Felder", "Campo personalizado", "Champs personnalisés",
+		"Pole niestandardowe", "Пользовательское поле",
 	} {
 		all += "|" + custom + " (" + name + ")"
 	}
@@ -127,8 +128,9 @@ var redmine = &format{
 			"Szacowany czas|Odhadovaná doba|Оценка временных затрат|予定工数|预期时间",
 		Actual: "Spent time|Aufgewendete Zeit|Tiempo dedicado|Temps passé|Tempo impiegato|Tempo gasto|Gespendeerde tijd|" +
 			"Przepracowany czas|Strávený čas|Трудозатраты|作業時間|耗时",
-		Created:  "Created|Angelegt|Creado|Créé|Creato|Criado em|Aangemaakt op|Data utworzenia|Vytvořeno|Создано|作成日|创建于",
-		Updated:  "Updated|Aktualisiert|Actualizado|Mis-à-jour|Aggiornato|Alterado em|Laatst gewijzigd op|Data modyfikacji|Aktualizováno|Обновлено|更新日|更新于",
+		Created: "Created|Angelegt|Creado|Créé|Creato|Criado em|Aangemaakt op|Data utworzenia|Vytvořeno|Создано|作成日|创建于",
+		Updated: "Updated|Aktualisiert|Actualizado|Mis-à-jour|Aggiornato|Alterado em|Laatst gewijzigd op|" +
+			"Data modyfikacji|Aktualizováno|Обновлено|更新日|更新于",
 		Started:  "Start date|Beginn|Fecha de inicio|Début|Inizio|Início|Startdatum|Data rozpoczęcia|Začátek|Дата начала|開始日|开始日期",
 		Finished: "Closed|Geschlossen am|Cerrada|Fermé|Chiuso|Concluído|Gesloten|Data zamknięcia|Uzavřeno|Закрыта|終了日|结束日期",
 		State:    "Status|Estado|Statut|Stato|Situação|Stav|Статус|ステータス|状态",

@@ -38,7 +38,8 @@ var translatedStates = map[Stage]words{
 	Todo: "Zu erledigen|Aufgaben|Offen|Neu|Tareas por hacer|Por hacer|Abierta|Nueva|À faire|A faire|Ouvert|Nouveau|Tarefas pendentes|A fazer|" +
 		"Itens Pendentes|Aberto|Nova|Nuovo|Nieuw|Do zrobienia|Nowy|Nový|К выполнению|Сделать|Открыта|Новая|新規|新建",
 	Doing: "In Arbeit|Wird ausgeführt|In Bearbeitung|En curso|En progreso|Comentarios|En cours|Commentaire|Em andamento|In elaborazione|" +
-		"Commenti|In uitvoering|Terugkoppeling|W toku|Odpowiedź|Ve vývoji|Čeká se|В работе|Нужен отклик|進行中|フィードバック|进行中|反馈",
+		"Commenti|In uitvoering|Terugkoppeling|W toku|Odpowiedź|Ve vývoji|Čeká se|" +
+		"В работе|Нужен отклик|進行中|フィードバック|进行中|反馈",
 	Done: "Fertig|Erledigt|Geschlossen|Behoben|Finalizada|Listo|Hecho|Resuelta|Cerrada|Terminé|Terminé(e)|Fini|Résolu|Fermé|Fermée|Corrigé|" +
 		"Concluído|Itens concluídos|Resolvido|Fechada|Chiuso|Gesloten|Gotowe|Zamknięty|Uzavřený|Готово|Выполнено|Закрыта|終了|已关闭",
 	Dropped: "Abgewiesen|Abgelehnt|Abgebrochen|Duplikat|Wird nicht gemacht|Wird nicht erledigt|" +
