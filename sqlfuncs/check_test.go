@@ -142,7 +142,8 @@ func TestCheckOfAFormat1Model(t *testing.T) {
 
 func TestExplainRowsAgreesWithOneRowAtATime(t *testing.T) {
 	db := openPopulation(t, 200, 0.4)
-	db.Exec("CREATE TABLE few AS SELECT 'T-' || rowid AS code, size - 8 AS size, kind, risk FROM tasks LIMIT 25")
+	// Whole sizes pass unchanged through the json_object of an older SQLite.
+	db.Exec("CREATE TABLE few AS SELECT 'T-' || rowid AS code, round(size) - 8 AS size, kind, risk FROM tasks LIMIT 25")
 	for _, fit := range []string{"auto_fit('tasks', 'hours', '{trees: 9}')", "m5p_fit('tasks', 'hours', '{by: kind}')", "linear_fit('tasks', 'hours')"} {
 		db.Exec("SELECT model_save('m', " + fit + ")")
 		got := db.Rows("SELECT id, feature, value, contribution FROM explain_rows('m', 'few', '{id: code}') ORDER BY 1, 2")
